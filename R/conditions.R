@@ -1,0 +1,66 @@
+# `message` is a cli template, filled in from the caller's variables.
+
+abort_briskpca <- function(cause, message, ..., env = parent.frame()) {
+  cli::cli_abort(
+    message, ...,
+    class = c(paste0("briskpca_error_", cause), "briskpca_error"),
+    call = user_frame(), .envir = env
+  )
+}
+
+warn_briskpca <- function(cause, message, env = parent.frame()) {
+  cli::cli_warn(
+    message,
+    class = c(paste0("briskpca_warning_", cause), "briskpca_warning"),
+    .envir = env
+  )
+}
+
+inform_briskpca <- function(cause, message, env = parent.frame()) {
+  cli::cli_inform(
+    message,
+    class = c(paste0("briskpca_message_", cause), "briskpca_message"),
+    .envir = env
+  )
+}
+
+# The outermost of our functions in the chain of callers: the one that the user
+# called, and so the one that an error should name.
+user_frame <- function() {
+  parents <- sys.parents()
+  namespace <- environment(user_frame)
+  frame <- found <- sys.nframe()
+  while (frame > 0L) {
+    if (identical(environment(sys.function(frame)), namespace)) found <- frame
+    frame <- if (parents[frame] < frame) parents[frame] else 0L
+  }
+  sys.frame(found)
+}
+
+# Columns as a message shows them: `age`, or 3 when there is no name.
+column_labels <- function(names, positions) {
+  labels <- as.character(positions)
+  named <- !is.na(names[positions]) & nzchar(names[positions])
+  labels[named] <- encodeString(names[positions][named], quote = "`")
+  labels
+}
+
+# "a, b and c", cut short after `most` items.
+enumerate <- function(items, most = 8L, last = "and") {
+  if (length(items) > most) {
+    items <- c(items[seq_len(most - 1L)], paste(length(items) - most + 1L, "more"))
+  }
+  if (length(items) < 2L) {
+    return(as.character(items))
+  }
+  paste(toString(items[-length(items)]), last, items[length(items)])
+}
+
+# "Column `a`" or "Columns `a` and `b`".
+columns_phrase <- function(labels, noun = "Column") {
+  paste0(noun, if (length(labels) > 1L) "s", " ", enumerate(labels))
+}
+
+format_count <- function(n) format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+
+format_percent <- function(share) sprintf("%.1f%%", 100 * share)

@@ -1,0 +1,95 @@
+#' PCA of a published covariance or correlation matrix
+#'
+#' Rounding in print can give a matrix negative eigenvalues. They are reported
+#' in a warning and left out, and contributions are shares of the positive ones.
+#'
+#' @param cov A symmetric numeric matrix or data frame, in which one triangle
+#'   may be NA, or a list with `cov`, `center` and `n.obs` as from [cov.wt()].
+#' @param n `NULL` or a number: the sample size.
+#' @param center `NULL` or a numeric vector: the means. Without them there are
+#'   no intercepts, and new rows cannot be scored.
+#' @param scale. A flag: whether to turn a covariance matrix into correlations.
+#' @param sd `NULL` or a numeric vector: the SDs that belong to a correlation
+#'   matrix. They are needed to score new rows in their own units.
+#' @inheritParams pca_fit
+#' @param solver A string, as in [pca_fit()]. The SVD of a covariance matrix is
+#'   its eigendecomposition, so `"svd"` means `"eigen"`.
+#' @param ... Must be empty.
+#'
+#' @return A fit without scores; see [briskpca-fit].
+#' @examples
+#' pca_cov(Harman23.cor, cutoff = 0.8)
+#' pca_cov(cov(USArrests), n = 50, center = colMeans(USArrests), scale. = TRUE)
+#' @export
+pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol = NULL,
+                    rank. = NULL, cutoff = NULL, solver = "auto", threads = NULL, ...) {
+  check_no_dots(...)
+  if (is.list(cov) && !is.data.frame(cov) && !is.null(cov$cov)) {
+    n <- n %||% cov$n.obs
+    # Data sets such as Harman23.cor have zeros in place of unknown means.
+    if (any(cov$center != 0)) center <- center %||% cov$center
+    cov <- cov$cov
+  }
+  cov <- check_covariance(cov)
+  if (!is.null(n) && (!is_number(n) || n <= 1 || n == Inf)) abort_argument("n", "a number above 1", n)
+  if (is.logical(center)) abort_argument("center", "NULL or the means of the columns", center)
+  table <- new_table(NULL, 0L, ncol(cov), colnames(cov), NULL)
+  is_correlation <- all(diag(cov) == 1)
+  scaled <- check_flag(scale., "scale.") || is_correlation
+  if (!is.null(sd)) {
+    if (!is_correlation || is.logical(sd)) abort_argument("sd", "NULL, or the SDs of a correlation matrix", sd)
+    sd <- check_adjustment(sd, "sd", table)
+    cov <- cov * outer(sd, sd)
+  }
+  options <- fit_options(table, center %||% TRUE, scaled, tol, rank., cutoff, solver)
+  options$source <- "matrix"
+
+  core <- run_core(cpp_fit_covariance, table, cov, n %||% NA_real_, options, threads = threads)
+  report_negative(core$details$negative_eigenvalues)
+  if (is.null(center)) core$center[] <- NA
+  if (is_correlation && is.null(sd)) core$scale[] <- NA
+  if (anyNA(c(core$center, core$scale))) core$intercept[] <- NA
+  options$center <- TRUE
+  new_fit(core, table$blueprint, options, retx = FALSE)
+}
+
+check_covariance <- function(cov) {
+  cov <- as_rectangle(cov, "cov")
+  if (is.data.frame(cov)) check_numeric(cov, hint = FALSE)
+  cov <- as.matrix(cov)
+  if (!is.numeric(cov) || nrow(cov) != ncol(cov) || nrow(cov) == 0L) {
+    abort_briskpca("covariance", c(
+      "{.arg cov} must be a square numeric matrix, not a {nrow(cov)} x {ncol(cov)} {typeof(cov)} one.",
+      i = "For rows of observations, use {.fn pca_fit}."
+    ))
+  }
+  colnames(cov) <- colnames(cov) %||% rownames(cov)
+  blank <- is.na(cov)
+  cov[blank] <- t(cov)[blank]
+  refuse_cells(!is.finite(cov), cov, "is missing or infinite")
+  refuse_cells(diag(diag(cov) < 0, nrow(cov)), cov, "is a negative variance")
+  sds <- sqrt(diag(cov))
+  refuse_cells(abs(cov - t(cov)) > 1e-8 * outer(sds, sds), cov, "differs from its mirror image")
+  cov / 2 + t(cov) / 2
+}
+
+refuse_cells <- function(bad, cov, problem) {
+  if (!any(bad)) {
+    return(invisible())
+  }
+  at <- column_labels(colnames(cov), which(bad, arr.ind = TRUE)[1L, ])
+  abort_briskpca("covariance", c(
+    "The entry of {.arg cov} in row {at[1]} and column {at[2]} {problem}.",
+    i = "Check it against the source. If only one triangle is printed, fill the other with NA."
+  ))
+}
+
+report_negative <- function(negative) {
+  if (length(negative) == 0L) {
+    return(invisible())
+  }
+  warn_briskpca("indefinite", c(
+    "The matrix has {length(negative)} negative eigenvalue{?s}: {enumerate(signif(negative, 3))}.",
+    i = "Only the positive components are kept. Unless rounding explains this, check the entries."
+  ))
+}

@@ -1,0 +1,91 @@
+# The words for each status that the C++ core can return. The templates see
+# `subject` ("Columns `a` and `b`"), their `count`, and `rows`.
+failure_messages <- list(
+  infinite = c(
+    "{subject} {cli::qty(count)}{?has/have} infinite values, first in {columns_phrase(unique(rows), 'row')}.",
+    i = "Correct them or set them to NA. They often come from {.code log(0)} or a division by zero."
+  ),
+  missing = c(
+    "{subject} {cli::qty(count)}{?has/have} missing values, in {columns_phrase(rows, 'row')}.",
+    i = "Set {.arg missing} to {.val omit}, {.val pairwise} or {.val impute}."
+  ),
+  empty_column = c(
+    "{subject} {cli::qty(count)}{?is/are} empty, so no row is complete.",
+    i = "{cli::qty(count)}Remove {?it/them} from the data."
+  ),
+  too_few_rows = c(
+    "PCA needs at least two rows that have values and a positive weight.",
+    i = "Frequency weights must also add up to more than 1."
+  ),
+  too_few_complete_rows = c(
+    "Fewer than two rows are complete.",
+    x = "{subject} {cli::qty(count)}{?has/have} missing values.",
+    i = "Remove the emptiest columns, or set {.arg missing} to {.val pairwise} or {.val impute}."
+  ),
+  too_few_values = c(
+    "{subject} {cli::qty(count)}{?has/have} fewer than two values.",
+    i = "{cli::qty(count)}Remove {?it/them} from the data."
+  ),
+  constant = c(
+    "{subject} {cli::qty(count)}{?is/are} constant in the rows used, and cannot be scaled.",
+    i = "{cli::qty(count)}Remove {?it/them}, or use {.code scale. = FALSE}."
+  ),
+  no_variance = c(
+    "Every column is constant in the rows used, so there are no components.",
+    i = "Check that the right rows and columns were selected."
+  ),
+  out_of_range = c(
+    "{subject} {cli::qty(count)}{?has/have} a spread outside 1e-290 to 1e300.",
+    i = "Change the units."
+  ),
+  no_overlap = c(
+    "{subject} do not vary together in two or more rows.",
+    i = "Remove one of them, or use {.code missing = \"impute\"}."
+  ),
+  too_many_pairs = c(
+    "{.code missing = \"pairwise\"} takes at most 5,000 columns.",
+    i = "Use {.code missing = \"impute\"}."
+  ),
+  too_small_to_impute = c(
+    "Imputation needs at least two columns and three rows.",
+    i = "Use {.code missing = \"omit\"}."
+  ),
+  imputation_unsettled = c(
+    "The imputed values did not settle.",
+    i = "Lower {.arg impute_rank}, or remove the emptiest rows and columns."
+  ),
+  no_convergence = c(
+    "The solver did not converge.",
+    i = "Use {.code solver = \"auto\"} or {.code solver = \"svd\"}."
+  ),
+  too_large = c(
+    "With over 20,000 rows and columns, at most 5,000 components can be computed.",
+    i = "Set {.arg rank.} or {.arg cutoff}, and use {.code solver = \"auto\"}."
+  ),
+  out_of_memory = c(
+    "There is not enough memory for this job.",
+    i = "Ask for fewer components with {.arg rank.}, or for no scores with {.code retx = FALSE}."
+  ),
+  damaged_fit = c(
+    "The parts of this fit do not match each other.",
+    i = "Fit it again, and use {.arg rank.} rather than editing it."
+  ),
+  unknown_kernel = c(
+    "Option {.code briskpca.kernel} names no instruction set of this processor.",
+    i = "Use {.val auto} or one of {.val {cpp_kernel_names()}}."
+  )
+)
+
+abort_failure <- function(failure, table, messages = NULL) {
+  columns <- column_labels(table$names, failure$columns)
+  facts <- list(
+    subject = columns_phrase(columns),
+    count = length(columns),
+    rows = table$source_rows[failure$rows] %||% failure$rows
+  )
+  abort_briskpca(
+    failure$status, c(messages, failure_messages)[[failure$status]],
+    columns = failure$columns, rows = facts$rows,
+    env = list2env(facts, parent = environment())
+  )
+}

@@ -1,0 +1,146 @@
+#' The fields of a fit
+#'
+#' [pca_fit()] and [pca_cov()] return a plain list. It keeps no copy of the data
+#' and no environment. A fit saved with [saveRDS()] opens in every later
+#' version of the package.
+#'
+#' | Field | Holds |
+#' |---|---|
+#' | `loadings`, `rotation` | The unit eigenvectors, one column per kept component |
+#' | `x` | The scores, one row per input row; `NULL` if `retx = FALSE` |
+#' | `eigenvalues` | The variance of each kept component |
+#' | `contribution`, `cumulative` | Their shares of `total_variance` |
+#' | `intercept` | The constants that give the scores a mean of zero |
+#' | `sdev` | The SDs of all components, kept or not; NA where not computed to full accuracy |
+#' | `center`, `scale` | What was subtracted and divided by, or `FALSE` |
+#' | `column_sd` | The SD of each column after scaling |
+#' | `n` | The rows used, or the sum of frequency weights |
+#' | `rank` | How many components stand above rounding error; NA if a truncated fit cannot tell |
+#' | `solver` | The solver that ran |
+#' | `convergence` | By component, whether its eigenvalue is `tied` with a computed neighbour and, for iterative solvers, the `iterations` and relative `residuals` |
+#' | `gaps` | The number of rows `omitted` and of missing `cells` by column, if any |
+#' | `settings` | The conventions chosen in the call |
+#' | `format_version` | The version of this layout |
+#'
+#' The other fields serve the package's own functions.
+#'
+#' @name briskpca-fit
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)
+#' fit$cumulative
+#' fit$sdev
+NULL
+
+format_version <- 1L
+
+# "PCA" makes factoextra read the fields in partner-factoextra.R. As a plain
+# prcomp, a truncated fit would be shown with percentages that add up to 100.
+fit_class <- c("briskpca", "prcomp", "PCA")
+
+# Everything about single rows is in `x` and `rows`.
+new_fit <- function(core, blueprint, options, retx) {
+  fit <- list(
+    sdev = core$sdev,
+    rotation = core$loadings,
+    center = if (is.logical(options$center) && !options$center) FALSE else core$center,
+    scale = if (is.logical(options$scale) && !options$scale) FALSE else core$scale,
+    x = if (retx) core$scores,
+    loadings = core$loadings,
+    eigenvalues = core$eigenvalues,
+    intercept = core$intercept,
+    contribution = core$contribution,
+    cumulative = core$cumulative,
+    total_variance = core$total_variance,
+    column_sd = core$column_sd,
+    n = core$n,
+    rank = core$rank,
+    solver = core$solver,
+    convergence = core$convergence,
+    gaps = core$gaps,
+    details = core$details,
+    supplementary = core$supplementary$relations,
+    rows = if (retx) {
+      list(
+        distances = core$distances, weights = options$weights,
+        supplementary = core$supplementary$columns
+      )
+    },
+    settings = list(
+      source = if (is.null(options$source)) "data" else options$source,
+      centered = is.logical(options$center) && options$center,
+      scaled = is.logical(options$scale) && options$scale,
+      cutoff = options$cutoff,
+      weight_type = if (!is.null(options$weights)) options$weight_type,
+      missing = options$missing,
+      divisor = options$divisor
+    ),
+    blueprint = blueprint,
+    format_version = format_version
+  )
+  class(fit) <- fit_class
+  fit
+}
+
+# Every function that takes a fit opens it here, so this is where a migration
+# from an older format belongs.
+open_fit <- function(fit, name = "fit", class = "briskpca") {
+  if (!inherits(fit, class)) abort_argument(name, "a fit from `pca_fit()` or `pca_cov()`", fit)
+  version <- .subset2(fit, "format_version")
+  if (!is_number(version)) abort_failure(list(status = "damaged_fit"), NULL)
+  if (version > format_version) {
+    abort_briskpca("newer_format", c(
+      "This fit has format version {version}, but this briskpca reads up to {format_version}.",
+      i = "Update briskpca."
+    ))
+  }
+  fit
+}
+
+kept_count <- function(fit) ncol(fit$rotation)
+
+kept_sdev <- function(fit) fit$sdev[seq_len(kept_count(fit))]
+
+# The centre and scale as vectors, whether or not they were used.
+fit_transform <- function(fit) {
+  p <- nrow(fit$rotation)
+  list(
+    center = if (isFALSE(fit$center)) numeric(p) else fit$center,
+    scale = if (isFALSE(fit$scale)) rep(1, p) else fit$scale
+  )
+}
+
+variable_names <- function(fit) {
+  p <- nrow(fit$rotation)
+  names <- rownames(fit$rotation) %||% character(p)
+  unnamed <- is.na(names) | !nzchar(names)
+  names[unnamed] <- paste0("V", which(unnamed))
+  names
+}
+
+# The label of each variable, or its name if it has none.
+variable_labels <- function(fit) {
+  names <- variable_names(fit)
+  labels <- unname(c(character(), fit$blueprint$labels)[names])
+  ifelse(is.na(labels) | !nzchar(labels), names, labels)
+}
+
+fit_scores <- function(fit) {
+  if (is.null(fit$x)) {
+    abort_briskpca("no_scores", c(
+      "This fit holds no scores.",
+      i = "Fit the rows with {.code retx = TRUE}, or score them with {.code predict(fit, newdata)}."
+    ))
+  }
+  fit$x
+}
+
+# The number of components that the cumulative rule keeps; NA if the fit stopped
+# short of the cutoff.
+cutoff_count <- function(fit, cutoff) {
+  # The same slack as the solvers allow; see Request in src/solvers/spectrum.h.
+  unname(which(fit$cumulative >= cutoff - 1e-12)[1L])
+}
+
+fit_cutoff <- function(fit, cutoff) {
+  check_share(cutoff %||% fit$settings$cutoff %||% 0.8, "cutoff")
+}

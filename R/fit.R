@@ -1,0 +1,151 @@
+#' Principal component analysis
+#'
+#' `pca_fit()` takes the arguments of [stats::prcomp()] and picks the fastest
+#' accurate solver. `pca_power()` and `pca_svd()` are the same function with the
+#' solver fixed to power iteration with deflation, or to the singular value
+#' decomposition.
+#'
+#' # Conventions
+#'
+#' * The covariance matrix is analysed unless `scale. = TRUE`.
+#' * Each column of loadings has a positive sum. If the sum is zero, its first
+#'   entry of largest magnitude is positive. Every solver follows this rule.
+#' * Contributions are shares of the total variance, however few components
+#'   were computed.
+#' * Under `solver = "auto"`, the relative error of each SD is at most 1e-10, or
+#'   10 times the machine epsilon times the ratio of the first SD to it,
+#'   whichever is larger. A solver that does not converge raises an error.
+#' * Fits repeat exactly, and leave R's random numbers alone.
+#'
+#' # Columns
+#'
+#' | Column | Analysed as |
+#' |---|---|
+#' | Double, integer, `integer64` | Its value |
+#' | Logical | 0 and 1 |
+#' | Ordered factor | The rank of its level |
+#' | `difftime` | Its value, in its own units |
+#' | Labelled, from haven | Its value; codes declared missing are missing |
+#' | Matrix | Its columns |
+#' | Text, unordered factor, date | An error, unless it is `supplementary` |
+#'
+#' # Missing values
+#'
+#' * `"omit"` leaves out incomplete rows and says how many. Their scores are NA.
+#' * `"fail"` raises an error.
+#' * `"pairwise"` takes each covariance or correlation from the rows that have
+#'   both values. If the matrix has negative eigenvalues, they are set to zero,
+#'   the variances are restored, and a warning gives the largest change. `n` is
+#'   that of the pair with the fewest rows. Incomplete rows score NA.
+#' * `"impute"` fills the gaps by regularised iterative PCA, the method of
+#'   `missMDA::imputePCA()`, and analyses the completed data, which
+#'   [pca_complete()] returns. Rows with no value at all are left out. Imputed
+#'   values carry no noise, so the leading components gain a little.
+#'
+#' @param x A numeric matrix, a data frame or a sparse `Matrix`, with one row
+#'   per observation.
+#' @param formula A one-sided formula, such as `~ age + log(bili)` or
+#'   `~ . - id`. A dot leaves out `supplementary` columns and the weights.
+#' @param data A data frame, or a design from the survey package.
+#' @param subset A logical or index vector that selects rows, evaluated in
+#'   `data`.
+#' @param na.action A function or its name, as in `prcomp()`. [na.omit()] also
+#'   drops incomplete rows from the scores. Prefer `missing`.
+#' @param retx A flag: whether to return scores. If `FALSE`, the fit holds
+#'   nothing about single rows.
+#' @param center,scale. A flag, or a numeric vector with one value per column:
+#'   what to subtract from each column, and what to divide it by.
+#' @param tol `NULL` or a number. Components whose SD is at most `tol` times the
+#'   first are dropped.
+#' @param rank. `NULL` or a whole number: the most components to keep.
+#' @param cutoff `NULL` or a number up to 1. With 0.8, components are kept until
+#'   their cumulative contribution reaches 80%.
+#' @param solver A string: `"auto"`, `"power"`, `"svd"`, `"eigen"`, `"lanczos"`
+#'   or `"randomized"`. See [pca_solvers].
+#' @param weights `NULL`, a numeric vector with one weight per row, or the name
+#'   of a column as a string. With a formula it is evaluated in `data`. Rows of
+#'   weight zero are scored but not counted.
+#' @param weight_type A string. `"sampling"` gives the variances of
+#'   `survey::svyvar()`, and `"frequency"` those of repeated rows.
+#' @param missing A string: `"omit"`, `"fail"`, `"pairwise"` or `"impute"`.
+#' @param impute_rank `NULL` or a whole number: the components that imputation
+#'   uses. The default is `rank.` or, without that, the number with
+#'   above-average variance when gaps hold their column's mean (at most 50).
+#' @param supplementary `NULL` or a character vector of columns to carry along
+#'   but not analyse. See [pca_supplementary()].
+#' @param divisor A string, `"n-1"` or `"n"`: the divisor of variances.
+#' @param threads `NULL` or a whole number. The default is the option
+#'   `briskpca.threads`, or else every available core.
+#' @param ... Arguments of the default method. An unknown one is an error.
+#'
+#' @return A list of class `briskpca`, which also inherits from `prcomp`. See
+#'   [briskpca-fit] for its fields.
+#' @seealso [pca_cov()] for a published matrix; [summary.briskpca()],
+#'   [predict.briskpca()], [pca_formula()] and [pca_plot_scree()] for the result.
+#' @examples
+#' fit <- pca_power(five_subjects[paste0("x", 1:5)], cutoff = 0.8)
+#' summary(fit)
+#'
+#' pca_fit(~., data = iris, scale. = TRUE, supplementary = "Species")
+#' pca_fit(airquality[1:4], scale. = TRUE, missing = "impute")
+#' @export
+pca_fit <- function(x, ...) UseMethod("pca_fit")
+
+#' @rdname pca_fit
+#' @export
+pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
+                            rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
+                            weight_type = "sampling", missing = "omit", impute_rank = NULL,
+                            supplementary = NULL, divisor = "n-1", threads = NULL, ...) {
+  if (...length() > 0L) check_no_dots(...)
+  table <- as_table(x, weights, supplementary)
+  options <- fit_options(
+    table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
+  )
+  extra <- .subset2(table, "supplementary")
+  options$scores <- check_flag(retx, "retx") || !is.null(extra)
+  if (!is.null(impute_rank) || missing == "pairwise" || missing == "impute") {
+    options <- add_gap_options(options, impute_rank)
+  }
+
+  core <- run_core(cpp_fit, table, options, threads = threads)
+  if (!is.null(core$gaps)) report_gaps(core, table, missing)
+  if (!is.null(extra)) {
+    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx)
+  }
+  new_fit(core, .subset2(table, "blueprint"), options, retx)
+}
+
+#' @rdname pca_fit
+#' @export
+pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
+                            weights = NULL, supplementary = NULL) {
+  table <- formula_table(
+    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary
+  )
+  action <- na_action_name(na.action)
+  if (action == "na.fail") {
+    return(pca_fit.default(table, ..., missing = "fail"))
+  }
+  fit <- pca_fit.default(table, ...)
+  if (action == "na.omit") drop_unscored_rows(fit) else fit
+}
+
+#' @rdname pca_fit
+#' @export
+pca_power <- function(x, ...) fit_with_solver("power", x, ...)
+
+#' @rdname pca_fit
+#' @export
+pca_svd <- function(x, ...) fit_with_solver("svd", x, ...)
+
+fit_with_solver <- function(.solver, x, ...) {
+  if ("solver" %in% ...names()) {
+    abort_briskpca("argument", c(
+      "This function always uses {.code solver = \"{(.solver)}\"}.",
+      i = "To choose the solver, use {.fn pca_fit}."
+    ))
+  }
+  # `x` is absent when the first argument is given as `formula =`.
+  if (missing(x)) pca_fit(..., solver = .solver) else pca_fit(x, ..., solver = .solver)
+}

@@ -1,0 +1,78 @@
+# The R side of the rules for missing values: their options and their messages.
+
+add_gap_options <- function(options, impute_rank) {
+  if (!is.null(impute_rank) && options$missing != "impute") {
+    abort_briskpca("argument", c(
+      "{.arg impute_rank} has no effect with {.code missing = \"{options$missing}\"}.",
+      i = "Add {.code missing = \"impute\"}."
+    ))
+  }
+  if (options$missing == "pairwise" && !isTRUE(options$center)) {
+    abort_briskpca("argument", c(
+      "{.code missing = \"pairwise\"} centres each pair on its own means.",
+      i = "Use {.code center = TRUE}, or another rule for missing values."
+    ))
+  }
+  options$impute_rank <- if (is.null(impute_rank)) {
+    options$rank
+  } else {
+    check_count(impute_rank, "impute_rank")
+  }
+  options
+}
+
+report_gaps <- function(core, table, missing) {
+  cells <- core$gaps$cells
+  if (sum(cells) == 0L) {
+    return(invisible())
+  }
+  omitted <- core$gaps$omitted
+  # Rows that are left out as empty lack every column, so name no column.
+  partial <- if (missing == "omit") cells else cells - omitted
+  worst <- order(partial, decreasing = TRUE)[seq_len(sum(partial > 0L))]
+  counts <- sprintf("%s (%s)", column_labels(table$names, worst), format_count(partial[worst]))
+  action <- switch(missing,
+    omit = "Omitted {format_count(omitted)} of {format_count(table$n)} rows for missing values.",
+    pairwise = "Each pair of columns uses the rows that have both; the fewest is {format_count(core$n)}.",
+    impute = "Imputed {format_count(sum(partial))} {cli::qty(sum(partial))}value{?s} from {length(core$details$shrinkage)} component{?s}."
+  )
+  inform_briskpca("missing", c(
+    action,
+    i = if (length(counts) > 0L) "Missing in {enumerate(counts)}.",
+    i = if (!is.null(table$missing_codes)) "The counts include codes that the file declares missing.",
+    i = if (missing != "omit" && omitted > 0L) "Omitted {omitted} empty row{?s}."
+  ))
+  if (missing == "pairwise") report_repair(core$details, "pairwise")
+}
+
+report_repair <- function(repair, kind) {
+  negative <- repair$negative_eigenvalues
+  if (length(negative) == 0L) {
+    return(invisible())
+  }
+  warn_briskpca("repaired", c(
+    "The {kind} correlations had {length(negative)} negative eigenvalue{?s}, down to {signif(min(negative), 3)}, and were repaired.",
+    i = "No correlation changed by more than {signif(repair$largest_change, 3)}."
+  ))
+}
+
+na_action_name <- function(action) {
+  known <- c("na.exclude", "na.omit", "na.fail", "na.pass")
+  if (is.function(action)) {
+    same <- vapply(known, function(name) identical(action, getExportedValue("stats", name)), NA)
+    if (any(same)) action <- known[same]
+  }
+  check_choice(action %||% "na.exclude", "na.action", known)
+}
+
+# What na.omit() does in prcomp(): scores for complete rows only.
+drop_unscored_rows <- function(fit) {
+  if (is.null(fit$x) || !anyNA(fit$x[, 1L])) {
+    return(fit)
+  }
+  scored <- !is.na(fit$x[, 1L])
+  fit$na.action <- structure(which(!scored), class = "omit")
+  fit$x <- fit$x[scored, , drop = FALSE]
+  fit$rows <- rapply(fit$rows, function(column) column[scored], how = "replace")
+  fit
+}

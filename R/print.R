@@ -1,0 +1,105 @@
+#' @export
+print.briskpca <- function(x, digits = 4L, ...) {
+  fit <- open_fit(x, "x")
+  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
+  shown <- seq_len(min(kept_count(fit), 8L))
+  print(importance_text(fit, shown, digits), quote = FALSE, right = TRUE)
+  cat("\nLoadings (unit eigenvectors):\n")
+  rows <- seq_len(min(nrow(fit$rotation), 30L))
+  loadings <- fit$rotation[rows, shown, drop = FALSE]
+  rownames(loadings) <- variable_labels(fit)[rows]
+  print(round(loadings, digits))
+  hidden <- c(variable = nrow(fit$rotation) - length(rows), component = kept_count(fit) - length(shown))
+  if (any(hidden > 0L)) {
+    counts <- count_of(hidden, paste("more", names(hidden)))[hidden > 0L]
+    cat("... and ", enumerate(counts), "; see summary() and pca_loadings().\n", sep = "")
+  }
+  invisible(x)
+}
+
+count_of <- function(n, noun) paste0(format_count(n), " ", noun, ifelse(n == 1, "", "s"))
+
+importance_text <- function(fit, shown, digits) {
+  text <- rbind(
+    Eigenvalue = formatC(fit$eigenvalues[shown], digits = digits, format = "g"),
+    Contribution = format_percent(fit$contribution[shown]),
+    Cumulative = format_percent(fit$cumulative[shown])
+  )
+  colnames(text) <- colnames(fit$rotation)[shown]
+  text
+}
+
+matrix_name <- function(fit) {
+  settings <- fit$settings
+  own_scale <- !settings$scaled && !isFALSE(fit$scale)
+  name <- if (!settings$centered) {
+    paste0(if (settings$scaled) "cosine" else "second-moment", " matrix about ", if (isFALSE(fit$center)) "zero" else "the given centre")
+  } else if (settings$scaled) {
+    "correlation matrix"
+  } else {
+    "covariance matrix"
+  }
+  paste0(name, if (own_scale) ", after the given scaling")
+}
+
+fit_heading <- function(fit) {
+  settings <- fit$settings
+  facts <- c(
+    count_of(nrow(fit$rotation), "variable"),
+    if (!is.na(fit$n)) paste("n =", format_count(signif(fit$n, 10L))),
+    if (!is.null(settings$weight_type)) paste(settings$weight_type, "weights"),
+    if (settings$divisor == "n") "divisor n",
+    sprintf("%d of %s", kept_count(fit), count_of(length(fit$sdev), "component")),
+    paste(fit$solver, "solver")
+  )
+  c(paste("PCA of the", matrix_name(fit)), toString(facts))
+}
+
+# What a reader should know before trusting the numbers.
+fit_notes <- function(fit) {
+  notes <- c(gap_note(fit), ordinal_note(fit), dominance_note(fit), degeneracy_notes(fit))
+  unlist(lapply(notes, strwrap, initial = "* ", prefix = "  ", width = getOption("width") - 2L))
+}
+
+gap_note <- function(fit) {
+  gaps <- fit$gaps
+  negative <- length(fit$details$negative_eigenvalues)
+  partial <- sum(gaps$cells - gaps$omitted)
+  c(
+    if (isTRUE(gaps$omitted > 0L)) paste(count_of(gaps$omitted, "row"), "omitted for missing values."),
+    if (fit$settings$missing == "impute" && partial > 0L) paste(count_of(partial, "value"), "imputed."),
+    if (fit$settings$missing == "pairwise" && partial > 0L) "Each pair of variables uses the rows that have both; n is the fewest.",
+    if (negative > 0L) paste(count_of(negative, "negative eigenvalue"), "removed from the matrix.")
+  )
+}
+
+ordinal_note <- function(fit) {
+  ordinal <- which(vapply(fit$blueprint$rules, function(rule) !is.null(rule$levels), NA))
+  if (length(ordinal) > 0L) {
+    names <- column_labels(fit$blueprint$variables, ordinal)
+    paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
+  }
+}
+
+dominance_note <- function(fit) {
+  shares <- prop.table((fit$column_sd / max(fit$column_sd))^2)
+  # One of two variables always holds half, so more is asked of few.
+  if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares)) && !fit$settings$scaled) {
+    sprintf(
+      "%s holds %s of the variance. If the variables have different units, use `scale. = TRUE`.",
+      columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))), format_percent(max(shares))
+    )
+  }
+}
+
+degeneracy_notes <- function(fit) {
+  tied <- colnames(fit$rotation)[fit$convergence$tied]
+  c(
+    if (length(tied) > 0L) {
+      sprintf("Tied eigenvalues, whose loadings are one choice among many: %s.", enumerate(tied))
+    },
+    if (any(is_null_component(fit))) {
+      sprintf("The numerical rank is %d; later components are rounding error.", fit$rank)
+    }
+  )
+}

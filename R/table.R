@@ -1,0 +1,153 @@
+# A table is what every fitting function hands to the C++ core. It points at the
+# user's columns and copies none of them.
+#
+# blocks         Numeric vectors and matrices, side by side.
+# select         The columns of the blocks to use, or NULL for all.
+# sparse         The slots of a sparse matrix, in place of `blocks`.
+# missing_codes  By block, pairs of bounds of codes that mean "no answer".
+# blueprint      What is needed to read new data the same way; see newdata.R.
+# weights, supplementary  Row-level companions of the columns.
+# source_rows    The user's row numbers, where a subset has changed them.
+new_table <- function(blocks, n, p, names, row_names, blueprint = list(names = names)) {
+  table <- list(
+    blocks = blocks, n = n, p = p, names = names, row_names = row_names,
+    blueprint = blueprint
+  )
+  class(table) <- "briskpca_table"
+  table
+}
+
+# `weights` is a vector or the name of a column; `supplementary` names columns.
+as_table <- function(x, weights = NULL, supplementary = NULL) {
+  if (inherits(x, "briskpca_table")) {
+    return(x)
+  }
+  x <- as_rectangle(x)
+  if (is.null(weights) && is.null(supplementary)) {
+    return(check_shape(table_of(x)))
+  }
+  aside <- find_columns(x, supplementary, "supplementary")
+  extra <- lapply(aside, column_at, x = x)
+  if (rlang::is_string(weights)) {
+    aside <- c(aside, find_columns(x, weights, "weights"))
+    weights <- column_at(x, aside[[length(aside)]])
+  }
+  table <- check_shape(table_of(x, setdiff(seq_len(ncol(x)), aside)))
+  add_companions(table, weights, extra)
+}
+
+add_companions <- function(table, weights, supplementary) {
+  if (!is.null(weights)) table$weights <- check_weights(weights, table)
+  if (length(supplementary) > 0L) {
+    table$supplementary <- Map(as_supplementary, supplementary, names(supplementary))
+  }
+  table
+}
+
+# A matrix, a data frame or a dgCMatrix.
+as_rectangle <- function(x, name = "x") {
+  if (is.matrix(x) || is.data.frame(x)) {
+    return(x)
+  }
+  if (inherits(x, "sparseMatrix")) {
+    x <- methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix")
+    return(methods::as(x, "dMatrix"))
+  }
+  if (inherits(x, "Matrix") || (is.numeric(x) && !is.object(x) && length(dim(x)) < 2L)) {
+    return(as.matrix(x))
+  }
+  if (is_survey_design(x)) {
+    abort_briskpca("argument", c(
+      "A survey design needs a formula that names its variables.",
+      i = "Write {.code pca_fit(~ a + b, data = design)}."
+    ))
+  }
+  if (inherits(x, c("ts", "dist"))) {
+    return(as.matrix(x))
+  }
+  abort_argument(name, "a matrix, a data frame or a sparse matrix", x)
+}
+
+# The table of the given columns, or of all.
+table_of <- function(x, select = NULL, blueprint = NULL) {
+  if (is.data.frame(x)) {
+    row_names <- if (.row_names_info(x) > 0L) row.names(x)
+    columns <- .subset(x, select %||% seq_along(x))
+    return(table_of_columns(columns, .row_names_info(x, 2L), row_names, blueprint))
+  }
+  if (isS4(x) && inherits(x, "dgCMatrix")) {
+    if (!is.null(select)) x <- x[, select, drop = FALSE]
+    table <- new_table(NULL, nrow(x), ncol(x), colnames(x), rownames(x))
+    table$sparse <- list(starts = x@p, rows = x@i, values = x@x)
+    return(table)
+  }
+  if (!is.numeric(x) && !is.logical(x)) {
+    return(table_of(as.data.frame(unclass(x), optional = TRUE), select, blueprint))
+  }
+  size <- dim(x)
+  labels <- dimnames(x)
+  if (is.null(select)) {
+    return(new_table(list(x), size[1L], size[2L], labels[[2L]], labels[[1L]]))
+  }
+  table <- new_table(list(x), size[1L], length(select), labels[[2L]][select], labels[[1L]])
+  table$select <- as.integer(select)
+  table
+}
+
+check_shape <- function(table) {
+  if (table$p == 0L) {
+    abort_briskpca("no_columns", c(
+      "There are no columns to analyse.",
+      i = "Supply at least one numeric column that is not supplementary."
+    ))
+  }
+  if (table$n < 2L) {
+    abort_briskpca("too_few_rows", c(
+      "PCA needs at least two rows, but the data have {table$n}.",
+      i = "To score a single row with an existing fit, use {.fn predict}."
+    ))
+  }
+  if (table$n == table$p && looks_like_covariance(table)) {
+    warn_briskpca("covariance_as_data", c(
+      "The data look like a correlation or covariance matrix, but are analysed as rows of observations.",
+      i = "For the components of such a matrix, use {.fn pca_cov}."
+    ))
+  }
+  table
+}
+
+looks_like_covariance <- function(table) {
+  if (table$p < 2L || !is.null(table$sparse) || !is.null(table$select)) {
+    return(FALSE)
+  }
+  # The corner alone keeps the test quick on large square data.
+  corner <- seq_len(min(table$p, 12L))
+  x <- do.call(cbind, lapply(utils::head(table$blocks, 12L), function(block) {
+    if (is.matrix(block)) block[corner, utils::head(corner, ncol(block)), drop = FALSE] else unclass(block)[corner]
+  }))[, corner]
+  x <- matrix(as.double(x), length(corner))
+  bound <- sqrt(abs(diag(x)))
+  isTRUE(all(diag(x) > 0) && isSymmetric(x) && all(abs(x) <= 1.000001 * outer(bound, bound)))
+}
+
+# The positions of the columns that `wanted` names, under those names.
+find_columns <- function(x, wanted, name) {
+  if (is.null(wanted)) {
+    return(integer())
+  }
+  if (!is.character(wanted)) abort_argument(name, "the names of columns", wanted)
+  wanted <- unique(wanted)
+  positions <- match(wanted, colnames(x))
+  if (anyNA(positions)) {
+    absent <- column_labels(wanted, which(is.na(positions)))
+    abort_briskpca("absent_column", c(
+      "{.arg {name}} names {columns_phrase(absent, 'column')}, which the data lack.",
+      i = "The data have {enumerate(column_labels(colnames(x), seq_len(ncol(x))))}."
+    ))
+  }
+  stats::setNames(positions, wanted)
+}
+
+column_at <- function(x, position) {
+  if (is.data.frame(x)) .subset2(x, position) else x[, position]
+}

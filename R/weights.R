@@ -1,0 +1,42 @@
+check_weights <- function(weights, table) {
+  weights <- plain_values(weights)
+  if (!is.numeric(weights) || NCOL(weights) != 1L) {
+    abort_argument("weights", "a numeric vector or the name of a column", weights)
+  }
+  if (length(weights) != table$n) {
+    abort_briskpca("weights", c(
+      "{.arg weights} has {length(weights)} value{?s}, but the data have {table$n} rows.",
+      i = "Give one weight per row."
+    ))
+  }
+  weights <- as.double(weights)
+  if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
+    rows <- which(!is.finite(weights) | weights < 0)
+    abort_briskpca("weights", c(
+      "{.arg weights} is negative, missing or infinite in {columns_phrase(table$source_rows[rows] %||% rows, 'row')}.",
+      i = "To leave a row out of the fit, give it the weight 0."
+    ))
+  }
+  if (max(weights) == 0) {
+    abort_briskpca("weights", c(
+      "Every weight is zero.",
+      i = "At least two rows need a positive weight."
+    ))
+  }
+  weights
+}
+
+is_survey_design <- function(x) inherits(x, c("survey.design", "svyrep.design"))
+
+# The variables and sampling weights of a design from the survey package.
+unpack_design <- function(design) {
+  rlang::check_installed("survey", "to read a survey design.")
+  variables <- stats::model.frame(design)
+  if (!is.data.frame(variables)) {
+    abort_briskpca("argument", c(
+      "This survey design does not hold its variables in memory.",
+      i = "Build the design from a data frame."
+    ))
+  }
+  list(data = variables, weights = unlist(stats::weights(design, "sampling"), use.names = FALSE))
+}

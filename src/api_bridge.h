@@ -1,0 +1,40 @@
+// Conversions between R's objects and the core's. Only the api_* files see R.
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <memory>
+
+#include "core/failure.h"
+#include "models/pca.h"
+
+namespace briskpca {
+
+// The element with this name, or NULL.
+SEXP field(SEXP list, const char* name);
+bool is_choice(SEXP options, const char* name, const char* choice);
+
+// The table made by new_table() in R/table.R. It must outlive the source.
+std::unique_ptr<Source> as_source(SEXP table);
+
+// These read the list made by fit_options() in R/options.R.
+Preprocessing as_preprocessing(SEXP options);
+Truncation as_truncation(SEXP options);
+
+// A double vector or matrix, in place or copied.
+Operand as_operand(SEXP x);
+Matrix as_matrix(SEXP x);
+Vector as_vector(SEXP x);
+
+Rcpp::NumericVector to_r(const Vector& values);
+Rcpp::NumericMatrix to_r_matrix(Operand values);
+// Positions counted from 1.
+Rcpp::IntegerVector to_r_positions(const std::vector<Index>& positions);
+
+// Makes `result` a new, uninitialised double matrix and returns a view of it.
+Map allocate_matrix(Runtime& runtime, Rcpp::RObject& result, Index rows, Index cols);
+
+// Runs a job with the threads, kernels and progress bar of `engine` (see R/engine.R). A Failure
+// comes back as a list of class "briskpca_failure".
+SEXP run_job(SEXP engine, const std::function<SEXP(Runtime&)>& job);
+
+}  // namespace briskpca

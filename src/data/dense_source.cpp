@@ -1,0 +1,61 @@
+#include "data/dense_source.h"
+
+#include <cstring>
+
+namespace briskpca {
+namespace {
+
+// R marks a missing integer of either width with the most negative one.
+template <class Integer>
+double integer_value(Integer x) {
+  return x == std::numeric_limits<Integer>::min() ? kNaN : static_cast<double>(x);
+}
+
+double integer64_value(const void* data, Index row) {
+  std::int64_t x = 0;
+  std::memcpy(&x, static_cast<const double*>(data) + row, sizeof x);
+  return integer_value(x);
+}
+
+const double* read_stored(const Column& column, const Sample& sample, Range members, double* out) {
+  const int* rows = sample.rows();
+  const auto [first, n] = members;
+  if (column.storage == Column::Storage::kDouble) {
+    const auto* x = static_cast<const double*>(column.data);
+    if (rows == nullptr) return x + first;
+#pragma GCC unroll 8
+    for (Index i = 0; i < n; ++i) out[i] = x[rows[first + i]];
+  } else if (column.storage == Column::Storage::kInteger) {
+    const auto* x = static_cast<const int*>(column.data);
+    if (rows == nullptr) {
+      kernels().widen(x + first, n, out);
+    } else {
+#pragma GCC unroll 8
+      for (Index i = 0; i < n; ++i) out[i] = integer_value(x[rows[first + i]]);
+    }
+  } else {
+    for (Index i = 0; i < n; ++i) out[i] = integer64_value(column.data, sample.row(first + i));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::vector<Column> columns_of(Operand matrix) {
+  std::vector<Column> columns;
+  columns.reserve(matrix.cols);
+  for (Index j = 0; j < matrix.cols; ++j) columns.push_back({matrix.data + j * matrix.col_step});
+  return columns;
+}
+
+const double* DenseSource::read(Index column, const Sample& sample, Range members,
+                                double* scratch) const {
+  const double* x = read_stored(columns_[column], sample, members, scratch);
+  for (const auto& [low, high] : columns_[column].missing_codes) {
+    kernels().blank(x, members.size, low, high, scratch);
+    x = scratch;
+  }
+  return x;
+}
+
+}  // namespace briskpca

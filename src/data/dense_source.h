@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "data/source.h"
+
+namespace briskpca {
+
+struct Column {
+  enum class Storage : std::uint8_t { kDouble, kInteger, kInteger64 };
+
+  const void* data;
+  Storage storage = Storage::kDouble;
+  // Closed intervals of codes that are declared to mean "no answer", as in SPSS files.
+  std::vector<std::pair<double, double>> missing_codes = {};
+};
+
+// A matrix or a data frame.
+class DenseSource final : public Source {
+ public:
+  DenseSource(Index rows, std::vector<Column> columns)
+      : Source(rows, static_cast<Index>(columns.size())), columns_(std::move(columns)) {}
+
+  const double* read(Index column, const Sample& sample, Range members,
+                     double* scratch) const override;
+
+ private:
+  std::vector<Column> columns_;
+};
+
+// The columns of a matrix with contiguous columns.
+std::vector<Column> columns_of(Operand matrix);
+
+}  // namespace briskpca

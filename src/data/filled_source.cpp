@@ -1,0 +1,58 @@
+#include "data/filled_source.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace briskpca {
+
+FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& start)
+    : Source(base.rows(), base.cols()),
+      base_(base),
+      gap_rows_(cols()),
+      column_starts_(cols() + 1),
+      row_starts_(rows() + 1) {
+  constexpr Index kChunk = 2048;
+  const Sample all(rows());
+  runtime.for_each(cols(), volume(rows(), cols(), 16), [&](Index j) {
+    std::vector<double> scratch(std::min(kChunk, rows()));
+    for (const Range chunk : Blocks(rows(), kChunk)) {
+      const double* x = base.read(j, all, chunk, scratch.data());
+      for (Index i = 0; i < chunk.size; ++i) {
+        if (std::isnan(x[i])) gap_rows_[j].push_back(static_cast<int>(chunk.begin + i));
+      }
+    }
+  });
+
+  std::vector<Index> counts(rows());
+  for (const std::vector<int>& column : gap_rows_) {
+    for (const int row : column) ++counts[row];
+  }
+  std::replace(counts.begin(), counts.end(), cols(), Index{0});
+  std::partial_sum(counts.begin(), counts.end(), row_starts_.begin() + 1);
+  values_.resize(row_starts_.back());
+  gaps_.resize(row_starts_.back());
+
+  std::vector<Index> next = row_starts_;
+  for (Index j = 0, position = 0; j < cols(); column_starts_[++j] = position) {
+    std::vector<int>& column = gap_rows_[j];
+    column.erase(
+        std::remove_if(column.begin(), column.end(), [&](int row) { return counts[row] == 0; }),
+        column.end());
+    for (const int row : column) {
+      values_(position) = start(j);
+      gaps_[next[row]++] = {position++, j};
+    }
+  }
+}
+
+const double* FilledSource::read(Index column, const Sample& sample, Range members,
+                                 double* scratch) const {
+  const double* x = base_.read(column, sample, members, scratch);
+  if (x != scratch) std::copy_n(x, members.size, scratch);
+  const std::vector<int>& gap_rows = gap_rows_[column];
+  sample.overlay(members, gap_rows.data(), values_.data() + column_starts_[column],
+                 static_cast<Index>(gap_rows.size()), scratch);
+  return scratch;
+}
+
+}  // namespace briskpca

@@ -1,0 +1,79 @@
+#include "data/observed.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/failure.h"
+
+namespace briskpca {
+namespace {
+
+constexpr Index kChunk = 2048;
+
+std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit) {
+  std::vector<std::uint8_t> empty = audit.incomplete;
+  const Sample all(source.rows());
+  const Blocks chunks(source.rows(), kChunk);
+  runtime.for_each(chunks.count(), volume(source.rows(), 16), [&](Index c) {
+    const Range rows = chunks[c];
+    std::uint8_t* marks = &empty[rows.begin];
+    std::vector<double> scratch(rows.size);
+    for (Index j = 0; j < source.cols() && std::count(marks, marks + rows.size, 1) > 0; ++j) {
+      const double* x = source.read(j, all, rows, scratch.data());
+      for (Index i = 0; i < rows.size; ++i) marks[i] = std::isnan(x[i]) ? marks[i] : 0;
+    }
+  });
+  return empty;
+}
+
+ColumnSummary summarize_observed(const Source& source, Index column, const Sample& sample,
+                                 Index& count) {
+  ColumnSummary summary;
+  std::vector<double> values(std::min(kChunk, sample.size()));
+  std::vector<double> roots(values.size());
+  for (const Range chunk : Blocks(sample.size(), kChunk)) {
+    const double* x = source.read(column, sample, chunk, values.data());
+    Index n = 0;
+    for (Index i = 0; i < chunk.size; ++i) {
+      roots[n] = sample.weighted() ? *sample.roots(chunk.begin + i) : 1;
+      values[n] = x[i];
+      n += std::isnan(values[n]) ? 0 : 1;
+    }
+    if (n == 0) continue;
+    if (count == 0) summary.origin = values[0];
+    summary.add(values.data(), n, roots.data(), kernels().dot(roots.data(), roots.data(), n));
+    count += n;
+  }
+  return summary;
+}
+
+}  // namespace
+
+Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options) {
+  runtime.begin_stage("Reading the data");
+  Audit audit = audit_finite(runtime, source);
+  require_values(audit);
+  audit.incomplete = empty_rows(runtime, source, audit);
+  Sample sample(source.rows(), options.weights, audit.incomplete);
+  if (sample.size() < 2) throw Failure("too_few_rows");
+
+  const double weight = sample.weight({0, sample.size()});
+  const double common = options.denominator(sample, weight, static_cast<double>(sample.size()));
+  std::vector<ColumnSummary> summaries(source.cols());
+  std::vector<std::uint8_t> scarce(source.cols());
+  runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
+    Index count = 0;
+    ColumnSummary& column = summaries[j] = summarize_observed(source, j, sample, count);
+    // Restate the column as if it were complete and had the same variance.
+    const double own = options.denominator(sample, column.weight, static_cast<double>(count));
+    scarce[j] = count < 2 || !(own > 0) ? 1 : 0;
+    column.spread *= std::sqrt(common / own);
+    column.weight = weight;
+  });
+  refuse_columns("too_few_values", source.cols(), [&](Index j) { return scarce[j] != 0; });
+  Prepared prepared = standardize(std::move(sample), summaries, options);
+  prepared.audit = std::move(audit);
+  return prepared;
+}
+
+}  // namespace briskpca

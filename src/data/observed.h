@@ -1,0 +1,12 @@
+// What is known of incomplete data before anything is assumed about their gaps.
+#pragma once
+
+#include "data/preparation.h"
+
+namespace briskpca {
+
+// Prepares every row that has a value, with each column's centre and scale taken from the values
+// it has. The operator of the result still holds NaN in the gaps.
+Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
+
+}  // namespace briskpca

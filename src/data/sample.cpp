@@ -1,0 +1,42 @@
+#include "data/sample.h"
+
+namespace briskpca {
+
+Sample::Sample(Index source_rows, const double* weights, const std::vector<std::uint8_t>& dropped)
+    : size_(0) {
+  const auto kept = [&](Index i) {
+    return (weights == nullptr || weights[i] > 0) && (dropped.empty() || dropped[i] == 0);
+  };
+  for (Index i = 0; i < source_rows; ++i) size_ += kept(i) ? 1 : 0;
+  if (size_ < source_rows) {
+    rows_.resize(size_ + 1);
+    for (Index i = 0, next = 0; i < source_rows; next += kept(i++) ? 1 : 0) {
+      rows_[next] = static_cast<int>(i);
+    }
+    rows_.pop_back();
+  }
+  if (weights == nullptr || size_ == 0) return;
+  roots_.resize(size_);
+  for (Index i = 0; i < size_; ++i) roots_[i] = weights[row(i)];
+  Eigen::Map<Eigen::ArrayXd> roots(roots_.data(), size_);
+  largest_weight_ = roots.maxCoeff();
+  roots = (roots / largest_weight_).sqrt();
+}
+
+double Sample::weight(Range members) const {
+  if (!weighted()) return static_cast<double>(members.size);
+  return kernels().dot(roots(members.begin), roots(members.begin), members.size);
+}
+
+void Sample::overlay(Range members, const int* source_rows, const double* values, Index n,
+                     double* out) const {
+  const Index last = row(members.end() - 1);
+  Index e = std::lower_bound(source_rows, source_rows + n, row(members.begin)) - source_rows;
+  for (Index i = members.begin; e < n && source_rows[e] <= last; ++e) {
+    if (rows_.empty()) i = source_rows[e];
+    while (row(i) < source_rows[e]) ++i;
+    if (row(i) == source_rows[e]) out[i - members.begin] = values[e];
+  }
+}
+
+}  // namespace briskpca

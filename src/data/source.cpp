@@ -1,0 +1,94 @@
+#include "data/source.h"
+
+#include <atomic>
+#include <cmath>
+
+#include "linalg/slices.h"
+
+namespace briskpca {
+namespace {
+
+// A run of one column that stays in the first-level cache between two looks at it.
+constexpr Index kChunk = 2048;
+
+// A run that one vector sum can clear of missing values.
+constexpr Index kProbe = 32;
+
+}  // namespace
+
+std::vector<ColumnSummary> Source::summarize(Runtime& runtime, const Sample& sample) const {
+  const Index p = cols();
+  const Blocks slices = cut_slices(sample.size(), 8 * kChunk, 6 * p);
+  const Blocks groups(p, std::max<Index>(128 * kChunk / slices[0].size, 1));
+  std::vector<ColumnSummary> summaries(slices.count() * p);
+  std::atomic<bool> finite{true};
+  runtime.for_each(slices.count() * groups.count(), volume(sample.size(), p, 8), [&](Index task) {
+    const Index slice = task / groups.count();
+    const Range group = groups[task % groups.count()];
+    const Blocks chunks(slices[slice], kChunk, 32);
+    std::vector<double> weights;
+    for (const Range chunk : chunks) weights.push_back(sample.weight(chunk));
+    Buffer buffer;
+    double* scratch = buffer.reserve(chunks[0].size);
+    for (Index j = group.begin; j < group.end() && finite; ++j) {
+      ColumnSummary& summary = summaries[slice * p + j];
+      summary.origin = *read(j, sample, {0, 1}, scratch);
+      for (Index c = 0; c < chunks.count(); ++c) {
+        const Range chunk = chunks[c];
+        summary.add(read(j, sample, chunk, scratch), chunk.size, sample.roots(chunk.begin),
+                    weights[c]);
+      }
+      if (!summary.finite()) finite = false;
+    }
+  });
+  for (Index i = p; i < slices.count() * p; ++i) summaries[i % p].merge(summaries[i]);
+  summaries.resize(p);
+  return summaries;
+}
+
+Audit Source::audit(Runtime& runtime) const {
+  Audit audit(rows(), cols());
+  const Sample all(rows());
+  const Blocks slices = cut_slices(rows(), 64, 2 * cols());
+  std::vector<Audit> parts(slices.count(), Audit(0, cols()));
+  runtime.for_each(slices.count(), volume(rows(), cols(), 8), [&](Index s) {
+    Buffer buffer;
+    double* scratch = buffer.reserve(kChunk);
+    for (Index j = 0; j < cols(); ++j) {
+      for (const Range chunk : Blocks(slices[s], kChunk)) {
+        const double* x = read(j, all, chunk, scratch);
+        for (Index first = 0; first < chunk.size; first += kProbe) {
+          const Index n = std::min(kProbe, chunk.size - first);
+          if (std::isfinite(kernels().dot(x + first, x + first, n))) continue;
+          for (Index i = first; i < first + n; ++i)
+            parts[s].note(x[i], chunk.begin + i, j, audit.incomplete);
+        }
+      }
+    }
+  });
+  for (const Audit& part : parts) {
+    for (Index j = 0; j < cols(); ++j) {
+      audit.missing[j] += part.missing[j];
+      if (audit.first_infinite[j] < 0) audit.first_infinite[j] = part.first_infinite[j];
+    }
+  }
+  return audit;
+}
+
+std::unique_ptr<Operator> Source::standardized(const Sample& sample,
+                                               const Standardization& columns) const {
+  return std::make_unique<StandardizedOperator>(*this, sample, columns);
+}
+
+Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) const {
+  Map panel = scratch_matrix(buffer, rows.size, cols.size);
+  const auto standardize = kernels().standardize;
+  for (Index j = cols.begin; j < cols.end(); ++j) {
+    double* out = panel.col(j - cols.begin).data();
+    standardize(source_.read(j, sample_, rows, out), rows.size, columns_.center(j),
+                columns_.factor(j), sample_.roots(rows.begin), out);
+  }
+  return operand(panel);
+}
+
+}  // namespace briskpca

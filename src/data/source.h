@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "data/column_summary.h"
+#include "data/sample.h"
+#include "linalg/operator.h"
+
+namespace briskpca {
+
+// Column j enters a fit as (x - center(j)) * factor(j).
+struct Standardization {
+  Vector center;
+  Vector factor;
+};
+
+// The cells that hold no usable number.
+struct Audit {
+  Audit(Index rows, Index cols) : incomplete(rows), missing(cols), first_infinite(cols, -1) {}
+
+  // Records one cell. Threads keep their own counts and mark their own rows of one shared vector.
+  void note(double value, Index row, Index column, std::vector<std::uint8_t>& marks) {
+    if (std::isfinite(value)) return;
+    if (std::isnan(value)) {
+      marks[row] = 1;
+      ++missing[column];
+    } else if (first_infinite[column] < 0) {
+      first_infinite[column] = row;
+    }
+  }
+
+  std::vector<std::uint8_t> incomplete;  // By row.
+  std::vector<Index> missing;            // By column, a count.
+  std::vector<Index> first_infinite;     // By column, a row or -1.
+};
+
+// The user's data, read where they lie and never changed. A missing value reads as NaN.
+class Source {
+ public:
+  Source(Index rows, Index cols) : rows_(rows), cols_(cols) {}
+  virtual ~Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  Index rows() const { return rows_; }
+  Index cols() const { return cols_; }
+
+  // The values of one column for a run of the sample's members: in place if they can be, and
+  // otherwise in `scratch`, which must have room for them.
+  virtual const double* read(Index column, const Sample& sample, Range members,
+                             double* scratch) const = 0;
+
+  // One summary per column. If any is not finite, the others may be left unfinished.
+  virtual std::vector<ColumnSummary> summarize(Runtime& runtime, const Sample& sample) const;
+
+  virtual Audit audit(Runtime& runtime) const;
+
+  // W^1/2 (X - 1 center') diag(factor) on the rows of the sample. The source and both arguments
+  // must outlive it.
+  virtual std::unique_ptr<Operator> standardized(const Sample& sample,
+                                                 const Standardization& columns) const;
+
+ private:
+  Index rows_;
+  Index cols_;
+};
+
+// Centres each panel as it is copied, so the data are never copied whole and nothing cancels.
+class StandardizedOperator : public Operator {
+ public:
+  StandardizedOperator(const Source& source, const Sample& sample, const Standardization& columns)
+      : Operator(sample.size(), source.cols()),
+        source_(source),
+        sample_(sample),
+        columns_(columns) {}
+
+  Operand panel(Range rows, Range cols, Buffer& buffer) const final;
+
+ protected:
+  const Sample& sample() const { return sample_; }
+  const Standardization& columns() const { return columns_; }
+
+ private:
+  const Source& source_;
+  const Sample& sample_;
+  const Standardization& columns_;
+};
+
+}  // namespace briskpca

@@ -1,0 +1,70 @@
+#include "linalg/operator.h"
+
+#include "linalg/product.h"
+
+namespace briskpca {
+
+void Operator::times(Runtime& runtime, Operand v, View out, double* row_squares) const {
+  blocked_product(runtime, *this, v, out, Update::kAssign, row_squares);
+}
+
+void Operator::transpose_times(Runtime& runtime, Operand u, View out) const {
+  blocked_product(runtime, Transposed(*this), u, out, Update::kAssign, nullptr);
+}
+
+void Operator::normal_times(Runtime& runtime, Operand v, View out, Matrix* product_gram) const {
+  blocked_normal_product(runtime, *this, v, out, product_gram);
+}
+
+Matrix Operator::gram(Runtime& runtime) const {
+  // Below this fill, multiplying the identity beats expanding every panel.
+  constexpr double kSparseFill = 0.04;
+  if (entries() > kSparseFill * volume(rows_, cols_)) return blocked_gram(runtime, *this);
+  Matrix gram = large_matrix(cols_, cols_);
+  for (const Range cols : Blocks(cols_, kSparseBlock, kSparseBlock)) {
+    const Matrix units = Matrix::Identity(cols_, cols_).middleCols(cols.begin, cols.size);
+    normal_times(runtime, operand(units), gram.middleCols(cols.begin, cols.size), nullptr);
+    runtime.advance(rows_ * cols.size);
+  }
+  mirror_lower(gram);
+  return gram;
+}
+
+void Operator::normal_times_in_two_passes(Runtime& runtime, Operand v, View out,
+                                          Matrix* product_gram) const {
+  Matrix product = large_matrix(rows_, v.cols);
+  times(runtime, v, product, nullptr);
+  transpose_times(runtime, operand(product), out);
+  if (product_gram != nullptr) *product_gram = MatrixOperator(operand(product)).gram(runtime);
+}
+
+void Transposed::times(Runtime& runtime, Operand v, View out, double* row_squares) const {
+  if (row_squares == nullptr) {
+    base_.transpose_times(runtime, v, out);
+  } else {
+    Operator::times(runtime, v, out, row_squares);
+  }
+}
+
+void Transposed::transpose_times(Runtime& runtime, Operand u, View out) const {
+  base_.times(runtime, u, out, nullptr);
+}
+
+void Transposed::normal_times(Runtime& runtime, Operand v, View out, Matrix* product_gram) const {
+  if (sparse()) {
+    normal_times_in_two_passes(runtime, v, out, product_gram);
+  } else {
+    Operator::normal_times(runtime, v, out, product_gram);
+  }
+}
+
+Operand MatrixOperator::panel(Range rows, Range cols, Buffer& buffer) const {
+  const Operand block = matrix_.block(rows, cols);
+  if (!copy_panels_) return block;
+  const Operand stored = row_major() ? block.transposed() : block;
+  const Map aligned = scratch_matrix(buffer, stored.rows, stored.cols);
+  copy(stored, aligned);
+  return row_major() ? operand(aligned).transposed() : operand(aligned);
+}
+
+}  // namespace briskpca

@@ -1,0 +1,64 @@
+#include "linalg/orthonormalize.h"
+
+#include <cmath>
+
+#include "core/failure.h"
+#include "linalg/product.h"
+
+namespace briskpca {
+namespace {
+
+// A projection that keeps this share of a vector's length leaves it orthogonal to a few ulps.
+// Otherwise it is repeated (Parlett's "twice is enough").
+constexpr double kSafeLength = 0.25;
+constexpr int kMostRounds = 12;
+
+// Returns the length that the column had.
+double normalize(Generator& generator, View column) {
+  double* x = column.data();
+  const Index n = column.rows();
+  const double length = std::sqrt(kernels().dot(x, x, n));
+  if (length < 1e-140) {
+    fill_random(generator, column);
+    normalize(generator, column);
+    return 0;
+  }
+  kernels().standardize(x, n, 0, 1 / length, nullptr, x);
+  return length;
+}
+
+// One round of block Gram-Schmidt. Returns the least share of its length that a column kept.
+double orthonormalize_once(Runtime& runtime, Generator& generator, View q, Range block) {
+  project_out(runtime, operand(q.leftCols(block.begin)), q.middleCols(block.begin, block.size));
+  double kept = 1;
+  for (Index j = block.begin; j < block.end(); ++j) {
+    project_out(runtime, operand(q.middleCols(block.begin, j - block.begin)), q.middleCols(j, 1));
+    kept = std::min(kept, normalize(generator, q.middleCols(j, 1)));
+  }
+  return kept;
+}
+
+}  // namespace
+
+void project_out(Runtime& runtime, Operand basis, View vectors) {
+  if (basis.cols == 0) return;
+  const Matrix overlap = product(runtime, basis.transposed(), vectors);
+  multiply(runtime, basis, overlap, vectors, Update::kSubtract);
+}
+
+void orthonormalize(Runtime& runtime, Generator& generator, View q, Index first) {
+  for (const Range block : Blocks(Range{first, q.cols() - first}, 24, 8)) {
+    for (Index j = block.begin; j < block.end(); ++j) normalize(generator, q.middleCols(j, 1));
+    for (int round = 1; orthonormalize_once(runtime, generator, q, block) < kSafeLength; ++round) {
+      if (round == kMostRounds) throw Failure("no_convergence");
+      // Rounding errors can fall inside the span again and again when Q has exact zeros.
+      if (round % 4 == 0) {
+        Matrix nudge(q.rows(), block.size);
+        fill_random(generator, nudge);
+        q.middleCols(block.begin, block.size) += kEpsilon * nudge;
+      }
+    }
+  }
+}
+
+}  // namespace briskpca

@@ -1,0 +1,121 @@
+// Blocked Householder reduction; Dongarra, Hammarling and Sorensen (1989).
+#include "linalg/tridiagonal.h"
+
+#include <cmath>
+#include <utility>
+
+#include "linalg/householder.h"
+#include "linalg/panel_product.h"
+#include "linalg/product.h"
+
+namespace briskpca {
+namespace {
+
+constexpr Index kReductionBlock = 16;
+constexpr Index kBackTransformBlock = 64;
+constexpr Index kMostSlices = 8;
+
+// y = S x, from the lower triangle, in slices of equal area.
+void symmetric_times(Runtime& runtime, Operand lower, const double* x, double* y, View partial) {
+  const Index n = lower.rows;
+  const Index slices = n < 320 ? 1 : (n < 2048 ? 2 : kMostSlices);
+  const auto edge = [&](Index s) {
+    const double share = static_cast<double>(s) / static_cast<double>(slices);
+    return n - static_cast<Index>(static_cast<double>(n) * std::sqrt(1 - share));
+  };
+  runtime.for_each(slices, 16 * volume(n, n), [&](Index s) {
+    double* sum = s == 0 ? y : partial.col(s).data();
+    std::fill_n(sum, n, 0.0);
+    kernels().symmetric_product(lower, {edge(s), edge(s + 1) - edge(s)}, x, sum);
+  });
+  for (Index s = 1; s < slices; ++s) Eigen::Map<Vector>(y, n) += partial.col(s).head(n);
+}
+
+// The lower triangle of S -= A B'.
+void subtract_lower(Runtime& runtime, Operand a, Operand b, View s) {
+  const Index n = a.rows;
+  const Range depth{0, a.cols};
+  const Blocks strips(n, 48, 8);
+  runtime.for_each(strips.count(), volume(n, n, a.cols), [&](Index i) {
+    const Range cols = strips[i];
+    const Range rows{cols.begin, n - cols.begin};
+    multiply_panels(a.block(rows, depth), b.block(cols, depth).transposed(),
+                    s.block(rows.begin, cols.begin, rows.size, cols.size), Update::kSubtract);
+  });
+}
+
+}  // namespace
+
+Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
+  const Index n = s.rows();
+  Tridiagonal form{Vector(n), Vector(n - 1), {}, Vector(n - 1)};
+  Buffer buffers[3];
+  // The updates that S is still owed are V W' + W V' = left right', with the columns interleaved:
+  // left = (v_1, w_1, v_2, ...) and right = (w_1, v_1, w_2, ...).
+  Map left = scratch_matrix(buffers[0], n, 2 * kReductionBlock);
+  Map right = scratch_matrix(buffers[1], n, 2 * kReductionBlock);
+  const Map partial = scratch_matrix(buffers[2], n, kMostSlices);
+  Matrix overlap(2 * kReductionBlock, 1);
+
+  for (const Range block : Blocks(n - 1, kReductionBlock)) {
+    for (Index j = block.begin; j < block.end(); ++j) {
+      const Index owed = 2 * (j - block.begin);
+      const Index m = n - j - 1;
+      multiply_panels(operand(left.block(j, 0, m + 1, owed)),
+                      operand(right.block(j, 0, 1, owed)).transposed(), s.block(j, j, m + 1, 1),
+                      Update::kSubtract);
+      form.diagonal(j) = s(j, j);
+      auto v = s.col(j).tail(m);
+      const double tau = make_reflection(v(0), v.data() + 1, m - 1);
+      form.taus(j) = tau;
+      form.subdiagonal(j) = std::exchange(v(0), 1.0);
+
+      // w = tau S v - (tau^2 v' S v / 2) v
+      auto w = left.col(owed + 1).tail(m);
+      symmetric_times(runtime, operand(s.bottomRightCorner(m, m)), v.data(), w.data(), partial);
+      multiply_panels(operand(right.block(j + 1, 0, m, owed)).transposed(), operand(v),
+                      overlap.topRows(owed));
+      multiply_panels(operand(left.block(j + 1, 0, m, owed)), operand(overlap.topRows(owed)),
+                      left.block(j + 1, owed + 1, m, 1), Update::kSubtract);
+      w = tau * w - (tau * tau * kernels().dot(w.data(), v.data(), m) / 2) * v;
+      left.col(owed).tail(m) = v;
+      right.col(owed).tail(m) = w;
+      right.col(owed + 1).tail(m) = v;
+    }
+    const Index rest = n - block.end();
+    subtract_lower(runtime, operand(left.bottomLeftCorner(rest, 2 * block.size)),
+                   operand(right.bottomLeftCorner(rest, 2 * block.size)),
+                   s.bottomRightCorner(rest, rest));
+  }
+  form.diagonal(n - 1) = s(n - 1, n - 1);
+  form.reflections = std::move(s);
+  return form;
+}
+
+void back_transform(Runtime& runtime, const Tridiagonal& form, View z) {
+  const Index n = z.rows();
+  const Blocks blocks(n - 1, n < 1000 ? kBackTransformBlock / 2 : kBackTransformBlock, 8);
+  const Blocks groups(z.cols(), 48, 24);
+  Buffer v_buffer;
+  Buffer vt_buffer;
+  for (Index b = blocks.count() - 1; b >= 0; --b) {
+    const Range block = blocks[b];
+    const Index m = n - block.begin - 1;
+    Map v = scratch_matrix(v_buffer, m, block.size);
+    v = form.reflections.block(block.begin + 1, block.begin, m, block.size);
+    for (Index j = 1; j < block.size; ++j) v.col(j).head(j).setZero();
+    const Map vt = scratch_matrix(vt_buffer, m, block.size);
+    multiply(runtime, v,
+             combine_reflections(product(runtime, v.transpose(), v), &form.taus(block.begin)), vt);
+
+    // Z -= (V T) (V' Z)
+    runtime.for_each(groups.count(), 2 * volume(m, block.size, z.cols()), [&](Index g) {
+      View part = z.block(block.begin + 1, groups[g].begin, m, groups[g].size);
+      Matrix overlap(block.size, part.cols());
+      multiply_panels(operand(v).transposed(), operand(part), overlap);
+      multiply_panels(operand(vt), operand(overlap), part, Update::kSubtract);
+    });
+  }
+}
+
+}  // namespace briskpca

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/index.h"
+
+namespace briskpca {
+
+// A read-only matrix in either orientation: one of the two steps is 1.
+struct Operand {
+  const double* data;
+  Index rows;
+  Index cols;
+  Index row_step;
+  Index col_step;
+
+  double operator()(Index i, Index j) const { return data[i * row_step + j * col_step]; }
+  Operand transposed() const { return {data, cols, rows, col_step, row_step}; }
+  Operand block(Range r, Range c) const {
+    return {data + r.begin * row_step + c.begin * col_step, r.size, c.size, row_step, col_step};
+  }
+};
+
+// How a product P lands in its column-major target C.
+enum class Update : std::uint8_t {
+  kAssign,    // C = P
+  kAdd,       // C += P
+  kSubtract,  // C -= P
+};
+
+// Which entries of the target a product must get right. Others may be left with anything.
+enum class Part : std::uint8_t { kAll, kLower };
+
+struct Target {
+  double* data;
+  Index col_step;
+  Update update;
+  Part part;
+};
+
+struct Extent {
+  double low;
+  double high;
+  double sum;  // Of roots^2 * (x - shift); NaN if any x is.
+};
+
+// The inner loops, compiled once per instruction set. `roots` are square roots of weights; null
+// stands for ones.
+struct Kernels {
+  const char* name;
+  // Doubles per vector register.
+  int lanes;
+  // A * B, for A with contiguous columns.
+  void (*column_product)(Operand a, Operand b, Target c);
+  // A * B, for A with contiguous rows and B with contiguous columns.
+  void (*dot_product)(Operand a, Operand b, Target c);
+  // y += S * x, for the part of symmetric S that `columns` of its lower triangle hold.
+  void (*symmetric_product)(Operand lower, Range columns, const double* x, double* y);
+  // out = (x - shift) * factor * roots
+  void (*standardize)(const double* x, Index n, double shift, double factor, const double* roots,
+                      double* out);
+  // R's integers as doubles, NA as NaN.
+  void (*widen)(const int* x, Index n, double* out);
+  // x, with NaN in place of the values from `low` to `high`.
+  void (*blank)(const double* x, Index n, double low, double high, double* out);
+  // NaN becomes 0 and, if `as_pattern`, everything else becomes 1.
+  void (*zero_gaps)(double* x, Index n, bool as_pattern);
+  Extent (*extent)(const double* x, Index n, double shift, const double* roots);
+  // The sum of ((x - shift) * factor * roots)^2.
+  double (*sum_squares)(const double* x, Index n, double shift, double factor, const double* roots);
+  double (*dot)(const double* x, const double* y, Index n);
+  // sums += x^2
+  void (*add_squares)(const double* x, Index n, double* sums);
+  // (x, y) = (c x - s y, s x + c y)
+  void (*rotate)(double* x, double* y, Index n, double c, double s);
+  // For sparse data, with blocks stored as rows of kSparseBlock numbers.
+  // block[rows[i] - first] += values[i] * row
+  void (*scatter)(const double* values, const int* rows, Index n, Index first, const double* row,
+                  double* block);
+  // row += the sum of values[i] * block[rows[i] - first]
+  void (*gather)(const double* values, const int* rows, Index n, Index first, const double* block,
+                 double* row);
+};
+
+constexpr Index kSparseBlock = 8;
+
+// The sets that this processor can run, widest first.
+const std::vector<const Kernels*>& available_kernels();
+
+const Kernels& kernels();
+
+// Chooses the set for the work that follows; "auto" is the widest.
+void select_kernels(const std::string& name);
+
+// MinGW's GCC misaligns AVX spills (GCC bug 54412), so Windows keeps to the baseline.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define BRISKPCA_WIDE_KERNELS
+const Kernels& avx512_kernels();
+const Kernels& avx2_kernels();
+#endif
+const Kernels& baseline_kernels();
+
+}  // namespace briskpca

@@ -1,0 +1,208 @@
+// Single passes over vectors. kernels.h says what each one computes.
+#pragma once
+
+#include "simd/vector.h"
+
+namespace briskpca::simd {
+
+// Independent sums in flight, enough to hide the latency of an addition.
+constexpr Index kChains = 4;
+
+template <class Set>
+BRISKPCA_TARGET void standardize(const double* x, Index n, double shift, double factor,
+                                 const double* roots, double* out) {
+  using V = Vector<Set>;
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    const typename V::Type z = (V::load(x + i) - shift) * factor;
+    V::store(out + i, roots != nullptr ? z * V::load(roots + i) : z);
+  }
+  for (; i < n; ++i) out[i] = (x[i] - shift) * factor * (roots != nullptr ? roots[i] : 1.0);
+}
+
+template <class Set>
+BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
+  using V = Vector<Set>;
+  constexpr double kMissing = std::numeric_limits<int>::min();
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    typename V::Integers integers;
+    std::memcpy(&integers, x + i, sizeof integers);
+    const auto values = __builtin_convertvector(integers, typename V::Type);
+    V::store(out + i, values == kMissing ? V::splat(kNaN) : values);
+  }
+  for (; i < n; ++i) out[i] = x[i] == kMissing ? kNaN : x[i];
+}
+
+template <class Set>
+BRISKPCA_TARGET void blank(const double* x, Index n, double low, double high, double* out) {
+  using V = Vector<Set>;
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    const typename V::Type v = V::load(x + i);
+    const typename V::Type raised = v < low ? V::splat(low) : v;
+    const typename V::Type clamped = raised > high ? V::splat(high) : raised;
+    V::store(out + i, clamped == v ? V::splat(kNaN) : v);
+  }
+  for (; i < n; ++i) out[i] = x[i] >= low && x[i] <= high ? kNaN : x[i];
+}
+
+template <class Set>
+BRISKPCA_TARGET void zero_gaps(double* x, Index n, bool as_pattern) {
+  using V = Vector<Set>;
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    const typename V::Type v = V::load(x + i);
+    const typename V::Type kept = as_pattern ? V::splat(1) : v;
+    V::store(x + i, v <= kInfinity ? kept : V::splat(0));
+  }
+  for (; i < n; ++i) {
+    const double kept = as_pattern ? 1 : x[i];
+    x[i] = x[i] <= kInfinity ? kept : 0;
+  }
+}
+
+template <class Set>
+BRISKPCA_TARGET Extent extent(const double* x, Index n, double shift, const double* roots) {
+  using V = Vector<Set>;
+  typename V::Type sums[kChains] = {};
+  typename V::Type lows[2] = {V::splat(kInfinity), V::splat(kInfinity)};
+  typename V::Type highs[2] = {-lows[0], -lows[0]};
+  Index i = 0;
+  while (i + kChains * Set::kLanes <= n) {
+    BRISKPCA_UNROLL
+    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
+      const typename V::Type v = V::load(x + i);
+      lows[c % 2] = v < lows[c % 2] ? v : lows[c % 2];
+      highs[c % 2] = v > highs[c % 2] ? v : highs[c % 2];
+      typename V::Type z = v - shift;
+      if (roots != nullptr) z *= V::load(roots + i) * V::load(roots + i);
+      sums[c] += z;
+    }
+  }
+  Extent all{kInfinity, -kInfinity, V::sum(sums[0] + sums[1] + sums[2] + sums[3])};
+  const typename V::Type low = lows[0] < lows[1] ? lows[0] : lows[1];
+  const typename V::Type high = highs[0] > highs[1] ? highs[0] : highs[1];
+  BRISKPCA_UNROLL
+  for (int lane = 0; lane < Set::kLanes; ++lane) {
+    all.low = low[lane] < all.low ? low[lane] : all.low;
+    all.high = high[lane] > all.high ? high[lane] : all.high;
+  }
+  for (; i < n; ++i) {
+    all.low = x[i] < all.low ? x[i] : all.low;
+    all.high = x[i] > all.high ? x[i] : all.high;
+    all.sum += (x[i] - shift) * (roots != nullptr ? roots[i] * roots[i] : 1.0);
+  }
+  return all;
+}
+
+template <class Set>
+BRISKPCA_TARGET double sum_squares(const double* x, Index n, double shift, double factor,
+                                   const double* roots) {
+  using V = Vector<Set>;
+  typename V::Type sums[kChains] = {};
+  Index i = 0;
+  while (i + kChains * Set::kLanes <= n) {
+    BRISKPCA_UNROLL
+    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
+      typename V::Type z = (V::load(x + i) - shift) * factor;
+      if (roots != nullptr) z *= V::load(roots + i);
+      sums[c] += z * z;
+    }
+  }
+  double sum = V::sum(sums[0] + sums[1] + sums[2] + sums[3]);
+  for (; i < n; ++i) {
+    const double z = (x[i] - shift) * factor * (roots != nullptr ? roots[i] : 1.0);
+    sum += z * z;
+  }
+  return sum;
+}
+
+template <class Set>
+BRISKPCA_TARGET double dot(const double* x, const double* y, Index n) {
+  using V = Vector<Set>;
+  typename V::Type sums[kChains] = {};
+  Index i = 0;
+  while (i + kChains * Set::kLanes <= n) {
+    BRISKPCA_UNROLL
+    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
+      sums[c] += V::load(x + i) * V::load(y + i);
+    }
+  }
+  for (; i + Set::kLanes <= n; i += Set::kLanes) sums[0] += V::load(x + i) * V::load(y + i);
+  double sum = V::sum(sums[0] + sums[1] + sums[2] + sums[3]);
+  for (; i < n; ++i) sum += x[i] * y[i];
+  return sum;
+}
+
+template <class Set>
+BRISKPCA_TARGET void add_squares(const double* x, Index n, double* sums) {
+  using V = Vector<Set>;
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    V::store(sums + i, V::load(sums + i) + V::load(x + i) * V::load(x + i));
+  }
+  for (; i < n; ++i) sums[i] += x[i] * x[i];
+}
+
+template <class V>
+BRISKPCA_INLINE void rotate_pair(double* x, double* y, double c, double s) {
+  const typename V::Type xs = V::load(x);
+  const typename V::Type ys = V::load(y);
+  V::store(x, c * xs - s * ys);
+  V::store(y, s * xs + c * ys);
+}
+
+template <class Set>
+BRISKPCA_TARGET void rotate(double* x, double* y, Index n, double c, double s) {
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) rotate_pair<Vector<Set>>(x + i, y + i, c, s);
+  for (; i < n; ++i) rotate_pair<Vector<Set, 1>>(x + i, y + i, c, s);
+}
+
+template <class Set>
+BRISKPCA_TARGET void scatter(const double* values, const int* rows, Index n, Index first,
+                             const double* row, double* block) {
+  using V = Vector<Set>;
+  constexpr Index kParts = kSparseBlock / Set::kLanes;
+  typename V::Type parts[kParts];
+  BRISKPCA_UNROLL
+  for (Index h = 0; h < kParts; ++h) parts[h] = V::load(row + h * Set::kLanes);
+  for (Index i = 0; i < n; ++i) {
+    const double value = values[i];
+    double* to = block + (rows[i] - first) * kSparseBlock;
+    BRISKPCA_UNROLL
+    for (Index h = 0; h < kParts; ++h, to += Set::kLanes) {
+      V::store(to, V::load(to) + value * parts[h]);
+    }
+  }
+}
+
+template <class Set>
+BRISKPCA_TARGET void gather(const double* values, const int* rows, Index n, Index first,
+                            const double* block, double* row) {
+  using V = Vector<Set>;
+  constexpr Index kParts = kSparseBlock / Set::kLanes;
+  constexpr Index kSums = kChains / kParts;
+  typename V::Type sums[kSums][kParts] = {};
+  for (Index i = 0; i < n;) {
+    BRISKPCA_UNROLL
+    for (Index c = 0; c < kSums; ++c, ++i) {
+      if (i >= n) break;
+      const double* from = block + (rows[i] - first) * kSparseBlock;
+      BRISKPCA_UNROLL
+      for (Index h = 0; h < kParts; ++h) {
+        sums[c][h] += values[i] * V::load(from + h * Set::kLanes);
+      }
+    }
+  }
+  BRISKPCA_UNROLL
+  for (Index h = 0; h < kParts; ++h) {
+    typename V::Type total = V::load(row + h * Set::kLanes);
+    BRISKPCA_UNROLL
+    for (Index c = 0; c < kSums; ++c) total += sums[c][h];
+    V::store(row + h * Set::kLanes, total);
+  }
+}
+
+}  // namespace briskpca::simd

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "solvers/search.h"
+
+namespace briskpca {
+
+// The power method: one eigenpair, by repeating v <- S v / |S v| on the deflated matrix.
+Finding power(const Search& search);
+
+}  // namespace briskpca

@@ -1,0 +1,4 @@
+library(testthat)
+library(briskpca)
+
+test_check("briskpca")
