@@ -96,7 +96,14 @@ open_fit <- function(fit, name = "fit", class = "briskpca") {
   fit
 }
 
-kept_count <- function(fit) ncol(fit$rotation)
+# For what works on every model, and not only on ordinary PCA.
+open_model <- function(fit, name = "fit") open_fit(fit, name, c("briskpca", "briskpca_model"))
+
+component_names <- function(fit) {
+  colnames(fit$loadings) %||% colnames(fit$x) %||% names(fit$eigenvalues)
+}
+
+kept_count <- function(fit) length(component_names(fit))
 
 kept_sdev <- function(fit) fit$sdev[seq_len(kept_count(fit))]
 
@@ -110,8 +117,7 @@ fit_transform <- function(fit) {
 }
 
 variable_names <- function(fit) {
-  p <- nrow(fit$rotation)
-  names <- rownames(fit$rotation) %||% character(p)
+  names <- rownames(fit$loadings) %||% character(nrow(fit$loadings))
   unnamed <- is.na(names) | !nzchar(names)
   names[unnamed] <- paste0("V", which(unnamed))
   names

@@ -27,3 +27,61 @@ origin_lines <- function() {
     ggplot2::geom_vline(xintercept = 0, colour = plot_grey, linewidth = 0.3)
   )
 }
+
+# The titles of the given components of a fit.
+axis_titles <- function(fit, components) {
+  component_titles(component_names(fit)[components], fit$contribution[components])
+}
+
+# The first `default` components unless `components` names others. A map needs
+# exactly `count` of them.
+check_components <- function(components, fit, default, count = NULL) {
+  k <- kept_count(fit)
+  if (k < (count %||% 1L)) {
+    abort_briskpca("too_few_components", c(
+      "This plot needs {count} components, but the fit has {k}.",
+      i = "Fit again with a larger {.arg rank.} or {.arg cutoff}."
+    ))
+  }
+  components <- components %||% seq_len(min(k, default))
+  valid <- is.numeric(components) && all(components %in% seq_len(k)) && !anyDuplicated(components)
+  if (!valid || length(components) != (count %||% max(length(components), 1L))) {
+    expected <- paste(c(count, "different whole numbers from 1 to", k), collapse = " ")
+    abort_argument("components", expected, components)
+  }
+  as.integer(components)
+}
+
+# Labels short enough for an axis, and still distinct.
+plot_labels <- function(fit, width = 40L) {
+  labels <- variable_labels(fit)
+  long <- nchar(labels, "width") > width
+  labels[long] <- paste0(strtrim(labels[long], width - 3L), "...")
+  shared <- labels %in% labels[duplicated(labels)] & labels != variable_names(fit)
+  labels[shared] <- paste0(variable_names(fit)[shared], ": ", labels[shared])
+  make.unique(labels, sep = " ")
+}
+
+# The positions of the `top` largest sizes, in their own order.
+largest_positions <- function(sizes, top) {
+  sort(utils::head(order(sizes, decreasing = TRUE), check_count(top, "top")))
+}
+
+shown_caption <- function(shown, all, what) {
+  if (shown < all) sprintf("The %d %s, of %s", shown, what, format_count(all))
+}
+
+percent_labels <- function(shares) paste0(100 * shares, "%")
+
+whole_breaks <- function(limits) {
+  breaks <- pretty(limits, n = 10L)
+  unique(c(1, breaks[breaks > 1 & breaks == round(breaks)]))
+}
+
+repelled_labels <- function(data, ...) {
+  ggrepel::geom_text_repel(
+    ggplot2::aes(label = .data$label),
+    data = data, size = 3, seed = 1L, max.overlaps = Inf, segment.size = 0.2,
+    show.legend = FALSE, ...
+  )
+}

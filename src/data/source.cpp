@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "data/standardized_operator.h"
 #include "linalg/slices.h"
 
 namespace briskpca {
@@ -78,17 +79,6 @@ Audit Source::audit(Runtime& runtime) const {
 std::unique_ptr<Operator> Source::standardized(const Sample& sample,
                                                const Standardization& columns) const {
   return std::make_unique<StandardizedOperator>(*this, sample, columns);
-}
-
-Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) const {
-  Map panel = scratch_matrix(buffer, rows.size, cols.size);
-  const auto standardize = kernels().standardize;
-  for (Index j = cols.begin; j < cols.end(); ++j) {
-    double* out = panel.col(j - cols.begin).data();
-    standardize(source_.read(j, sample_, rows, out), rows.size, columns_.center(j),
-                columns_.factor(j), sample_.roots(rows.begin), out);
-  }
-  return operand(panel);
 }
 
 }  // namespace briskpca

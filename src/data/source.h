@@ -66,25 +66,4 @@ class Source {
   Index cols_;
 };
 
-// Centres each panel as it is copied, so the data are never copied whole and nothing cancels.
-class StandardizedOperator : public Operator {
- public:
-  StandardizedOperator(const Source& source, const Sample& sample, const Standardization& columns)
-      : Operator(sample.size(), source.cols()),
-        source_(source),
-        sample_(sample),
-        columns_(columns) {}
-
-  Operand panel(Range rows, Range cols, Buffer& buffer) const final;
-
- protected:
-  const Sample& sample() const { return sample_; }
-  const Standardization& columns() const { return columns_; }
-
- private:
-  const Source& source_;
-  const Sample& sample_;
-  const Standardization& columns_;
-};
-
 }  // namespace briskpca

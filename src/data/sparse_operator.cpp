@@ -19,6 +19,14 @@ Blocks cut_bands(Index rows, Index cols, Index entries) {
   return {rows, ceil_div(rows, count)};
 }
 
+void normal_product_in_two_passes(Runtime& runtime, const Operator& a, Operand v, View out,
+                                  Matrix* product_gram) {
+  Matrix product = large_matrix(a.rows(), v.cols);
+  a.times(runtime, v, product, nullptr);
+  a.transpose_times(runtime, operand(product), out);
+  if (product_gram != nullptr) *product_gram = MatrixOperator(operand(product)).gram(runtime);
+}
+
 }  // namespace
 
 struct SparseOperator::Segment {
@@ -194,7 +202,7 @@ void SparseOperator::transpose_times(Runtime& runtime, Operand u, View out) cons
 void SparseOperator::normal_times(Runtime& runtime, Operand v, View out,
                                   Matrix* product_gram) const {
   if (product_gram != nullptr) {
-    normal_times_in_two_passes(runtime, v, out, product_gram);
+    normal_product_in_two_passes(runtime, *this, v, out, product_gram);
     return;
   }
   Buffer buffer;
@@ -204,6 +212,11 @@ void SparseOperator::normal_times(Runtime& runtime, Operand v, View out,
         runtime, out.middleCols(group.begin, group.size),
         [&](Index band, Workspace& workspace) { return times_band(band, v_lines, workspace); });
   }
+}
+
+void SparseOperator::outer_times(Runtime& runtime, Operand u, View out,
+                                 Matrix* product_gram) const {
+  normal_product_in_two_passes(runtime, Transposed(*this), u, out, product_gram);
 }
 
 }  // namespace briskpca

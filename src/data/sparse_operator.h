@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "data/sparse_source.h"
+#include "data/standardized_operator.h"
 
 namespace briskpca {
 
@@ -20,6 +21,7 @@ class SparseOperator final : public StandardizedOperator {
   void times(Runtime& runtime, Operand v, View out, double* row_squares) const override;
   void transpose_times(Runtime& runtime, Operand u, View out) const override;
   void normal_times(Runtime& runtime, Operand v, View out, Matrix* product_gram) const override;
+  void outer_times(Runtime& runtime, Operand u, View out, Matrix* product_gram) const override;
 
  private:
   // Products go kSparseBlock columns at a time, stored transposed: one cache line per row.

@@ -30,12 +30,8 @@ Matrix Operator::gram(Runtime& runtime) const {
   return gram;
 }
 
-void Operator::normal_times_in_two_passes(Runtime& runtime, Operand v, View out,
-                                          Matrix* product_gram) const {
-  Matrix product = large_matrix(rows_, v.cols);
-  times(runtime, v, product, nullptr);
-  transpose_times(runtime, operand(product), out);
-  if (product_gram != nullptr) *product_gram = MatrixOperator(operand(product)).gram(runtime);
+void Operator::outer_times(Runtime& runtime, Operand u, View out, Matrix* product_gram) const {
+  blocked_normal_product(runtime, Transposed(*this), u, out, product_gram);
 }
 
 void Transposed::times(Runtime& runtime, Operand v, View out, double* row_squares) const {
@@ -51,11 +47,7 @@ void Transposed::transpose_times(Runtime& runtime, Operand u, View out) const {
 }
 
 void Transposed::normal_times(Runtime& runtime, Operand v, View out, Matrix* product_gram) const {
-  if (sparse()) {
-    normal_times_in_two_passes(runtime, v, out, product_gram);
-  } else {
-    Operator::normal_times(runtime, v, out, product_gram);
-  }
+  base_.outer_times(runtime, v, out, product_gram);
 }
 
 Operand MatrixOperator::panel(Range rows, Range cols, Buffer& buffer) const {

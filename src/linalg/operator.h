@@ -36,13 +36,11 @@ class Operator {
   // out = A' (A V), in one pass. (A V)' (A V) goes to `product_gram` unless that is null.
   virtual void normal_times(Runtime& runtime, Operand v, View out, Matrix* product_gram) const;
 
+  // The same for A': out = A (A' U).
+  virtual void outer_times(Runtime& runtime, Operand u, View out, Matrix* product_gram) const;
+
   // A' A
   virtual Matrix gram(Runtime& runtime) const;
-
- protected:
-  // normal_times() for an operator whose own two products are faster than its panels.
-  void normal_times_in_two_passes(Runtime& runtime, Operand v, View out,
-                                  Matrix* product_gram) const;
 
  private:
   Index rows_;

@@ -12,8 +12,8 @@ struct Avx2 {
   static constexpr int kLanes = 4;
   static constexpr int kColumnTileHeight = 3;
   static constexpr int kColumnTileWidth = 4;
-  static constexpr int kDotTileHeight = 3;
-  static constexpr int kDotTileWidth = 4;
+  static constexpr int kDotTileHeight = 4;
+  static constexpr int kDotTileWidth = 3;
 };
 
 const Kernels& avx2_kernels() { return simd::kKernelSet<Avx2>; }

@@ -11,8 +11,8 @@ struct Baseline {
   static constexpr int kLanes = 2;
   static constexpr int kColumnTileHeight = 2;
   static constexpr int kColumnTileWidth = 4;
-  static constexpr int kDotTileHeight = 3;
-  static constexpr int kDotTileWidth = 3;
+  static constexpr int kDotTileHeight = 2;
+  static constexpr int kDotTileWidth = 4;
 };
 
 const Kernels& baseline_kernels() { return simd::kKernelSet<Baseline>; }

@@ -1,15 +1,31 @@
 #pragma once
 
 #include "simd/sweeps.h"
+#include "simd/thin.h"
 #include "simd/tiles.h"
 
 namespace briskpca::simd {
 
 template <class Set>
 constexpr Kernels kKernelSet = {
-    Set::kName,       Set::kLanes, column_product<Set>, dot_product<Set>, symmetric_product<Set>,
-    standardize<Set>, widen<Set>,  blank<Set>,          zero_gaps<Set>,   extent<Set>,
-    sum_squares<Set>, dot<Set>,    add_squares<Set>,    rotate<Set>,      scatter<Set>,
+    Set::kName,
+    Set::kLanes,
+    column_product<Set>,
+    dot_product<Set>,
+    thin_product<Set>,
+    thin_transpose_product<Set>,
+    thin_squares<Set>,
+    symmetric_product<Set>,
+    standardize<Set>,
+    widen<Set>,
+    blank<Set>,
+    zero_gaps<Set>,
+    extent<Set>,
+    sum_squares<Set>,
+    dot<Set>,
+    add_squares<Set>,
+    rotate<Set>,
+    scatter<Set>,
     gather<Set>,
 };
 

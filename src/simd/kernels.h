@@ -40,6 +40,15 @@ struct Target {
   Part part;
 };
 
+// Runs of columns that count as (x - center), and those that will be wanted next.
+struct ColumnGroup {
+  const double* const* columns;
+  const double* const* ahead;
+  const double* centers;
+  Index rows;
+  Index count;
+};
+
 struct Extent {
   double low;
   double high;
@@ -56,6 +65,12 @@ struct Kernels {
   void (*column_product)(Operand a, Operand b, Target c);
   // A * B, for A with contiguous rows and B with contiguous columns.
   void (*dot_product)(Operand a, Operand b, Target c);
+  // Y += X * V, for V with contiguous rows.
+  void (*thin_product)(const ColumnGroup& x, Operand v, Target y);
+  // Z += U' * X, for U with contiguous columns.
+  void (*thin_transpose_product)(const ColumnGroup& x, Operand u, Target z);
+  // sums += the squared length of each row of X * diag(factors)
+  void (*thin_squares)(const ColumnGroup& x, const double* factors, double* sums);
   // y += S * x, for the part of symmetric S that `columns` of its lower triangle hold.
   void (*symmetric_product)(Operand lower, Range columns, const double* x, double* y);
   // out = (x - shift) * factor * roots

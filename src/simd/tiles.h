@@ -5,15 +5,6 @@
 
 namespace briskpca::simd {
 
-template <class V>
-BRISKPCA_INLINE void land(double* to, typename V::Type value, Update update) {
-  if (update == Update::kAssign) {
-    V::store(to, value);
-  } else {
-    V::store(to, update == Update::kAdd ? V::load(to) + value : V::load(to) - value);
-  }
-}
-
 // The tile of (Height vectors) x Width at (i, j), as a sum of outer products.
 template <class Set, int Lanes, int Height, int Width>
 BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Target& c, Index i,
@@ -107,10 +98,10 @@ BRISKPCA_TARGET void dot_tile(const Operand& a, const Operand& b, const Target& 
   for (Index k = ragged; k < a.cols; k += Lanes) {
     typename V::Type rows[Height];
     BRISKPCA_UNROLL
-    for (Index h = 0; h < Height; ++h) rows[h] = V::load(left + h * a.row_step + k);
+    for (Index h = 0; h < Height; ++h) rows[h] = V::held(V::load(left + h * a.row_step + k));
     BRISKPCA_UNROLL
     for (Index w = 0; w < Width; ++w) {
-      const typename V::Type column = V::load(right + w * b.col_step + k);
+      const typename V::Type column = V::held(V::load(right + w * b.col_step + k));
       BRISKPCA_UNROLL
       for (Index h = 0; h < Height; ++h) sums[w][h] += rows[h] * column;
     }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "simd/kernels.h"
 
@@ -29,6 +30,14 @@ struct Vector {
 
   BRISKPCA_INLINE static void store(double* to, Type v) { std::memcpy(to, &v, sizeof v); }
 
+  // Keeps a value in a register. GCC would otherwise load it anew for each of its uses.
+  BRISKPCA_INLINE static Type held(Type v) {
+#if defined(__x86_64__) && !defined(__clang__)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+  }
+
   BRISKPCA_INLINE static Type splat(double x) { return x - Type{}; }
 
   BRISKPCA_INLINE static double sum(Type v) {
@@ -45,7 +54,62 @@ struct Vector<Set, 1> {
 
   BRISKPCA_INLINE static double load(const double* from) { return *from; }
   BRISKPCA_INLINE static void store(double* to, double v) { *to = v; }
+  BRISKPCA_INLINE static double held(double v) { return v; }
   BRISKPCA_INLINE static double sum(double v) { return v; }
 };
+
+template <class V>
+BRISKPCA_INLINE void land(double* to, typename V::Type value, Update update) {
+  if (update == Update::kAssign) {
+    V::store(to, value);
+  } else {
+    V::store(to, update == Update::kAdd ? V::load(to) + value : V::load(to) - value);
+  }
+}
+
+// The sums of neighbouring lanes: those of `a`, then those of `b`.
+template <class Set, int Lanes, std::size_t... Lane>
+BRISKPCA_INLINE auto pair_sums(typename Vector<Set, Lanes>::Type a,
+                               typename Vector<Set, Lanes>::Type b, std::index_sequence<Lane...>) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, (2 * Lane)...) +
+         __builtin_shufflevector(a, b, (2 * Lane + 1)...);
+#else
+  using Positions = decltype(a < b);
+  return __builtin_shuffle(a, b, Positions{(2 * Lane)...}) +
+         __builtin_shuffle(a, b, Positions{(2 * Lane + 1)...});
+#endif
+}
+
+// Each of Count vectors folded to Lanes / Count lanes, side by side.
+template <class Set, int Lanes, int Count>
+BRISKPCA_INLINE auto fold(const typename Vector<Set, Lanes>::Type* v) {
+  if constexpr (Count == 1) {
+    return v[0];
+  } else {
+    return pair_sums<Set, Lanes>(fold<Set, Lanes, Count / 2>(v),
+                                 fold<Set, Lanes, Count / 2>(v + Count / 2),
+                                 std::make_index_sequence<Lanes>());
+  }
+}
+
+// Lands the sum of each of Count vectors in successive places.
+template <class Set, int Lanes, int Count>
+BRISKPCA_INLINE void land_sums(const typename Vector<Set, Lanes>::Type* v, double* out,
+                               Update update) {
+  if constexpr (Count == Lanes) {
+    land<Vector<Set, Lanes>>(out, fold<Set, Lanes, Count>(v), update);
+  } else if constexpr (2 * Count == Lanes) {
+    const auto halves = fold<Set, Lanes, Count>(v);
+    const auto twice = pair_sums<Set, Lanes>(halves, halves, std::make_index_sequence<Lanes>());
+    typename Vector<Set, Count>::Type sums;
+    std::memcpy(&sums, &twice, sizeof sums);
+    land<Vector<Set, Count>>(out, sums, update);
+  } else {
+    BRISKPCA_UNROLL
+    for (Index i = 0; i < Count; ++i)
+      land<Vector<Set, 1>>(out + i, Vector<Set, Lanes>::sum(v[i]), update);
+  }
+}
 
 }  // namespace briskpca::simd

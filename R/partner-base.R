@@ -1,0 +1,21 @@
+# Base R's plots. The methods for prcomp assume that every row is scored and
+# every SD is known.
+
+#' @importFrom stats screeplot
+#' @export
+screeplot.briskpca <- function(x, npcs = NULL, ..., main = deparse1(substitute(x))) {
+  known <- sum(!is.na(open_fit(x, "x")$sdev))
+  npcs <- check_count(npcs %||% min(10L, known), "npcs", known)
+  stats::screeplot(list(sdev = x$sdev), npcs = npcs, ..., main = main)
+}
+
+#' @importFrom stats biplot
+#' @export
+biplot.briskpca <- function(x, choices = 1:2, ...) {
+  fit <- open_fit(x, "x")
+  check_components(choices, fit, 2L, count = 2L)
+  scores <- fit_scores(fit)
+  rownames(scores) <- rownames(scores) %||% seq_len(nrow(scores))
+  plain <- list(sdev = fit$sdev, rotation = fit$rotation, x = scores[!is.na(scores[, 1L]), , drop = FALSE])
+  stats::biplot(structure(plain, class = "prcomp"), choices = choices, ...)
+}

@@ -1,0 +1,45 @@
+# factoextra reads an object of class "PCA" through `$eig`, `$var`, `$ind` and
+# `$call`. They are computed when asked for, since `$ind` alone is three times
+# the size of the scores.
+
+#' @export
+`$.briskpca` <- function(x, name) {
+  switch(name,
+    eig = factoextra_eigenvalues(open_fit(x)),
+    var = factoextra_variables(open_fit(x)),
+    ind = factoextra_rows(open_fit(x)),
+    call = list(scale.unit = .subset2(x, "settings")$scaled),
+    .subset2(x, name, exact = FALSE)
+  )
+}
+
+factoextra_eigenvalues <- function(fit) {
+  table <- cbind(fit$eigenvalues, 100 * fit$contribution, 100 * fit$cumulative)
+  dimnames(table) <- list(
+    paste("comp", seq_len(nrow(table))),
+    c("eigenvalue", "percentage of variance", "cumulative percentage of variance")
+  )
+  table
+}
+
+factoextra_variables <- function(fit) {
+  tables <- list(
+    coord = pca_loadings(fit, "scaled"), cor = pca_loadings(fit, "correlation"),
+    cos2 = pca_cos2(fit), contrib = 100 * pca_contributions(fit)
+  )
+  lapply(tables, name_dimensions, make.unique(variable_names(fit)))
+}
+
+factoextra_rows <- function(fit) {
+  tables <- list(
+    coord = fit_scores(fit), cos2 = pca_cos2(fit, "rows"),
+    contrib = 100 * pca_contributions(fit, "rows")
+  )
+  names <- make.unique(as.character(rownames(fit$x) %||% seq_len(nrow(fit$x))))
+  c(lapply(tables, name_dimensions, names), list(dist = sqrt(squared_distances(fit))))
+}
+
+name_dimensions <- function(table, rows) {
+  dimnames(table) <- list(rows, paste0("Dim.", seq_len(ncol(table))))
+  table
+}

@@ -1,0 +1,159 @@
+#' Plot the variables
+#'
+#' * `pca_plot_loadings()` shows the loadings as bars or as a heat map.
+#' * `pca_plot_circle()` shows each variable's correlations with two components
+#'   as an arrow. One that reaches the circle is fully shown by those two.
+#' * `pca_plot_contributions()` shows the share of each component that comes from
+#'   each variable. The dashed line marks an even share.
+#'
+#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_plot_loadings()` also
+#'   takes the other linear models.
+#' @param components `NULL` or an integer vector. The default is the first four
+#'   for bars, and the first twelve for a heat map.
+#' @param type A string, as in [pca_loadings()].
+#' @param style A string: `"bars"` or `"heatmap"`.
+#' @param intervals `NULL`, or a data frame with `variable`, `component`,
+#'   `conf.low` and `conf.high` for the loadings shown, or a list that has one as
+#'   its `loadings`. They are drawn on the bars.
+#' @param top A whole number: the most variables to show, those with the largest
+#'   values first.
+#' @return A ggplot.
+#' @examples
+#' fit <- pca_fit(mtcars, scale. = TRUE)
+#' pca_plot_loadings(fit)
+#' pca_plot_loadings(fit, type = "correlation", style = "heatmap")
+#' pca_plot_circle(fit)
+#' pca_plot_contributions(fit, 1:2)
+#' @export
+pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", style = "bars",
+                              intervals = NULL, top = 30) {
+  fit <- open_model(fit)
+  bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
+  components <- check_components(components, fit, if (bars) 4L else 12L)
+  data <- variable_data(fit, model_loadings(fit, type), components, top)
+  title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[type]]
+  if (!bars && !is.null(intervals)) abort_argument("intervals", "NULL for a heat map", intervals)
+  plot <- if (bars) variable_bars(data, title) + interval_layer(data, intervals) else heat_map(data, title)
+  plot + variables_caption(fit, data)
+}
+
+#' @rdname pca_plot_loadings
+#' @export
+pca_plot_contributions <- function(fit, components = NULL, top = 30) {
+  fit <- open_fit(fit)
+  data <- variable_data(fit, pca_contributions(fit), check_components(components, fit, 4L), top)
+  variable_bars(data, "Share of the component", percent_labels) +
+    ggplot2::geom_vline(xintercept = 1 / nrow(fit$loadings), linetype = "dashed") +
+    variables_caption(fit, data)
+}
+
+#' @rdname pca_plot_loadings
+#' @export
+pca_plot_circle <- function(fit, components = 1:2, top = 30) {
+  fit <- open_fit(fit)
+  components <- check_components(components, fit, 2L, count = 2L)
+  arrows <- arrow_data(fit, pca_loadings(fit, "correlation"), components, top)
+  angle <- seq(0, 2 * pi, length.out = 201L)
+  titles <- axis_titles(fit, components)
+  ggplot2::ggplot(arrows, ggplot2::aes(.data$x, .data$y)) +
+    origin_lines() +
+    ggplot2::geom_path(data = data.frame(x = cos(angle), y = sin(angle)), colour = plot_grey) +
+    arrow_layers(arrows, plot_colors[["blue"]]) +
+    ggplot2::coord_equal(xlim = c(-1.15, 1.15), ylim = c(-1.15, 1.15)) +
+    ggplot2::labs(
+      x = titles[1L], y = titles[2L],
+      caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows")
+    ) +
+    plot_theme()
+}
+
+model_loadings <- function(fit, type = "eigenvector") {
+  if (inherits(fit, "briskpca")) {
+    return(pca_loadings(fit, type))
+  }
+  check_choice(type, "type", "eigenvector")
+  fit$loadings %||% abort_briskpca("no_loadings", c(
+    "This model is not linear in the variables, so it has no loadings.",
+    i = "Look at its scores, with {.fn pca_plot_scores}."
+  ))
+}
+
+# One row for each shown variable and component.
+variable_data <- function(fit, values, components, top) {
+  values <- values[, components, drop = FALSE]
+  shown <- largest_positions(do.call(pmax, unname(asplit(abs(values), 2L))), top)
+  labels <- plot_labels(fit)[shown]
+  titles <- axis_titles(fit, components)
+  data <- data.frame(
+    variable = variable_names(fit)[shown],
+    component = rep(component_names(fit)[components], each = length(shown)),
+    label = factor(labels, rev(labels)),
+    title = factor(rep(titles, each = length(shown)), titles),
+    value = as.vector(values[shown, ])
+  )
+  data[!is.na(data$value), ]
+}
+
+variables_caption <- function(fit, data) {
+  ggplot2::labs(caption = shown_caption(nlevels(data$label), nrow(fit$loadings), "variables with the largest values"))
+}
+
+variable_bars <- function(data, title, labels = ggplot2::waiver()) {
+  colors <- c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]])
+  ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$label)) +
+    ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), width = 0.7) +
+    ggplot2::facet_wrap(ggplot2::vars(.data$title), ncol = min(nlevels(data$title), 5L)) +
+    ggplot2::scale_fill_manual(values = colors, guide = "none") +
+    ggplot2::scale_x_continuous(title, labels = labels, n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(y = NULL) +
+    plot_theme() +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(1, "lines"))
+}
+
+heat_map <- function(data, title) {
+  ggplot2::ggplot(data, ggplot2::aes(.data$title, .data$label, fill = .data$value)) +
+    ggplot2::geom_tile(colour = "white") +
+    ggplot2::scale_fill_gradient2(
+      title,
+      low = plot_colors[["vermilion"]], high = plot_colors[["blue"]],
+      limits = c(-1, 1) * max(abs(data$value))
+    ) +
+    ggplot2::scale_x_discrete(NULL, labels = function(titles) sub(" ", "\n", titles)) +
+    ggplot2::labs(y = NULL) +
+    plot_theme() +
+    ggplot2::theme(panel.grid = ggplot2::element_blank(), axis.text.x = ggplot2::element_text(size = 7))
+}
+
+interval_layer <- function(data, intervals) {
+  if (is.null(intervals)) {
+    return(NULL)
+  }
+  if (is.list(intervals) && !is.data.frame(intervals)) intervals <- intervals$loadings
+  if (!is.data.frame(intervals) || !all(c("variable", "component", "conf.low", "conf.high") %in% names(intervals))) {
+    abort_argument("intervals", "a data frame with variable, component, conf.low and conf.high", intervals)
+  }
+  data <- merge(data, intervals, by = c("variable", "component"))
+  if (nrow(data) == 0L || !isTRUE(all.equal(data$value, data$estimate %||% data$value, tolerance = 1e-6))) {
+    abort_briskpca("argument", c(
+      "{.arg intervals} are not for the loadings shown.",
+      i = "Compute them from the same fit, for the same {.arg type}."
+    ))
+  }
+  ggplot2::geom_linerange(ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), data)
+}
+
+arrow_data <- function(fit, values, components, top) {
+  data <- data.frame(x = unname(values[, components[1L]]), y = unname(values[, components[2L]]), label = plot_labels(fit, 24L))
+  data <- data[largest_positions(data$x^2 + data$y^2, top), ]
+  data[!is.na(data$x), ]
+}
+
+arrow_layers <- function(arrows, color) {
+  list(
+    ggplot2::geom_segment(
+      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
+      colour = color, linewidth = 0.4, arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
+    ),
+    repelled_labels(arrows, colour = color, bg.color = "white", nudge_x = 0.1 * arrows$x, nudge_y = 0.1 * arrows$y)
+  )
+}

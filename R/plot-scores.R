@@ -1,0 +1,151 @@
+#' Plot the scores
+#'
+#' `pca_plot_scores()` maps the rows on two components, with equal scales on the
+#' two axes. `pca_plot_biplot()` adds an arrow for each variable: its loadings,
+#' all stretched by one factor to fit the cloud.
+#'
+#' Beyond 20,000 rows, points that would overprint are drawn once, and darker
+#' the more there are. Outlying rows stay visible, and ellipses use every row.
+#'
+#' @param fit A fit with scores, from any fitting function of the package.
+#' @param components An integer vector of length two.
+#' @param group `NULL`, the name of a supplementary column, or a vector with one
+#'   value per row. It colours the points.
+#' @param ellipse A flag: whether to draw, for each group, the ellipse that
+#'   would hold 95% of it if it were normal. It uses the fit's weights.
+#' @param labels A whole number: how many of the rows farthest from the centre
+#'   to label with their names.
+#' @param top A whole number: the most arrows to draw, the longest first.
+#' @return A ggplot.
+#' @examples
+#' fit <- pca_fit(iris, scale. = TRUE, supplementary = "Species")
+#' pca_plot_scores(fit, group = "Species", ellipse = TRUE)
+#' pca_plot_biplot(pca_fit(USArrests, scale. = TRUE), labels = 5)
+#' @export
+pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0) {
+  fit <- open_model(fit)
+  components <- check_components(components, fit, 2L, count = 2L)
+  data <- score_data(fit, components, group)
+  titles <- axis_titles(fit, components)
+  legend <- if (rlang::is_string(group)) group else "Group"
+
+  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data$x, .data$y)) +
+    origin_lines() +
+    point_layers(data, legend) +
+    (if (check_flag(ellipse, "ellipse")) ellipse_layer(data)) +
+    (if (!identical(as.double(labels), 0)) repelled_labels(farthest_rows(fit, data, labels))) +
+    ggplot2::labs(x = titles[1L], y = titles[2L]) +
+    ggplot2::coord_equal() +
+    plot_theme()
+}
+
+#' @rdname pca_plot_scores
+#' @export
+pca_plot_biplot <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0, top = 20) {
+  fit <- open_model(fit)
+  plot <- pca_plot_scores(fit, components, group, ellipse, labels)
+  arrows <- arrow_data(fit, model_loadings(fit), components, top)
+  stretch <- 0.8 * max(abs(c(plot$data$x, plot$data$y))) / max(abs(c(arrows$x, arrows$y)))
+  arrows[c("x", "y")] <- arrows[c("x", "y")] * stretch
+  color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]
+  plot + arrow_layers(arrows, color) +
+    ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows"))
+}
+
+most_points <- 20000L
+
+score_data <- function(fit, components, group) {
+  scores <- fit_scores(fit)
+  data <- data.frame(
+    x = unname(scores[, components[1L]]), y = unname(scores[, components[2L]]),
+    row = seq_len(nrow(scores)), weight = fit$rows$weights %||% 1
+  )
+  data$group <- score_groups(fit, group, nrow(scores))
+  if (anyNA(data$x)) data[!is.na(data$x), ] else data
+}
+
+score_groups <- function(fit, group, n) {
+  if (is.null(group)) {
+    return(NULL)
+  }
+  if (rlang::is_string(group)) {
+    known <- fit$rows$supplementary
+    return(known[[group]] %||% abort_briskpca("absent_column", c(
+      "{.var {group}} is not a supplementary column of this fit.",
+      i = "Fit with {.code supplementary = {deparse(group)}}, or give {.arg group} one value per row."
+    )))
+  }
+  if (NROW(group) != n) abort_argument("group", sprintf("a vector of %d values, one per row", n), group)
+  as_supplementary(group, "group")
+}
+
+# One row for each cell of a fine grid and each group, with the `count` it stands for.
+thin_points <- function(data) {
+  if (nrow(data) <= most_points) {
+    return(data)
+  }
+  cells <- 250
+  step <- max(diff(range(data$x)), diff(range(data$y))) / cells
+  cell <- round((data$x - min(data$x)) / step) + (cells + 1) * round((data$y - min(data$y)) / step)
+  if (is.factor(data$group)) cell <- cell + (cells + 1)^2 * as.integer(addNA(data$group))
+  first <- match(cell, cell)
+  data$count <- tabulate(first, nrow(data))
+  data[data$count > 0L, ]
+}
+
+point_layers <- function(data, legend) {
+  grouped <- !is.null(data$group)
+  crowded <- nrow(data) > most_points
+  mapping <- ggplot2::aes(colour = .data$group, alpha = log(.data$count))[c(grouped, crowded)]
+  fixed <- list(
+    size = if (nrow(data) > 1000L) 0.9 else 1.9, shape = 16L,
+    colour = if (!grouped) plot_colors[["blue"]],
+    alpha = if (!crowded) if (nrow(data) > 1000L) 0.5 else 0.8
+  )
+  list(
+    do.call(ggplot2::geom_point, c(list(mapping), Filter(Negate(is.null), fixed))),
+    if (crowded) ggplot2::scale_alpha(range = c(0.25, 1), guide = "none"),
+    if (grouped) group_scale(data$group, legend)
+  )
+}
+
+group_scale <- function(group, legend) {
+  if (!is.factor(group)) {
+    return(ggplot2::scale_colour_viridis_c(legend))
+  }
+  guide <- if (nlevels(group) > 30L) "none" else ggplot2::guide_legend(override.aes = list(alpha = 1, size = 2))
+  if (nlevels(group) > length(plot_colors)) {
+    return(ggplot2::scale_colour_viridis_d(legend, na.value = plot_grey, guide = guide))
+  }
+  ggplot2::scale_colour_manual(legend, values = unname(plot_colors), na.value = plot_grey, guide = guide)
+}
+
+ellipse_layer <- function(data) {
+  grouped <- is.factor(data$group)
+  rows <- if (grouped) split(seq_len(nrow(data)), data$group) else list(seq_len(nrow(data)))
+  outlines <- do.call(rbind, lapply(rows, function(i) normal_ellipse(data[i, ])))
+  if (is.null(outlines)) {
+    return(NULL)
+  }
+  ggplot2::geom_path(if (grouped) ggplot2::aes(colour = .data$group), outlines, show.legend = FALSE)
+}
+
+normal_ellipse <- function(data) {
+  if (sum(data$weight > 0) < 3L) {
+    return(NULL)
+  }
+  moments <- stats::cov.wt(cbind(data$x, data$y), data$weight)
+  axes <- eigen(moments$cov, symmetric = TRUE)
+  angle <- seq(0, 2 * pi, length.out = 101L)
+  radii <- sqrt(stats::qchisq(0.95, 2) * pmax(axes$values, 0))
+  outline <- moments$center + axes$vectors %*% (radii * rbind(cos(angle), sin(angle)))
+  result <- data.frame(x = outline[1L, ], y = outline[2L, ])
+  result$group <- data$group[1L]
+  result
+}
+
+farthest_rows <- function(fit, data, count) {
+  shown <- data[largest_positions(data$x^2 + data$y^2, check_count(count, "labels", 500L)), ]
+  shown$label <- rownames(fit$x)[shown$row] %||% shown$row
+  shown
+}

@@ -1,0 +1,69 @@
+#' Plot how much each component explains
+#'
+#' `pca_plot_scree()` shows each component's contribution as a bar, the
+#' cumulative contribution as a line, and the cutoff. The components that the
+#' cumulative rule keeps are marked. `pca_plot_error()` shows the root mean
+#' square error per cell when the data are rebuilt from the first `k`
+#' components, in the units analysed.
+#'
+#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_plot_scree()` also
+#'   takes the other models that have contributions.
+#' @inheritParams summary.briskpca
+#' @param top A whole number: the most components to show.
+#' @return A ggplot.
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE)
+#' pca_plot_scree(fit)
+#' pca_plot_error(fit)
+#' @export
+pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
+  fit <- open_model(fit)
+  cutoff <- fit_cutoff(fit, cutoff)
+  data <- scree_data(fit, cutoff, check_count(top, "top"))
+  ggplot2::ggplot(data, ggplot2::aes(.data$component)) +
+    ggplot2::geom_col(ggplot2::aes(y = .data$contribution, fill = .data$status), width = 0.7) +
+    ggplot2::geom_hline(yintercept = cutoff, linetype = "dashed", colour = plot_colors[["vermilion"]]) +
+    (if (nrow(data) > 1L) ggplot2::geom_line(ggplot2::aes(y = .data$cumulative))) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$cumulative), size = if (nrow(data) > 20L) 0.7 else 2) +
+    ggplot2::scale_fill_manual(NULL, values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey)) +
+    ggplot2::scale_x_continuous("Component", breaks = whole_breaks) +
+    ggplot2::scale_y_continuous(
+      "Contribution (bars) and cumulative (line)",
+      limits = c(0, 1), breaks = seq(0, 1, 0.2), labels = percent_labels
+    ) +
+    ggplot2::labs(
+      subtitle = cutoff_sentence(fit, cutoff),
+      caption = shown_caption(nrow(data), kept_count(fit), "first components")
+    ) +
+    plot_theme()
+}
+
+scree_data <- function(fit, cutoff, top) {
+  retained <- cutoff_count(fit, cutoff)
+  shown <- seq_len(min(kept_count(fit), top))
+  data.frame(
+    component = shown,
+    contribution = unname(fit$contribution[shown]),
+    cumulative = unname(fit$cumulative[shown]),
+    status = ifelse(is.na(retained) | shown <= retained, "Kept", "Not kept")
+  )
+}
+
+#' @rdname pca_plot_scree
+#' @export
+pca_plot_error <- function(fit) {
+  fit <- open_fit(fit)
+  # Variances have the divisor n - 1 by default, and a mean square has n.
+  correction <- if (fit$settings$divisor == "n" || is.na(fit$n)) 1 else 1 - 1 / fit$n
+  left <- pmax(1 - c(0, unname(fit$cumulative)), 0)
+  data <- data.frame(
+    k = seq_along(left) - 1L,
+    error = sqrt(left * fit$total_variance * correction / nrow(fit$loadings))
+  )
+  ggplot2::ggplot(data, ggplot2::aes(.data$k, .data$error)) +
+    ggplot2::geom_line(colour = plot_colors[["blue"]]) +
+    ggplot2::geom_point(colour = plot_colors[["blue"]], size = if (nrow(data) > 20L) 0.7 else 2) +
+    ggplot2::scale_x_continuous("Components used", breaks = function(limits) c(0, whole_breaks(limits)[-1L])) +
+    ggplot2::scale_y_continuous("Root mean square error", limits = c(0, NA)) +
+    plot_theme()
+}

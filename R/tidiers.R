@@ -1,0 +1,91 @@
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' A fit as data frames
+#'
+#' The columns are those that broom gives for `prcomp()`. Percentages are shares
+#' of the total variance, however few components were kept.
+#'
+#' @param x A fit from [pca_fit()] or [pca_cov()].
+#' @param matrix A string: `"scores"`, `"loadings"` or `"eigenvalues"`, or one
+#'   of broom's other names for them.
+#' @param data `NULL` or a data frame: the rows that were fitted.
+#' @param newdata `NULL`, or new rows as for [predict.briskpca()].
+#' @param ... Must be empty.
+#' @return A data frame.
+#'   * `tidy()`: `row`, `PC` and `value` for scores; `column`, `PC` and `value`
+#'     for loadings; `PC`, `std.dev`, `percent` and `cumulative` for eigenvalues.
+#'   * `augment()`: the data, with the scores as `.fittedPC1` and so on.
+#'   * `glance()`: one row that describes the fit.
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)
+#' tidy(fit, "eigenvalues")
+#' head(augment(fit, USArrests))
+#' glance(fit)
+#' @export
+tidy.briskpca <- function(x, matrix = "scores", ...) {
+  check_no_dots(...)
+  fit <- open_model(x, "x")
+  kinds <- c(
+    scores = "scores", u = "scores", samples = "scores", x = "scores",
+    loadings = "loadings", v = "loadings", rotation = "loadings", variables = "loadings",
+    eigenvalues = "eigenvalues", d = "eigenvalues", pcs = "eigenvalues"
+  )
+  switch(kinds[[check_choice(matrix, "matrix", names(kinds))]],
+    scores = long_table(fit_scores(fit), "row", rownames(fit$x) %||% seq_len(nrow(fit$x))),
+    loadings = long_table(model_loadings(fit), "column", variable_names(fit)),
+    eigenvalues = data.frame(
+      PC = seq_len(kept_count(fit)), std.dev = unname(kept_sdev(fit) %||% sqrt(fit$eigenvalues)),
+      percent = unname(fit$contribution), cumulative = unname(fit$cumulative)
+    )
+  )
+}
+
+long_table <- function(values, key, keys) {
+  columns <- list(
+    rep(keys, each = ncol(values)),
+    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = as.vector(t(values))
+  )
+  names(columns)[1L] <- key
+  list2DF(columns)
+}
+
+#' @rdname tidy.briskpca
+#' @export
+augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
+  check_no_dots(...)
+  fit <- open_model(x, "x")
+  rows <- newdata %||% data
+  # Given rows are scored afresh, so their order need not be that of the fit.
+  scores <- if (is.null(rows)) fit_scores(fit) else do.call(predict, list(fit, rows), envir = parent.frame())
+  if (is_survey_design(rows)) rows <- unpack_design(rows)$data
+  if (is.null(rows)) {
+    rows <- data.frame(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores))))
+  }
+  rows <- as_data_frame(rows, "data")
+  names <- paste0(".fitted", colnames(scores))
+  dimnames(scores) <- NULL
+  rows[names] <- lapply(seq_along(names), function(j) scores[, j])
+  rows
+}
+
+#' @rdname tidy.briskpca
+#' @export
+glance.briskpca <- function(x, ...) {
+  check_no_dots(...)
+  fit <- open_fit(x, "x")
+  data.frame(
+    nobs = fit$n, omitted = fit$gaps$omitted %||% 0L, variables = nrow(fit$rotation),
+    components = kept_count(fit), total.variance = fit$total_variance,
+    cumulative = fit$cumulative[[kept_count(fit)]], matrix = matrix_name(fit), solver = fit$solver
+  )
+}

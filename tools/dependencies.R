@@ -1,0 +1,38 @@
+# Installs what the package needs into the first library that the user can write.
+
+writable_library <- function() {
+  if (file.access(.libPaths()[1L], 2L) != 0L) {
+    personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1L]][1L]
+    dir.create(personal, recursive = TRUE, showWarnings = FALSE)
+    .libPaths(c(personal, .libPaths()))
+  }
+  .libPaths()[1L]
+}
+
+# The lowest acceptable version of each package in these fields of DESCRIPTION.
+requirements <- function(fields) {
+  entries <- trimws(unlist(strsplit(read.dcf("DESCRIPTION", fields), ",")))
+  versions <- ifelse(grepl(">=", entries), gsub(".*>= *|[)]", "", entries), "0.0")
+  stats::setNames(versions, sub("[ (].*", "", entries))
+}
+
+unmet <- function(required) {
+  met <- vapply(names(required), function(package) {
+    nzchar(system.file(package = package)) && packageVersion(package) >= required[[package]]
+  }, NA)
+  names(required)[!met]
+}
+
+# Installs any of `required` that is absent or too old, and then this package.
+install_with <- function(required) {
+  library <- writable_library()
+  cores <- max(parallel::detectCores(), 1L, na.rm = TRUE)
+  if (length(unmet(required)) > 0L) {
+    if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) chooseCRANmirror(ind = 1L)
+    install.packages(unmet(required), lib = library, Ncpus = cores)
+  }
+  if (length(unmet(required)) > 0L) stop("Could not install ", toString(unmet(required)), ".")
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", cores))
+  status <- system2(file.path(R.home("bin"), "R"), c("CMD INSTALL -l", shQuote(library), "."))
+  if (status != 0L) stop("briskpca did not install.")
+}
