@@ -1,7 +1,6 @@
 #include "data/standardized_operator.h"
 
 #include <array>
-#include <cstdlib>
 
 #include "linalg/slices.h"
 
@@ -11,11 +10,6 @@ namespace {
 constexpr Index kMostStreamed = 32;  // Vectors; with more, panels are faster.
 constexpr Index kGroupSize = 12;     // Columns in flight.
 constexpr Index kStreamRows = 480;
-
-Index tune(const char* n, Index d) {
-  const char* v = getenv(n);
-  return v ? atol(v) : d;
-}
 
 Target adding_to(View m) { return {m.data(), m.outerStride(), Update::kAdd, Part::kAll}; }
 
@@ -79,7 +73,7 @@ void StandardizedOperator::weigh(Range rows, View m) const {
 void StandardizedOperator::times(Runtime& runtime, Operand v, View out, double* row_squares) const {
   if (v.cols > kMostStreamed) return Operator::times(runtime, v, out, row_squares);
   const Matrix scaled = scaled_transpose(v);
-  const Blocks blocks(rows(), std::clamp<Index>(rows() / 4, 96, tune("TR", 2 * kStreamRows)), 24);
+  const Blocks blocks(rows(), std::clamp<Index>(rows() / 4, 96, 2 * kStreamRows), 24);
   runtime.for_each(blocks.count(), stream_work(*this, v.cols), [&](Index b) {
     const Range block = blocks[b];
     Buffer buffers[2];
@@ -134,7 +128,7 @@ void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
     return Operator::normal_times(runtime, v, out, product_gram);
   const Matrix scaled = scaled_transpose(v);
   // The second product reads the same rows again, and should find them in some level of the cache.
-  const Index height = tune("H", std::clamp<Index>(64 * Index{1024} / cols(), 192, kStreamRows));
+  const Index height = std::clamp<Index>(64 * Index{1024} / cols(), 192, kStreamRows);
   const Blocks slices = cut_slices(rows(), height, out.size(), 16);
   Matrix total(v.cols, cols());
   PartialSums sums(total, slices.count());

@@ -3,23 +3,12 @@
 namespace briskpca {
 
 void copy(Operand from, View to) {
-  if (from.row_step == 1) {
-    for (Index j = 0; j < from.cols; ++j) {
-      std::copy_n(from.data + j * from.col_step, from.rows, to.col(j).data());
-    }
+  if (from.row_step != 1) {
+    kernels().transpose(from, to.data(), to.outerStride());
     return;
   }
-  // Eight source rows at a time fill one cache line of each column.
-  const Index whole = from.rows - from.rows % 8;
-  for (Index i = 0; i < whole; i += 8) {
-    for (Index j = 0; j < from.cols; ++j) {
-      double* line = &to(i, j);
-#pragma GCC unroll 8
-      for (Index r = 0; r < 8; ++r) line[r] = from(i + r, j);
-    }
-  }
-  for (Index i = whole; i < from.rows; ++i) {
-    for (Index j = 0; j < from.cols; ++j) to(i, j) = from(i, j);
+  for (Index j = 0; j < from.cols; ++j) {
+    std::copy_n(from.data + j * from.col_step, from.rows, to.col(j).data());
   }
 }
 

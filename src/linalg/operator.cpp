@@ -17,9 +17,7 @@ void Operator::normal_times(Runtime& runtime, Operand v, View out, Matrix* produ
 }
 
 Matrix Operator::gram(Runtime& runtime) const {
-  // Below this fill, multiplying the identity beats expanding every panel.
-  constexpr double kSparseFill = 0.04;
-  if (entries() > kSparseFill * volume(rows_, cols_)) return blocked_gram(runtime, *this);
+  if (!gram_by_products()) return blocked_gram(runtime, *this);
   Matrix gram = large_matrix(cols_, cols_);
   for (const Range cols : Blocks(cols_, kSparseBlock, kSparseBlock)) {
     const Matrix units = Matrix::Identity(cols_, cols_).middleCols(cols.begin, cols.size);

@@ -26,6 +26,8 @@ class Operator {
   // The entries that one product has to visit.
   virtual double entries() const { return volume(rows_, cols_); }
   virtual bool sparse() const { return false; }
+  // Below this fill, multiplying the identity beats expanding every panel.
+  bool gram_by_products() const { return entries() < 0.04 * volume(rows_, cols_); }
 
   // out = A V. The squared length of each row of A goes to `row_squares` unless that is null.
   virtual void times(Runtime& runtime, Operand v, View out, double* row_squares) const;

@@ -12,6 +12,9 @@ namespace {
 // Up to this many columns, a product is bound by reading A rather than by arithmetic.
 constexpr Index kThin = 16;
 
+// From this many columns, a product repays the transposition of a panel.
+constexpr Index kWorthTurning = 48;
+
 // Reading an entry from memory costs about as much as this many multiply-adds.
 constexpr Index kReadCost = 8;
 
@@ -21,10 +24,31 @@ struct PanelShape {
 };
 
 PanelShape panel_shape(const Operator& a, Index product_cols) {
-  if (a.row_major()) return {96, 640};
-  if (product_cols <= kThin) return {960, 32};
-  return {a.cols() <= 128 ? 480 : 240, 256};
+  if (product_cols >= kWorthTurning) return {a.cols() <= 128 ? 480 : 240, 256};
+  return a.row_major() ? PanelShape{96, 640} : PanelShape{960, 32};
 }
+
+// Panels of A, with contiguous columns if `turn` asks for them. Products with such panels run at
+// the processor's full rate, and those with the other kind at about four fifths of it.
+class PanelReader {
+ public:
+  PanelReader(const Operator& a, bool turn) : a_(a), turn_(turn && a.row_major()) {}
+
+  Operand read(Range rows, Range cols) {
+    if (!turn_) return a_.panel(rows, cols, panel_);
+    Map turned = scratch_matrix(turned_, rows.size, cols.size);
+    for (const Range strip : Blocks(rows, 8, 8)) {
+      copy(a_.panel(strip, cols, panel_), turned.middleRows(strip.begin - rows.begin, strip.size));
+    }
+    return operand(turned);
+  }
+
+ private:
+  const Operator& a_;
+  bool turn_;
+  Buffer panel_;
+  Buffer turned_;
+};
 
 void add_row_squares(Operand panel, double* sums) {
   if (panel.row_step == 1) {
@@ -71,9 +95,9 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
       out.setZero();
       if (step == Update::kAssign) step = Update::kAdd;
     }
-    Buffer buffer;
+    PanelReader reader(a, b.cols >= kWorthTurning);
     for (const Range depth : Blocks(slices[slice], shape.depth, 8)) {
-      const Operand panel = a.panel(rows, depth, buffer);
+      const Operand panel = reader.read(rows, depth);
       multiply_panels(panel, b.block(depth, cols), out, step);
       if (step == Update::kAssign) step = Update::kAdd;
       if (lengths != nullptr) add_row_squares(panel, lengths);
@@ -134,7 +158,9 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     }
   }
   const auto tile_count = static_cast<Index>(tiles.size());
-  const Index depth = a.row_major() ? 192 : (p <= 64 ? 960 : 480);
+  const bool turn = p >= 2 * kWorthTurning;
+  const Transposed transposed(a);
+  const Index depth = a.row_major() || turn ? 192 : 480;
   const Blocks slices = cut_slices(a.rows(), depth, p * p, ceil_div(32, tile_count));
 
   Matrix gram = large_matrix(p, p);
@@ -147,12 +173,12 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     View out = sums[slice].block(left.begin, right.begin, left.size, right.size);
     out.setZero();
     if (!diagonal) sums[slice].block(right.begin, left.begin, right.size, left.size).setZero();
-    Buffer left_buffer;
-    Buffer right_buffer;
+    PanelReader left_reader(transposed, turn);
+    PanelReader right_reader(transposed, turn);
     for (const Range rows : Blocks(slices[slice], depth, 8)) {
-      const Operand panel = a.panel(rows, left, left_buffer);
-      multiply_panels(panel.transposed(), diagonal ? panel : a.panel(rows, right, right_buffer),
-                      out, Update::kAdd, diagonal ? Part::kLower : Part::kAll);
+      const Operand panel = left_reader.read(left, rows);
+      multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(), out,
+                      Update::kAdd, diagonal ? Part::kLower : Part::kAll);
       runtime.advance(rows.size * left.size * right.size * (diagonal ? 1 : 2) / p);
     }
   });

@@ -12,6 +12,7 @@ constexpr Kernels kKernelSet = {
     Set::kLanes,
     column_product<Set>,
     dot_product<Set>,
+    transpose<Set>,
     thin_product<Set>,
     thin_transpose_product<Set>,
     thin_squares<Set>,

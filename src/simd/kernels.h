@@ -65,6 +65,8 @@ struct Kernels {
   void (*column_product)(Operand a, Operand b, Target c);
   // A * B, for A with contiguous rows and B with contiguous columns.
   void (*dot_product)(Operand a, Operand b, Target c);
+  // Copies a matrix with contiguous rows to one with contiguous columns.
+  void (*transpose)(Operand from, double* to, Index col_step);
   // Y += X * V, for V with contiguous rows.
   void (*thin_product)(const ColumnGroup& x, Operand v, Target y);
   // Z += U' * X, for U with contiguous columns.

@@ -141,6 +141,40 @@ BRISKPCA_TARGET void dot_product(Operand a, Operand b, Target c) {
   }
 }
 
+template <class Set>
+BRISKPCA_TARGET void transpose(Operand from, double* to, Index col_step) {
+  using V = Vector<Set>;
+  constexpr int kLanes = Set::kLanes;
+  constexpr std::make_index_sequence<kLanes> kAll;
+  const Index rows = from.rows - from.rows % kLanes;
+  const Index cols = from.cols - from.cols % kLanes;
+  for (Index i = 0; i < rows; i += kLanes) {
+    for (Index j = 0; j < cols; j += kLanes) {
+      typename V::Type v[kLanes];
+      BRISKPCA_UNROLL
+      for (Index r = 0; r < kLanes; ++r) v[r] = V::load(from.data + (i + r) * from.row_step + j);
+      // Dealing the lanes into even and odd, log2(kLanes) times over, transposes the square.
+      BRISKPCA_UNROLL
+      for (int span = 1; span < kLanes; span *= 2) {
+        typename V::Type dealt[kLanes];
+        BRISKPCA_UNROLL
+        for (Index r = 0; r < kLanes / 2; ++r) {
+          dealt[r] = alternate<0, Set, kLanes>(v[2 * r], v[2 * r + 1], kAll);
+          dealt[r + kLanes / 2] = alternate<1, Set, kLanes>(v[2 * r], v[2 * r + 1], kAll);
+        }
+        BRISKPCA_UNROLL
+        for (Index r = 0; r < kLanes; ++r) v[r] = dealt[r];
+      }
+      BRISKPCA_UNROLL
+      for (Index r = 0; r < kLanes; ++r) V::store(to + i + (j + r) * col_step, v[r]);
+    }
+  }
+  for (Index i = cols < from.cols ? 0 : rows; i < from.rows; ++i) {
+    for (Index j = i < rows ? cols : 0; j < from.cols; ++j)
+      to[i + j * col_step] = from.data[i * from.row_step + j];
+  }
+}
+
 // Each entry below the diagonal is read once and used for both of its places.
 template <class Set, int Width>
 BRISKPCA_INLINE void symmetric_columns(const Operand& lower, Index j, const double* x, double* y) {

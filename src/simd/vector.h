@@ -67,18 +67,23 @@ BRISKPCA_INLINE void land(double* to, typename V::Type value, Update update) {
   }
 }
 
-// The sums of neighbouring lanes: those of `a`, then those of `b`.
-template <class Set, int Lanes, std::size_t... Lane>
-BRISKPCA_INLINE auto pair_sums(typename Vector<Set, Lanes>::Type a,
+// Every second lane of `a`, from lane First, and then of `b`.
+template <int First, class Set, int Lanes, std::size_t... Lane>
+BRISKPCA_INLINE auto alternate(typename Vector<Set, Lanes>::Type a,
                                typename Vector<Set, Lanes>::Type b, std::index_sequence<Lane...>) {
 #ifdef __clang__
-  return __builtin_shufflevector(a, b, (2 * Lane)...) +
-         __builtin_shufflevector(a, b, (2 * Lane + 1)...);
+  return __builtin_shufflevector(a, b, (2 * Lane + First)...);
 #else
-  using Positions = decltype(a < b);
-  return __builtin_shuffle(a, b, Positions{(2 * Lane)...}) +
-         __builtin_shuffle(a, b, Positions{(2 * Lane + 1)...});
+  return __builtin_shuffle(a, b, decltype(a < b){(2 * Lane + First)...});
 #endif
+}
+
+// The sums of neighbouring lanes: those of `a`, then those of `b`.
+template <class Set, int Lanes>
+BRISKPCA_INLINE auto pair_sums(typename Vector<Set, Lanes>::Type a,
+                               typename Vector<Set, Lanes>::Type b) {
+  constexpr std::make_index_sequence<Lanes> kAll;
+  return alternate<0, Set, Lanes>(a, b, kAll) + alternate<1, Set, Lanes>(a, b, kAll);
 }
 
 // Each of Count vectors folded to Lanes / Count lanes, side by side.
@@ -88,8 +93,7 @@ BRISKPCA_INLINE auto fold(const typename Vector<Set, Lanes>::Type* v) {
     return v[0];
   } else {
     return pair_sums<Set, Lanes>(fold<Set, Lanes, Count / 2>(v),
-                                 fold<Set, Lanes, Count / 2>(v + Count / 2),
-                                 std::make_index_sequence<Lanes>());
+                                 fold<Set, Lanes, Count / 2>(v + Count / 2));
   }
 }
 
@@ -101,7 +105,7 @@ BRISKPCA_INLINE void land_sums(const typename Vector<Set, Lanes>::Type* v, doubl
     land<Vector<Set, Lanes>>(out, fold<Set, Lanes, Count>(v), update);
   } else if constexpr (2 * Count == Lanes) {
     const auto halves = fold<Set, Lanes, Count>(v);
-    const auto twice = pair_sums<Set, Lanes>(halves, halves, std::make_index_sequence<Lanes>());
+    const auto twice = pair_sums<Set, Lanes>(halves, halves);
     typename Vector<Set, Count>::Type sums;
     std::memcpy(&sums, &twice, sizeof sums);
     land<Vector<Set, Count>>(out, sums, update);

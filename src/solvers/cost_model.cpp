@@ -1,28 +1,101 @@
 #include "solvers/cost_model.h"
 
-namespace briskpca {
+#include <cmath>
 
-double eigen_cost(Index order, const Request& request) {
-  return volume(order, order, 3 * order + 2 * request.limit + 3000);
+#include "solvers/lanczos.h"
+
+namespace briskpca {
+namespace {
+
+// Arithmetic slows in step with the vector width; memory does not.
+double arithmetic() { return 8.0 / kernels().lanes; }
+
+// One step: the product, reorthogonalisation, and a share of the restarts.
+double step_cost(double product, Index order, double wanted) {
+  const double basis = std::min(2 * wanted + 96, static_cast<double>(order));
+  const auto size = static_cast<Index>(basis);
+  return product + 40 * arithmetic() * static_cast<double>(order) * basis +
+         24 * eigen_cost(size, size) / basis;
+}
+
+// Products needed when eigenvalues fall off like 1 / j^2, and when they are those of pure noise.
+double products_if_decaying(double wanted) { return 5.5 + wanted / 4; }
+double products_if_flat(Index order, double wanted) {
+  const auto p = static_cast<double>(order);
+  return std::min(6 * std::cbrt(p), p / kLanczosBlock) + wanted / 2;
+}
+
+double first_guess(const Request& request) {
+  return static_cast<double>(request.open_ended() ? std::min(request.limit, 2 * kLanczosBlock)
+                                                  : request.limit);
+}
+
+}  // namespace
+
+double eigen_cost(Index order, Index vectors) {
+  const auto p = static_cast<double>(order);
+  return p * p * (1.2 * p + arithmetic() * (1.5 * p + static_cast<double>(vectors)) + 2000) +
+         2e5 * p;
 }
 
 double gram_route_cost(const Operator& a, const Request& request) {
-  return volume(a.rows(), a.cols(), a.cols() / 2 + 16) + eigen_cost(a.cols(), request);
+  const Index p = a.cols();
+  const double dense = volume(a.rows(), p) * (0.58 * arithmetic() * static_cast<double>(p) + 25);
+  const double gram = a.gram_by_products() ? factored_product_cost(a) *
+                                                 static_cast<double>(ceil_div(p, kSparseBlock))
+                                           : dense;
+  const double wanted = first_guess(request);
+  const double by_lanczos =
+      products_if_flat(p, wanted) * step_cost(stored_product_cost(p), p, wanted);
+  const double by_eigen = eigen_cost(p, static_cast<Index>(wanted));
+  return gram + (request.open_ended() ? by_eigen : std::min(by_lanczos, by_eigen));
 }
 
 LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double alternative)
     : request_(request),
-      order_(forms.stored != nullptr ? forms.stored->rows() : forms.factor->cols()) {
-  const double product = forms.stored != nullptr
-                             ? volume(order_, order_, 16)
-                             : forms.factor->entries() * (forms.factor->sparse() ? 120 : 36);
-  affordable_ = alternative / (product + 1e7);
+      order_(forms.stored != nullptr ? forms.stored->rows() : forms.factor->cols()),
+      product_cost_(forms.stored != nullptr ? stored_product_cost(order_)
+                                            : factored_product_cost(*forms.factor)),
+      bulk_edge_(1),
+      alternative_(alternative) {
+  // The upper end of the Marchenko-Pastur law.
+  if (forms.factor != nullptr) {
+    bulk_edge_ = std::pow(
+        1 + std::sqrt(static_cast<double>(order_) / static_cast<double>(forms.factor->rows())), 2);
+  }
 }
 
-bool LanczosForecast::promising() const { return affordable_ > 6 + request_.limit / 4.0; }
+bool LanczosForecast::promising() const {
+  const double wanted = first_guess(request_);
+  return 4 * wanted < static_cast<double>(order_) &&
+         products_if_decaying(wanted) * step_cost(product_cost_, order_, wanted) < alternative_;
+}
 
-bool LanczosForecast::operator()(int products, const Vector&) const {
-  return products > affordable_;
+bool LanczosForecast::operator()(const Search& search, int products, const Vector& values) const {
+  if (products < 2) return false;
+  // Ritz values beyond these have had too few steps to mean anything.
+  const Index formed =
+      std::min(search.wanted, std::max<Index>(values.size() - 3 * kLanczosBlock / 2, 1));
+  const double last = values(formed - 1);
+  const double captured = search.found.values.sum() + values.head(formed).sum();
+  const auto others = static_cast<double>(order_ - search.found.values.size() - formed);
+  const bool in_bulk = last * others < 1.2 * bulk_edge_ * (request_.total - captured);
+
+  auto wanted = static_cast<double>(search.wanted);
+  if (request_.cutoff < 1 && request_.tol < 0) {
+    const double least =
+        static_cast<double>(formed) + (request_.cutoff * request_.total - captured) / last;
+    wanted = std::max(wanted, std::min(least, static_cast<double>(request_.limit)));
+  }
+  double needed = in_bulk ? products_if_flat(order_, wanted) : products_if_decaying(wanted);
+  if (const Index beyond = search.wanted + kLanczosBlock - 1;
+      !in_bulk && beyond < values.size() && values(beyond) > 0) {
+    // Chebyshev's bound on the steps that cut the residual by 1e8.
+    const double rate = std::acosh(2 * values(search.wanted - 1) / values(beyond) - 1);
+    needed = std::max(needed, std::min(std::log(1e8) / rate, products_if_flat(order_, wanted)));
+  }
+  const double step = step_cost(product_cost_, order_, wanted);
+  return std::max(needed - products, products / 2.0) * step > alternative_;
 }
 
 }  // namespace briskpca

@@ -1,14 +1,15 @@
-// What each route costs, in multiply-adds at the speed of a large product. Nothing here reads a
-// clock or the thread count, so the same call always takes the same route.
+// What each route costs, in multiply-adds at the speed of a large product on AVX-512. Nothing here
+// reads a clock or the thread count, so the same call always takes the same route. bench/routes.R
+// checks the constants.
 #pragma once
 
 #include "solvers/deflation.h"
 
 namespace briskpca {
 
-double eigen_cost(Index order, const Request& request);
+double eigen_cost(Index order, Index vectors);
 
-// Forming the Gram matrix and then solving it.
+// Forming the Gram matrix, and then the cheaper way to solve it.
 double gram_route_cost(const Operator& a, const Request& request);
 
 // Judges whether Lanczos beats an alternative of known cost.
@@ -20,12 +21,14 @@ class LanczosForecast {
   bool promising() const;
 
   // During a run, from its Ritz values: whether the rest would cost more than the alternative.
-  bool operator()(int products, const Vector& values) const;
+  bool operator()(const Search& search, int products, const Vector& values) const;
 
  private:
   Request request_;
   Index order_;
-  double affordable_;  // Products that cost as much as the alternative.
+  double product_cost_;
+  double bulk_edge_;  // The largest eigenvalue of pure noise, over the average.
+  double alternative_;
 };
 
 }  // namespace briskpca

@@ -18,8 +18,8 @@ constexpr double kPowerTolerance = 1e-12;
 // How many components to look for next, when a cutoff or `tol` leaves the number open.
 Index next_batch(const Request& request, const Vector& found) {
   const Index left = request.limit - found.size();
-  if (request.cutoff >= 1 && request.tol < 0) return left;
-  if (found.size() == 0) return std::min(left, kLanczosBlock);
+  if (!request.open_ended()) return left;
+  if (found.size() == 0) return std::min(left, 2 * kLanczosBlock);
   double batch = static_cast<double>(found.size());
   if (request.cutoff < 1 && request.tol < 0) {
     // No later eigenvalue exceeds the last, so at least this many are needed.
@@ -67,9 +67,8 @@ void finish(Spectrum& spectrum, const Request& request) {
 
 }  // namespace
 
-std::optional<Spectrum> solve_by_deflation(
-    Runtime& runtime, Solver solver, GramForms forms, const Request& request,
-    const std::function<bool(int, const Vector&)>& hopeless) {
+std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, GramForms forms,
+                                           const Request& request, const Hopeless& hopeless) {
   const bool by_power = solver == Solver::kPower;
   const Method method = by_power ? power : (solver == Solver::kLanczos ? lanczos : randomized);
   SymmetricMap map = forms.stored != nullptr ? stored_map(runtime, *forms.stored)

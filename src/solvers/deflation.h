@@ -12,8 +12,7 @@ struct GramForms {
 
 // Runs an iterative solver again and again, each time orthogonally to the components found, until
 // the request is met. Gives nothing if `hopeless` stopped it.
-std::optional<Spectrum> solve_by_deflation(
-    Runtime& runtime, Solver solver, GramForms forms, const Request& request,
-    const std::function<bool(int, const Vector&)>& hopeless = {});
+std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, GramForms forms,
+                                           const Request& request, const Hopeless& hopeless = {});
 
 }  // namespace briskpca

@@ -126,7 +126,7 @@ Finding lanczos_from(const Search& search, const Matrix& start) {
     // Solving T is dear next to a cheap product, so it is then done less often.
     const Index m = krylov.size();
     unchecked_cost += search.map.cost;
-    const bool due = unchecked_cost > volume(m, m, 6000) && (m > search.wanted || search.hopeless);
+    const bool due = unchecked_cost > volume(m, m, 12000) && (m > search.wanted || search.hopeless);
     if (!due && !krylov.full()) continue;
     unchecked_cost = 0;
 
@@ -139,7 +139,7 @@ Finding lanczos_from(const Search& search, const Matrix& start) {
               residuals.head(count),
               products};
     }
-    if (search.hopeless && search.hopeless(products, ritz.values)) return {};
+    if (search.hopeless && search.hopeless(search, products, ritz.values)) return {};
     if (krylov.full()) krylov.restart(ritz);
   }
   throw Failure("no_convergence");

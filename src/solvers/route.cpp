@@ -36,9 +36,8 @@ std::optional<Spectrum> try_lanczos(Runtime& runtime, GramForms forms, const Req
 Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request& request) {
   const Index p = a.cols();
   if (p > kLargestOrder) {
-    const bool open_ended = request.cutoff < 1 || request.tol >= 0;
     if (solver == Solver::kSvd || solver == Solver::kEigen ||
-        (!open_ended && 4 * request.limit > kLargestOrder)) {
+        (!request.open_ended() && 4 * request.limit > kLargestOrder)) {
       throw Failure("too_large");
     }
     if (solver == Solver::kAuto) solver = Solver::kLanczos;
@@ -55,7 +54,7 @@ Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request
     return std::move(*spectrum);
   }
   Matrix gram = form_gram(runtime, a);
-  if (auto spectrum = try_lanczos(runtime, {&gram, &a}, request, eigen_cost(p, request))) {
+  if (auto spectrum = try_lanczos(runtime, {&gram, &a}, request, eigen_cost(p, request.limit))) {
     return std::move(*spectrum);
   }
   return solve_by_gram(runtime, a, std::move(gram), request);
@@ -64,7 +63,7 @@ Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request
 Spectrum solve(Runtime& runtime, Solver solver, Matrix s, const Request& request) {
   if (solver == Solver::kAuto) {
     if (auto spectrum =
-            try_lanczos(runtime, {&s, nullptr}, request, eigen_cost(s.rows(), request))) {
+            try_lanczos(runtime, {&s, nullptr}, request, eigen_cost(s.rows(), request.limit))) {
       return std::move(*spectrum);
     }
   } else if (solver != Solver::kEigen && solver != Solver::kSvd) {

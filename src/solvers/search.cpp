@@ -4,13 +4,22 @@
 
 namespace briskpca {
 
+double stored_product_cost(Index order) {
+  return volume(order, order) * std::max(18.0, 80.0 / kernels().lanes);
+}
+
+double factored_product_cost(const Operator& a) {
+  if (a.sparse()) return 120 * a.entries() + 300 * static_cast<double>(a.rows() + a.cols());
+  return a.entries() * (8 + 22 * 8.0 / kernels().lanes);
+}
+
 SymmetricMap stored_map(Runtime& runtime, const Matrix& s) {
-  return {s.rows(), volume(s.rows(), s.rows(), 16), false,
+  return {s.rows(), stored_product_cost(s.rows()), false,
           [&runtime, &s](Operand v, View out) { multiply(runtime, s.transpose(), v, out); }};
 }
 
 SymmetricMap factored_map(Runtime& runtime, const Operator& a) {
-  return {a.cols(), a.entries() * (a.sparse() ? 120 : 32), true,
+  return {a.cols(), factored_product_cost(a), true,
           [&runtime, &a](Operand v, View out) { a.normal_times(runtime, v, out, nullptr); }};
 }
 

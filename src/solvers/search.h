@@ -17,8 +17,16 @@ struct SymmetricMap {
   std::function<void(Operand, View)> apply;
 };
 
+double stored_product_cost(Index order);
+double factored_product_cost(const Operator& a);
+
 SymmetricMap stored_map(Runtime& runtime, const Matrix& s);
 SymmetricMap factored_map(Runtime& runtime, const Operator& a);
+
+struct Search;
+
+// Given the products so far and the current Ritz values, whether a run should give up.
+using Hopeless = std::function<bool(const Search&, int, const Vector&)>;
 
 struct Search {
   Runtime& runtime;
@@ -28,8 +36,7 @@ struct Search {
   Index wanted;
   // A pair is accepted when |S v - value v| <= tolerance * value.
   double tolerance;
-  // Given the products so far and the current estimates, whether to give up.
-  std::function<bool(int, const Vector&)> hopeless = {};
+  Hopeless hopeless = {};
 
   // The largest eigenvalue of S, for a run whose own largest is `top`.
   double largest(double top) const { return found.values.size() > 0 ? found.values(0) : top; }

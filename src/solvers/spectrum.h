@@ -30,6 +30,8 @@ struct Request {
   double tol = -1;    // Stop before an SD of at most `tol` times the first; negative for never.
   bool last_is_null = false;  // As when A' is centred.
 
+  bool open_ended() const { return cutoff < 1 || tol >= 0; }
+
   // How many components to keep, if these leading eigenvalues are enough to tell.
   std::optional<Index> settled_count(const Eigen::Ref<const Vector>& leading) const {
     // Lets a share that equals the cutoff in exact arithmetic reach it.
