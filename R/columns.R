@@ -152,7 +152,7 @@ describe_number_text <- function(column, label) {
   numbers <- suppressWarnings(as.double(iconv(text, to = "ASCII", sub = "?")))
   row <- which(filled & is.na(numbers))[1L]
   if (is.na(row)) {
-    return(sprintf("%s holds numbers stored as text or as a factor.", label))
+    return(sprintf("Column %s holds numbers stored as text or as a factor.", label))
   }
-  sprintf("%s has %s in row %d.", label, encodeString(text[row], quote = "\""), row)
+  sprintf("Column %s has %s in row %d.", label, encodeString(text[row], quote = "\""), row)
 }

@@ -53,8 +53,12 @@ equation_variables <- function(fit) {
   names <- variable_names(fit)
   code <- vapply(names, function(name) deparse1(as.name(name), backtick = TRUE), "")
   terms <- Filter(is.call, fit$blueprint$terms)
-  computed <- names %in% names(terms)
-  code[computed] <- vapply(terms[names[computed]], term_code, "")
+  for (name in names(terms)) {
+    # A term such as poly(x, 2) has several columns, which start with its name.
+    parts <- which(startsWith(names, paste0(name, ".")))
+    code[parts] <- sprintf("%s[, %d]", term_code(terms[[name]]), seq_along(parts))
+    code[names == name] <- term_code(terms[[name]])
+  }
   unname(code)
 }
 

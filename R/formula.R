@@ -62,7 +62,9 @@ read_weights <- function(weights, data, design) {
   if (rlang::is_string(values)) {
     return(list(values = column_at(data, find_columns(data, values, "weights")), column = values))
   }
-  list(values = values, column = if (rlang::quo_is_symbol(weights)) rlang::as_name(weights))
+  source <- rlang::quo_get_expr(weights)
+  if (rlang::is_call(source, c("$", "[["))) source <- source[[3L]]
+  list(values = values, column = if (is.name(source) || is.character(source)) as.character(source))
 }
 
 # A list of expressions, one per term, named as the columns of the result.

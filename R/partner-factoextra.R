@@ -14,12 +14,11 @@
 }
 
 factoextra_eigenvalues <- function(fit) {
-  table <- cbind(fit$eigenvalues, 100 * fit$contribution, 100 * fit$cumulative)
-  dimnames(table) <- list(
-    paste("comp", seq_len(nrow(table))),
-    c("eigenvalue", "percentage of variance", "cumulative percentage of variance")
+  data.frame(
+    eigenvalue = unname(fit$eigenvalues),
+    variance.percent = 100 * unname(fit$contribution),
+    cumulative.variance.percent = 100 * unname(fit$cumulative)
   )
-  table
 }
 
 factoextra_variables <- function(fit) {

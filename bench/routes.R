@@ -10,7 +10,7 @@ compare_routes <- function(x, k, factors) {
   data.frame(
     n = nrow(x), p = ncol(x), k = k, spectrum = if (factors > 0L) "factors" else "flat",
     auto_ms = 1000 * auto, chose = pca_fit(x, rank. = k)$solver,
-    eigen_ms = 1000 * forced[["eigen"]], lanczos_ms = 1000 * forced["lanczos"],
+    eigen_ms = 1000 * forced[["eigen"]], lanczos_ms = 1000 * unname(forced["lanczos"]),
     ratio = auto / min(forced)
   )
 }

@@ -11,7 +11,11 @@ namespace {
 // A projection that keeps this share of a vector's length leaves it orthogonal to a few ulps.
 // Otherwise it is repeated (Parlett's "twice is enough").
 constexpr double kSafeLength = 0.25;
-constexpr int kMostRounds = 12;
+
+// A column that still vanishes after this many rounds has rounding errors that fall inside the span
+// every time, as with exactly symmetric data. It is replaced.
+constexpr int kPatience = 4;
+constexpr int kMostRounds = 16;
 
 // Returns the length that the column had.
 double normalize(Generator& generator, View column) {
@@ -28,12 +32,14 @@ double normalize(Generator& generator, View column) {
 }
 
 // One round of block Gram-Schmidt. Returns the least share of its length that a column kept.
-double orthonormalize_once(Runtime& runtime, Generator& generator, View q, Range block) {
+double orthonormalize_once(Runtime& runtime, Generator& generator, View q, Range block, int round) {
   project_out(runtime, operand(q.leftCols(block.begin)), q.middleCols(block.begin, block.size));
   double kept = 1;
   for (Index j = block.begin; j < block.end(); ++j) {
     project_out(runtime, operand(q.middleCols(block.begin, j - block.begin)), q.middleCols(j, 1));
-    kept = std::min(kept, normalize(generator, q.middleCols(j, 1)));
+    const double length = normalize(generator, q.middleCols(j, 1));
+    if (length < kSafeLength && round % kPatience == 0) fill_random(generator, q.middleCols(j, 1));
+    kept = std::min(kept, length);
   }
   return kept;
 }
@@ -49,14 +55,9 @@ void project_out(Runtime& runtime, Operand basis, View vectors) {
 void orthonormalize(Runtime& runtime, Generator& generator, View q, Index first) {
   for (const Range block : Blocks(Range{first, q.cols() - first}, 24, 8)) {
     for (Index j = block.begin; j < block.end(); ++j) normalize(generator, q.middleCols(j, 1));
-    for (int round = 1; orthonormalize_once(runtime, generator, q, block) < kSafeLength; ++round) {
+    for (int round = 1; orthonormalize_once(runtime, generator, q, block, round) < kSafeLength;
+         ++round) {
       if (round == kMostRounds) throw Failure("no_convergence");
-      // Rounding errors can fall inside the span again and again when Q has exact zeros.
-      if (round % 4 == 0) {
-        Matrix nudge(q.rows(), block.size);
-        fill_random(generator, nudge);
-        q.middleCols(block.begin, block.size) += kEpsilon * nudge;
-      }
     }
   }
 }

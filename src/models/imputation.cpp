@@ -54,10 +54,7 @@ class RowSolver {
 
 Components leading_components(Runtime& runtime, const Source& source, const Prepared& prepared,
                               Index count, Matrix& vectors) {
-  return decompose(runtime, source, prepared, {Solver::kAuto, count}, [&](Index rows, Index cols) {
-    vectors.resize(rows, cols);
-    return Map(vectors.data(), rows, cols, Eigen::OuterStride<>(rows));
-  });
+  return decompose(runtime, source, prepared, {Solver::kAuto, count}, allocate_in(vectors));
 }
 
 Index above_average_count(Runtime& runtime, const Source& source, const Prepared& prepared,

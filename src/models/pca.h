@@ -11,6 +11,13 @@ namespace briskpca {
 // they are written straight into the caller's arrays.
 using Allocate = std::function<Map(Index rows, Index cols)>;
 
+inline Allocate allocate_in(Matrix& storage) {
+  return [&storage](Index rows, Index cols) {
+    storage.resize(rows, cols);
+    return Map(storage.data(), rows, cols, Eigen::OuterStride<>(rows));
+  };
+}
+
 struct Truncation {
   Solver solver = Solver::kAuto;
   Index rank = std::numeric_limits<Index>::max();

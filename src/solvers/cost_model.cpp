@@ -14,12 +14,12 @@ double arithmetic() { return 8.0 / kernels().lanes; }
 double step_cost(double product, Index order, double wanted) {
   const double basis = std::min(2 * wanted + 96, static_cast<double>(order));
   const auto size = static_cast<Index>(basis);
-  return product + 40 * arithmetic() * static_cast<double>(order) * basis +
+  return product + 6e6 + 40 * arithmetic() * static_cast<double>(order) * basis +
          24 * eigen_cost(size, size) / basis;
 }
 
 // Products needed when eigenvalues fall off like 1 / j^2, and when they are those of pure noise.
-double products_if_decaying(double wanted) { return 5.5 + wanted / 4; }
+double products_if_decaying(double wanted) { return std::max(5.5 + wanted / 4, wanted / 2); }
 double products_if_flat(Index order, double wanted) {
   const auto p = static_cast<double>(order);
   return std::min(6 * std::cbrt(p), p / kLanczosBlock) + wanted / 2;
@@ -67,8 +67,11 @@ LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double
 
 bool LanczosForecast::promising() const {
   const double wanted = first_guess(request_);
+  // Small problems are solved outright so quickly that a false start is never worth the risk.
+  constexpr double kFalseStart = 3e8;
   return 4 * wanted < static_cast<double>(order_) &&
-         products_if_decaying(wanted) * step_cost(product_cost_, order_, wanted) < alternative_;
+         products_if_decaying(wanted) * step_cost(product_cost_, order_, wanted) + kFalseStart <
+             alternative_;
 }
 
 bool LanczosForecast::operator()(const Search& search, int products, const Vector& values) const {

@@ -1,0 +1,165 @@
+// Tests of the core without R, for tools/sanitize. Shapes are odd, so that every edge of every tile
+// is reached, and arrays have their exact size, so that a stray read is caught.
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "data/dense_source.h"
+#include "data/observed.h"
+#include "data/sparse_source.h"
+#include "linalg/product.h"
+#include "models/imputation.h"
+#include "models/pairwise.h"
+#include "models/scores.h"
+
+namespace briskpca::test {
+
+int checks = 0;
+int failures = 0;
+
+void check(bool holds, const char* what) {
+  ++checks;
+  if (holds) return;
+  ++failures;
+  std::printf("FAILED on %s: %s\n", kernels().name, what);
+}
+
+bool close(const Matrix& a, const Matrix& b, double tolerance) {
+  return (a - b).norm() <= tolerance * b.norm();
+}
+
+Matrix random_matrix(Index rows, Index cols) {
+  Generator generator(rows * 1000 + cols);
+  Matrix m(rows, cols);
+  fill_random(generator, m);
+  return m;
+}
+
+void test_products(Runtime& runtime) {
+  for (const Index m : {1, 7, 53}) {
+    for (const Index depth : {1, 8, 21}) {
+      for (const Index n : {1, 15}) {
+        const Matrix a = random_matrix(m, depth);
+        const Matrix b = random_matrix(depth, n);
+        const Matrix at = a.transpose();
+        const Matrix bt = b.transpose();
+        const Matrix expected = a.lazyProduct(b);
+        check(close(product(runtime, a, b), expected, 1e-13), "A B");
+        check(close(product(runtime, at.transpose(), b), expected, 1e-13), "A' B");
+        check(close(product(runtime, a, bt.transpose()), expected, 1e-13), "A B'");
+        check(close(product(runtime, at.transpose(), bt.transpose()), expected, 1e-13), "A' B'");
+      }
+    }
+  }
+}
+
+void test_fit(Runtime& runtime, const Source& source, const Preprocessing& options, Solver solver,
+              Index rank) {
+  const Prepared prepared = prepare(runtime, source, options);
+  Matrix v;
+  const Components fit = decompose(runtime, source, prepared, {solver, rank}, allocate_in(v));
+  const auto a = source.standardized(prepared.sample, prepared.normalized);
+  Matrix image(v.rows(), v.cols());
+  a->normal_times(runtime, operand(v), image, nullptr);
+  check(close(image, v * fit.spectrum.pairs.values.head(v.cols()).asDiagonal(), 1e-7), "residuals");
+  check(product(runtime, v.transpose(), v).isIdentity(1e-10), "orthonormal loadings");
+
+  Matrix scores(source.rows(), v.cols());
+  Vector distances(source.rows());
+  project(runtime, source, prepared.for_scores(), operand(v), scores, distances.data());
+  check(scores.row(0).squaredNorm() <= distances(0) * (1 + 1e-10), "distances");
+}
+
+void test_solvers(Runtime& runtime, Index n, Index p, Index rank) {
+  Matrix x = random_matrix(n, p);
+  x.col(0) *= 1e5;
+  x = (random_matrix(p, n).transpose().array() > 0.3).select(x, 0.0);
+  x.col(p - 1) = random_matrix(n, 1);
+  std::vector<int> starts{0};
+  std::vector<int> rows;
+  std::vector<double> values;
+  for (Index j = 0; j < p; ++j) {
+    for (Index i = 0; i < n; ++i) {
+      if (x(i, j) == 0) continue;
+      rows.push_back(static_cast<int>(i));
+      values.push_back(x(i, j));
+    }
+    starts.push_back(static_cast<int>(rows.size()));
+  }
+  rows.shrink_to_fit();
+  values.shrink_to_fit();
+  const DenseSource dense(n, columns_of(operand(x)));
+  const SparseSource sparse(n, p, {starts.data(), rows.data(), values.data()});
+  const Vector weights = (random_matrix(n, 1).array() + 0.4).max(0.0);
+  Preprocessing weighted;
+  weighted.weights = weights.data();
+  for (std::size_t s = 0; s < kSolverNames.size(); ++s) {
+    test_fit(runtime, dense, s % 2 == 0 ? weighted : Preprocessing{}, static_cast<Solver>(s), rank);
+    test_fit(runtime, sparse, s % 2 == 0 ? Preprocessing{} : weighted, static_cast<Solver>(s),
+             rank);
+  }
+}
+
+void test_gaps(Runtime& runtime) {
+  Matrix x = random_matrix(101, 5) + random_matrix(101, 1).replicate(1, 5);
+  x = (random_matrix(5, 101).transpose().array() > 0.4).select(kNaN, x);
+  const std::vector<int> integers(101, 3);
+  std::vector<Column> columns = columns_of(operand(x));
+  columns.push_back({integers.data(), Column::Storage::kInteger, {{9, 9}}});
+  const DenseSource source(101, columns);
+  test_fit(runtime, source, {}, Solver::kAuto, 3);
+
+  Prepared observed = prepare_observed(runtime, source, {});
+  const Matrix pairwise = pairwise_covariance(runtime, source, observed, {}).matrix;
+  check(close(pairwise.diagonal(), observed.column_squares, 1e-12), "pairwise variances");
+  FilledSource filled(runtime, source, observed.normalized.center);
+  impute(runtime, filled, std::move(observed), {}, 1);
+  check(filled.values().allFinite(), "imputed values");
+}
+
+// LeakSanitizer reports anything that these early exits leave behind.
+void test_cancellation() {
+  struct Interrupt {};
+  const Matrix x = random_matrix(400, 300);
+  const DenseSource source(x.rows(), columns_of(operand(x)));
+  Runtime interrupted(3, [](const Progress&) { throw Interrupt(); });
+  bool stopped = false;
+  try {
+    for (;;) test_fit(interrupted, source, {}, Solver::kSvd, 300);
+  } catch (const Interrupt&) {
+    stopped = true;
+  }
+  check(stopped, "an interrupt unwinds");
+
+  Runtime runtime(3);
+  stopped = false;
+  try {
+    runtime.for_each(64, 1e9, [](Index task) {
+      if (task % 2 == 1) throw std::bad_alloc();
+    });
+  } catch (const std::bad_alloc&) {
+    stopped = true;
+  }
+  check(stopped, "a worker's exception reaches the caller");
+  test_products(runtime);
+}
+
+}  // namespace briskpca::test
+
+int main() {  // NOLINT(bugprone-exception-escape)
+  using namespace briskpca;
+  Runtime runtime(3);
+  for (const Kernels* set : available_kernels()) {
+    select_kernels(set->name);
+    test::test_products(runtime);
+    test::test_solvers(runtime, 57, 35, 35);
+    test::test_solvers(runtime, 19, 75, 5);
+    test::test_gaps(runtime);
+  }
+  select_kernels("auto");
+  test::test_solvers(runtime, 1001, 131, 3);
+  test::test_cancellation();
+  std::printf("%d checks, %d failures\n", test::checks, test::failures);
+  return test::failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

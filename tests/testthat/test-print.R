@@ -1,0 +1,16 @@
+test_that("print and summary show the textbook's table", {
+  fit <- pca_power(five_subjects[-1L], cutoff = 0.8)
+  expect_snapshot({
+    fit
+    summary(fit)
+    summary(pca_fit(USArrests, rank. = 1, weights = 1:50), cutoff = 0.99)
+  })
+})
+
+test_that("print says which matrix was analysed, and what is special", {
+  expect_output(print(pca_fit(USArrests, scale. = TRUE)), "correlation matrix")
+  expect_output(print(pca_fit(USArrests, center = FALSE)), "second-moment matrix about zero")
+  expect_output(print(pca_fit(digits[1:64])), "numerical rank is 61.*34 more variables and 56 more components")
+  expect_output(print(pca_fit(data_with_sds(c(2, 2, 1), 9))), "Tied.*PC1 and\\s+PC2")
+  expect_output(print(quietly(pca_fit(airquality))), "42 rows omitted")
+})
