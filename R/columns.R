@@ -77,7 +77,8 @@ level_ranks <- function(column, levels, label) {
   unknown <- unique(text[is.na(ranks) & !is.na(text)])
   if (length(unknown) > 0L) {
     abort_briskpca("unknown_level", c(
-      "Column {label} has {columns_phrase(encodeString(unknown, quote = '\"'), 'level')}, which the fit does not know.",
+      "Column {label} has {columns_phrase(encodeString(unknown, quote = '\"'), 'level')}, which \\
+       the fit does not know.",
       i = "Its levels are {enumerate(encodeString(levels, quote = '\"'))}."
     ))
   }
@@ -118,7 +119,11 @@ flat_names <- function(columns) {
 }
 
 check_numeric <- function(columns, hint) {
-  usable <- vapply(columns, function(x) (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L, NA)
+  usable <- vapply(
+    columns,
+    function(x) (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L,
+    NA
+  )
   if (all(usable)) {
     return(invisible())
   }
@@ -130,7 +135,8 @@ check_numeric <- function(columns, hint) {
     "{columns_phrase(labels)} {cli::qty(length(bad))}{?is/are} not numeric.",
     stats::setNames(sprintf("{typed[[%d]]}", seq_along(typed)), rep("x", length(typed))),
     i = if (length(typed) > 0L) {
-      "Correct the text, or read the file again with the right separator, decimal mark, missing-value codes and lines to skip."
+      "Correct the text, or read the file again with the right separator, decimal mark, \\
+       missing-value codes and lines to skip."
     },
     i = if (hint && length(typed) < length(bad)) {
       "To keep text, factors and dates for plots and tables, use {.code supplementary = {keep}}."

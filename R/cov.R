@@ -31,16 +31,14 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
     cov <- cov$cov
   }
   cov <- check_covariance(cov)
-  if (!is.null(n) && (!is_number(n) || n <= 1 || n == Inf)) abort_argument("n", "a number above 1", n)
+  if (!is.null(n) && (!is_number(n) || n <= 1 || n == Inf)) {
+    abort_argument("n", "a number above 1", n)
+  }
   if (is.logical(center)) abort_argument("center", "NULL or the means of the columns", center)
   table <- new_table(NULL, 0L, ncol(cov), colnames(cov), NULL)
   is_correlation <- all(diag(cov) == 1)
   scaled <- check_flag(scale., "scale.") || is_correlation
-  if (!is.null(sd)) {
-    if (!is_correlation || is.logical(sd)) abort_argument("sd", "NULL, or the SDs of a correlation matrix", sd)
-    sd <- check_adjustment(sd, "sd", table)
-    cov <- cov * outer(sd, sd)
-  }
+  if (!is.null(sd)) cov <- restore_covariance(cov, sd, table)
   options <- fit_options(table, center %||% TRUE, scaled, tol, rank., cutoff, solver)
   options$source <- "matrix"
 
@@ -53,13 +51,22 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
   new_fit(core, table$blueprint, options, retx = FALSE)
 }
 
+restore_covariance <- function(correlation, sd, table) {
+  if (any(diag(correlation) != 1) || is.logical(sd)) {
+    abort_argument("sd", "NULL, or the SDs of a correlation matrix", sd)
+  }
+  sd <- check_adjustment(sd, "sd", table)
+  correlation * outer(sd, sd)
+}
+
 check_covariance <- function(cov) {
   cov <- as_rectangle(cov, "cov")
   if (is.data.frame(cov)) check_numeric(cov, hint = FALSE)
   cov <- as.matrix(cov)
   if (!is.numeric(cov) || nrow(cov) != ncol(cov) || nrow(cov) == 0L) {
     abort_briskpca("covariance", c(
-      "{.arg cov} must be a square numeric matrix, not a {nrow(cov)} x {ncol(cov)} {typeof(cov)} one.",
+      "{.arg cov} must be a square numeric matrix, not a {nrow(cov)} x {ncol(cov)} \\
+       {typeof(cov)} one.",
       i = "For rows of observations, use {.fn pca_fit}."
     ))
   }

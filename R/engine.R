@@ -24,7 +24,9 @@ run_core <- function(job, table, ..., threads = NULL, messages = NULL) {
     progress = function(stage, fraction) show_progress(frame, stage, fraction)
   )
   result <- job(table, ..., engine)
-  if (inherits(result, "briskpca_failure")) abort_failure(result, if (is.list(table)) table, messages)
+  if (inherits(result, "briskpca_failure")) {
+    abort_failure(result, if (is.list(table)) table, messages)
+  }
   result
 }
 

@@ -2,7 +2,8 @@
 # `subject` ("Columns `a` and `b`"), their `count`, and `rows`.
 failure_messages <- list(
   infinite = c(
-    "{subject} {cli::qty(count)}{?has/have} infinite values, first in {columns_phrase(unique(rows), 'row')}.",
+    "{subject} {cli::qty(count)}{?has/have} infinite values, first in \\
+     {columns_phrase(unique(rows), 'row')}.",
     i = "Correct them or set them to NA. They often come from {.code log(0)} or a division by zero."
   ),
   missing = c(

@@ -11,18 +11,20 @@
 #' | `eigenvalues` | The variance of each kept component |
 #' | `contribution`, `cumulative` | Their shares of `total_variance` |
 #' | `intercept` | The constants that give the scores a mean of zero |
-#' | `sdev` | The SDs of all components, kept or not; NA where not computed to full accuracy |
+#' | `sdev` | The SDs of all components, kept or not; NA if not computed accurately |
 #' | `center`, `scale` | What was subtracted and divided by, or `FALSE` |
 #' | `column_sd` | The SD of each column after scaling |
 #' | `n` | The rows used, or the sum of frequency weights |
-#' | `rank` | How many components stand above rounding error; NA if a truncated fit cannot tell |
+#' | `rank` | How many components stand above rounding error; NA if unknown |
 #' | `solver` | The solver that ran |
-#' | `convergence` | By component, whether its eigenvalue is `tied` with a computed neighbour and, for iterative solvers, the `iterations` and relative `residuals` |
+#' | `convergence` | By component, whether it is `tied`; its `iterations` and `residuals` |
 #' | `gaps` | The number of rows `omitted` and of missing `cells` by column, if any |
 #' | `settings` | The conventions chosen in the call |
 #' | `format_version` | The version of this layout |
 #'
-#' The other fields serve the package's own functions.
+#' A component is tied if a computed neighbour has the same SD to 1e-8. Only
+#' iterative solvers give iterations and relative residuals. The other fields
+#' serve the package's own functions.
 #'
 #' @name briskpca-fit
 #' @examples

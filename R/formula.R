@@ -72,7 +72,10 @@ formula_terms <- function(formula, data, aside) {
   variables <- names(data)
   if ("." %in% all.vars(formula)) {
     if (is.null(data)) {
-      abort_briskpca("formula", c("A formula with {.code .} needs data.", i = "Supply {.arg data}."))
+      abort_briskpca(
+        "formula",
+        c("A formula with {.code .} needs data.", i = "Supply {.arg data}.")
+      )
     }
     check_unique_names(variables, variables)
   }

@@ -31,17 +31,25 @@ report_gaps <- function(core, table, missing) {
   partial <- if (missing == "omit") cells else cells - omitted
   worst <- order(partial, decreasing = TRUE)[seq_len(sum(partial > 0L))]
   counts <- sprintf("%s (%s)", column_labels(table$names, worst), format_count(partial[worst]))
-  action <- switch(missing,
+  action <- switch(
+    missing,
     omit = "Omitted {format_count(omitted)} of {format_count(table$n)} rows for missing values.",
-    pairwise = "Each pair of columns uses the rows that have both; the fewest is {format_count(core$n)}.",
-    impute = "Imputed {format_count(sum(partial))} {cli::qty(sum(partial))}value{?s} from {length(core$details$shrinkage)} component{?s}."
+    pairwise = "Each pair of columns uses the rows that have both; \\
+      the fewest is {format_count(core$n)}.",
+    impute = "Imputed {format_count(sum(partial))} {cli::qty(sum(partial))}value{?s} \\
+      from {length(core$details$shrinkage)} component{?s}."
   )
-  inform_briskpca("missing", c(
-    action,
-    i = if (length(counts) > 0L) "Missing in {enumerate(counts)}.",
-    i = if (!is.null(table$missing_codes)) "The counts include codes that the file declares missing.",
-    i = if (missing != "omit" && omitted > 0L) "Omitted {omitted} empty row{?s}."
-  ))
+  inform_briskpca(
+    "missing",
+    c(
+      action,
+      i = if (length(counts) > 0L) "Missing in {enumerate(counts)}.",
+      i = if (!is.null(table$missing_codes)) {
+        "The counts include codes that the file declares missing."
+      },
+      i = if (missing != "omit" && omitted > 0L) "Omitted {omitted} empty row{?s}."
+    )
+  )
   if (missing == "pairwise") report_repair(core$details, "pairwise")
 }
 
@@ -51,7 +59,8 @@ report_repair <- function(repair, kind) {
     return(invisible())
   }
   warn_briskpca("repaired", c(
-    "The {kind} correlations had {length(negative)} negative eigenvalue{?s}, down to {signif(min(negative), 3)}, and were repaired.",
+    "The {kind} correlations had {length(negative)} negative eigenvalue{?s}, down to \\
+     {signif(min(negative), 3)}, and were repaired.",
     i = "No correlation changed by more than {signif(repair$largest_change, 3)}."
   ))
 }

@@ -9,14 +9,8 @@
 #
 # `env` is where the functions named in a formula are looked up.
 new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
-  if (is_survey_design(newdata)) newdata <- unpack_design(newdata)$data
-  if (is.null(dim(newdata)) && is.list(newdata)) newdata <- as_data_frame(newdata, name)
-  if (is.null(dim(newdata)) && is.numeric(newdata) && (p > 1L || !is.null(names(newdata)))) {
-    newdata <- t(newdata)
-  }
-  newdata <- as_rectangle(newdata, name)
-  if (!is.null(blueprint$terms) && is.null(colnames(newdata)) &&
-    all(vapply(blueprint$terms, is.name, NA))) {
+  newdata <- as_new_rows(newdata, p, name)
+  if (is.null(colnames(newdata)) && all(vapply(blueprint$terms, is.name, NA))) {
     blueprint$terms <- NULL
   }
   if (!is.data.frame(newdata) && (!is.null(blueprint$terms) || !is.null(blueprint$rules))) {
@@ -40,11 +34,22 @@ new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
   table
 }
 
+# A list or a vector is one row, unless the fit has only one variable.
+as_new_rows <- function(newdata, p, name) {
+  if (is_survey_design(newdata)) newdata <- unpack_design(newdata)$data
+  if (is.null(dim(newdata)) && is.list(newdata)) newdata <- as_data_frame(newdata, name)
+  if (is.null(dim(newdata)) && is.numeric(newdata) && (p > 1L || !is.null(names(newdata)))) {
+    newdata <- t(newdata)
+  }
+  as_rectangle(newdata, name)
+}
+
 table_of_terms <- function(blueprint, newdata, env, name) {
   if (length(blueprint$pooled_terms) > 0L) {
     terms <- column_labels(blueprint$pooled_terms, seq_along(blueprint$pooled_terms))
     abort_briskpca("pooled_term", c(
-      "{columns_phrase(terms, 'Term')} cannot be computed for new rows: each value depends on the other rows.",
+      "{columns_phrase(terms, 'Term')} cannot be computed for new rows: each value depends on \\
+       the other rows.",
       i = "Add the values to the data as a column, and fit that."
     ))
   }
@@ -57,10 +62,8 @@ table_of_terms <- function(blueprint, newdata, env, name) {
 match_columns <- function(blueprint, newdata, name) {
   given <- colnames(newdata)
   wanted <- blueprint$names
-  if (is.data.frame(newdata) && !is.null(blueprint$variables) &&
-    (!is.null(blueprint$rules) || !all(wanted %in% given))) {
-    wanted <- blueprint$variables
-  }
+  by_variable <- is.data.frame(newdata) && (!is.null(blueprint$rules) || !all(wanted %in% given))
+  if (by_variable) wanted <- blueprint$variables %||% wanted
   if (is.null(given) || is.null(wanted) || identical(given, wanted)) {
     return(NULL)
   }
@@ -90,10 +93,15 @@ check_matrix_columns <- function(fitted, given, name) {
 check_unique_names <- function(wanted, names) {
   unclear <- unique(names[names %in% wanted & (duplicated(names) | is.na(names) | !nzchar(names))])
   if (length(unclear) > 0L) {
-    abort_briskpca("duplicate_names", c(
-      "Columns cannot be matched by name, because {enumerate(encodeString(unclear, quote = '\"'))} {cli::qty(length(unclear))}{?is/are} repeated or empty.",
-      i = "Make the names unique, or give exactly the fit's columns in the fit's order."
-    ))
+    abort_briskpca(
+      "duplicate_names",
+      c(
+        "Columns cannot be matched by name, because \\
+       {enumerate(encodeString(unclear, quote = '\"'))} \\
+        {cli::qty(length(unclear))}{?is/are} repeated or empty.",
+        i = "Make the names unique, or give exactly the fit's columns in the fit's order."
+      )
+    )
   }
 }
 

@@ -27,11 +27,11 @@ check_adjustment <- function(x, name, table) {
     return(x)
   }
   scaling <- name != "center"
-  if (!is.numeric(x) || length(x) != table$p || !all(is.finite(x)) || (scaling && any(x <= 0))) {
+  if (!is.numeric(x) || length(x) != table$p || !all(is.finite(x) & (x > 0 | !scaling))) {
     kind <- if (scaling) "positive" else "finite"
     abort_argument(name, sprintf("TRUE, FALSE or %d %s numbers, one per column", table$p, kind), x)
   }
-  if (setequal(names(x), table$names) && !is.null(names(x)) && !anyDuplicated(names(x))) {
+  if (rlang::is_dictionaryish(x) && setequal(names(x), table$names)) {
     x <- x[table$names]
   }
   as.double(x)

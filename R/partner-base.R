@@ -16,6 +16,10 @@ biplot.briskpca <- function(x, choices = 1:2, ...) {
   check_components(choices, fit, 2L, count = 2L)
   scores <- fit_scores(fit)
   rownames(scores) <- rownames(scores) %||% seq_len(nrow(scores))
-  plain <- list(sdev = fit$sdev, rotation = fit$rotation, x = scores[!is.na(scores[, 1L]), , drop = FALSE])
+  plain <- list(
+    sdev = fit$sdev,
+    rotation = fit$rotation,
+    x = scores[!is.na(scores[, 1L]), , drop = FALSE]
+  )
   stats::biplot(structure(plain, class = "prcomp"), choices = choices, ...)
 }

@@ -27,12 +27,24 @@ step_briskpca <- function(recipe, ..., num_comp = NULL, threshold = NULL, option
                           prefix = "PC", role = "predictor", keep_original_cols = FALSE,
                           skip = FALSE, id = recipes::rand_id("briskpca")) {
   rlang::check_installed("recipes")
-  recipes::add_step(recipe, recipes::step(
-    "briskpca",
-    terms = rlang::enquos(...), num_comp = num_comp, threshold = threshold, options = options,
-    prefix = prefix, role = role, keep_original_cols = check_flag(keep_original_cols, "keep_original_cols"),
-    trained = FALSE, fit = NULL, columns = NULL, skip = skip, id = id
-  ))
+  recipes::add_step(
+    recipe,
+    recipes::step(
+      "briskpca",
+      terms = rlang::enquos(...),
+      num_comp = num_comp,
+      threshold = threshold,
+      options = options,
+      prefix = prefix,
+      role = role,
+      keep_original_cols = check_flag(keep_original_cols, "keep_original_cols"),
+      trained = FALSE,
+      fit = NULL,
+      columns = NULL,
+      skip = skip,
+      id = id
+    )
+  )
 }
 
 #' @exportS3Method recipes::prep
@@ -83,7 +95,12 @@ print.step_briskpca <- function(x, width = max(20, getOption("width") - 30), ...
 tidy.step_briskpca <- function(x, ...) {
   if (is.null(x$fit)) {
     terms <- if (x$trained) character() else unname(recipes::sel2char(x$terms))
-    return(data.frame(terms = terms, value = rep(NA_real_, length(terms)), component = rep(NA_character_, length(terms)), id = rep(x$id, length(terms))))
+    return(data.frame(
+      terms = terms,
+      value = rep(NA_real_, length(terms)),
+      component = rep(NA_character_, length(terms)),
+      id = rep(x$id, length(terms))
+    ))
   }
   loadings <- tidy(x$fit, "loadings")
   component <- recipes::names0(kept_count(x$fit), x$prefix)[loadings$PC]

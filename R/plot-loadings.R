@@ -31,9 +31,15 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
   bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
   components <- check_components(components, fit, if (bars) 4L else 12L)
   data <- variable_data(fit, model_loadings(fit, type), components, top)
-  title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[type]]
+  title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[
+    type
+  ]]
   if (!bars && !is.null(intervals)) abort_argument("intervals", "NULL for a heat map", intervals)
-  plot <- if (bars) variable_bars(data, title) + interval_layer(data, intervals) else heat_map(data, title)
+  plot <- if (bars) {
+    variable_bars(data, title) + interval_layer(data, intervals)
+  } else {
+    heat_map(data, title)
+  }
   plot + variables_caption(fit, data)
 }
 
@@ -95,7 +101,13 @@ variable_data <- function(fit, values, components, top) {
 }
 
 variables_caption <- function(fit, data) {
-  ggplot2::labs(caption = shown_caption(nlevels(data$label), nrow(fit$loadings), "variables with the largest values"))
+  ggplot2::labs(
+    caption = shown_caption(
+      nlevels(data$label),
+      nrow(fit$loadings),
+      "variables with the largest values"
+    )
+  )
 }
 
 variable_bars <- function(data, title, labels = ggplot2::waiver()) {
@@ -104,7 +116,12 @@ variable_bars <- function(data, title, labels = ggplot2::waiver()) {
     ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), width = 0.7) +
     ggplot2::facet_wrap(ggplot2::vars(.data$title), ncol = min(nlevels(data$title), 5L)) +
     ggplot2::scale_fill_manual(values = colors, guide = "none") +
-    ggplot2::scale_x_continuous(title, labels = labels, n.breaks = 4L, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::scale_x_continuous(
+      title,
+      labels = labels,
+      n.breaks = 4L,
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1, "lines"))
@@ -115,13 +132,17 @@ heat_map <- function(data, title) {
     ggplot2::geom_tile(colour = "white") +
     ggplot2::scale_fill_gradient2(
       title,
-      low = plot_colors[["vermilion"]], high = plot_colors[["blue"]],
+      low = plot_colors[["vermilion"]],
+      high = plot_colors[["blue"]],
       limits = c(-1, 1) * max(abs(data$value))
     ) +
     ggplot2::scale_x_discrete(NULL, labels = function(titles) sub(" ", "\n", titles)) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
-    ggplot2::theme(panel.grid = ggplot2::element_blank(), axis.text.x = ggplot2::element_text(size = 7))
+    ggplot2::theme(
+      panel.grid = ggplot2::element_blank(),
+      axis.text.x = ggplot2::element_text(size = 7)
+    )
 }
 
 interval_layer <- function(data, intervals) {
@@ -129,21 +150,38 @@ interval_layer <- function(data, intervals) {
     return(NULL)
   }
   if (is.list(intervals) && !is.data.frame(intervals)) intervals <- intervals$loadings
-  if (!is.data.frame(intervals) || !all(c("variable", "component", "conf.low", "conf.high") %in% names(intervals))) {
-    abort_argument("intervals", "a data frame with variable, component, conf.low and conf.high", intervals)
+  if (
+    !is.data.frame(intervals) ||
+      !all(c("variable", "component", "conf.low", "conf.high") %in% names(intervals))
+  ) {
+    abort_argument(
+      "intervals",
+      "a data frame with variable, component, conf.low and conf.high",
+      intervals
+    )
   }
   data <- merge(data, intervals, by = c("variable", "component"))
-  if (nrow(data) == 0L || !isTRUE(all.equal(data$value, data$estimate %||% data$value, tolerance = 1e-6))) {
-    abort_briskpca("argument", c(
-      "{.arg intervals} are not for the loadings shown.",
-      i = "Compute them from the same fit, for the same {.arg type}."
-    ))
+  if (
+    nrow(data) == 0L ||
+      !isTRUE(all.equal(data$value, data$estimate %||% data$value, tolerance = 1e-6))
+  ) {
+    abort_briskpca(
+      "argument",
+      c(
+        "{.arg intervals} are not for the loadings shown.",
+        i = "Compute them from the same fit, for the same {.arg type}."
+      )
+    )
   }
   ggplot2::geom_linerange(ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), data)
 }
 
 arrow_data <- function(fit, values, components, top) {
-  data <- data.frame(x = unname(values[, components[1L]]), y = unname(values[, components[2L]]), label = plot_labels(fit, 24L))
+  data <- data.frame(
+    x = unname(values[, components[1L]]),
+    y = unname(values[, components[2L]]),
+    label = plot_labels(fit, 24L)
+  )
   data <- data[largest_positions(data$x^2 + data$y^2, top), ]
   data[!is.na(data$x), ]
 }
@@ -151,9 +189,18 @@ arrow_data <- function(fit, values, components, top) {
 arrow_layers <- function(arrows, color) {
   list(
     ggplot2::geom_segment(
-      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
-      colour = color, linewidth = 0.4, arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
+      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y),
+      arrows,
+      colour = color,
+      linewidth = 0.4,
+      arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
     ),
-    repelled_labels(arrows, colour = color, bg.color = "white", nudge_x = 0.1 * arrows$x, nudge_y = 0.1 * arrows$y)
+    repelled_labels(
+      arrows,
+      colour = color,
+      bg.color = "white",
+      nudge_x = 0.1 * arrows$x,
+      nudge_y = 0.1 * arrows$y
+    )
   )
 }

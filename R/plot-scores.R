@@ -41,14 +41,22 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
 
 #' @rdname pca_plot_scores
 #' @export
-pca_plot_biplot <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0, top = 20) {
+pca_plot_biplot <- function(
+  fit,
+  components = 1:2,
+  group = NULL,
+  ellipse = FALSE,
+  labels = 0,
+  top = 20
+) {
   fit <- open_model(fit)
   plot <- pca_plot_scores(fit, components, group, ellipse, labels)
   arrows <- arrow_data(fit, model_loadings(fit), components, top)
   stretch <- 0.8 * max(abs(c(plot$data$x, plot$data$y))) / max(abs(c(arrows$x, arrows$y)))
   arrows[c("x", "y")] <- arrows[c("x", "y")] * stretch
   color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]
-  plot + arrow_layers(arrows, color) +
+  plot +
+    arrow_layers(arrows, color) +
     ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows"))
 }
 
@@ -72,10 +80,13 @@ score_groups <- function(fit, group, n) {
     known <- fit$rows$supplementary
     return(known[[group]] %||% abort_briskpca("absent_column", c(
       "{.var {group}} is not a supplementary column of this fit.",
-      i = "Fit with {.code supplementary = {deparse(group)}}, or give {.arg group} one value per row."
+      i = "Fit with {.code supplementary = {deparse(group)}}, or give {.arg group} one value \\
+       per row."
     )))
   }
-  if (NROW(group) != n) abort_argument("group", sprintf("a vector of %d values, one per row", n), group)
+  if (NROW(group) != n) {
+    abort_argument("group", sprintf("a vector of %d values, one per row", n), group)
+  }
   as_supplementary(group, "group")
 }
 
@@ -113,11 +124,20 @@ group_scale <- function(group, legend) {
   if (!is.factor(group)) {
     return(ggplot2::scale_colour_viridis_c(legend))
   }
-  guide <- if (nlevels(group) > 30L) "none" else ggplot2::guide_legend(override.aes = list(alpha = 1, size = 2))
+  guide <- if (nlevels(group) > 30L) {
+    "none"
+  } else {
+    ggplot2::guide_legend(override.aes = list(alpha = 1, size = 2))
+  }
   if (nlevels(group) > length(plot_colors)) {
     return(ggplot2::scale_colour_viridis_d(legend, na.value = plot_grey, guide = guide))
   }
-  ggplot2::scale_colour_manual(legend, values = unname(plot_colors), na.value = plot_grey, guide = guide)
+  ggplot2::scale_colour_manual(
+    legend,
+    values = unname(plot_colors),
+    na.value = plot_grey,
+    guide = guide
+  )
 }
 
 ellipse_layer <- function(data) {

@@ -22,14 +22,26 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
   data <- scree_data(fit, cutoff, check_count(top, "top"))
   ggplot2::ggplot(data, ggplot2::aes(.data$component)) +
     ggplot2::geom_col(ggplot2::aes(y = .data$contribution, fill = .data$status), width = 0.7) +
-    ggplot2::geom_hline(yintercept = cutoff, linetype = "dashed", colour = plot_colors[["vermilion"]]) +
+    ggplot2::geom_hline(
+      yintercept = cutoff,
+      linetype = "dashed",
+      colour = plot_colors[["vermilion"]]
+    ) +
     (if (nrow(data) > 1L) ggplot2::geom_line(ggplot2::aes(y = .data$cumulative))) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$cumulative), size = if (nrow(data) > 20L) 0.7 else 2) +
-    ggplot2::scale_fill_manual(NULL, values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey)) +
+    ggplot2::geom_point(
+      ggplot2::aes(y = .data$cumulative),
+      size = if (nrow(data) > 20L) 0.7 else 2
+    ) +
+    ggplot2::scale_fill_manual(
+      NULL,
+      values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey)
+    ) +
     ggplot2::scale_x_continuous("Component", breaks = whole_breaks) +
     ggplot2::scale_y_continuous(
       "Contribution (bars) and cumulative (line)",
-      limits = c(0, 1), breaks = seq(0, 1, 0.2), labels = percent_labels
+      limits = c(0, 1),
+      breaks = seq(0, 1, 0.2),
+      labels = percent_labels
     ) +
     ggplot2::labs(
       subtitle = cutoff_sentence(fit, cutoff),
@@ -63,7 +75,9 @@ pca_plot_error <- function(fit) {
   ggplot2::ggplot(data, ggplot2::aes(.data$k, .data$error)) +
     ggplot2::geom_line(colour = plot_colors[["blue"]]) +
     ggplot2::geom_point(colour = plot_colors[["blue"]], size = if (nrow(data) > 20L) 0.7 else 2) +
-    ggplot2::scale_x_continuous("Components used", breaks = function(limits) c(0, whole_breaks(limits)[-1L])) +
+    ggplot2::scale_x_continuous("Components used", breaks = function(limits) {
+      c(0, whole_breaks(limits)[-1L])
+    }) +
     ggplot2::scale_y_continuous("Root mean square error", limits = c(0, NA)) +
     plot_theme()
 }

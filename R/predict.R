@@ -45,7 +45,8 @@ project_rows <- function(fit, newdata, coefficients, missing, env, threads = NUL
     gaps <- is.na(run_core(cpp_materialize, table, transform))
     columns <- column_labels(table$names, which(colSums(gaps) > 0L))
     abort_briskpca("missing", c(
-      "Values are missing in {columns_phrase(columns, 'column')}, in {columns_phrase(which(rowSums(gaps) > 0L), 'row')}.",
+      "Values are missing in {columns_phrase(columns, 'column')}, in \\
+       {columns_phrase(which(rowSums(gaps) > 0L), 'row')}.",
       i = "Set {.arg missing} to {.val omit} or {.val impute}."
     ))
   }
@@ -57,7 +58,8 @@ known_transform <- function(fit) {
   if (anyNA(transform, recursive = TRUE)) {
     abort_briskpca("unknown_units", c(
       "This fit comes from a matrix, and does not know the means or SDs of the variables.",
-      i = "Give {.fn pca_cov} the means as {.arg center} and, with a correlation matrix, the SDs as {.arg sd}."
+      i = "Give {.fn pca_cov} the means as {.arg center} and, with a correlation matrix, the \\
+       SDs as {.arg sd}."
     ))
   }
   transform

@@ -9,7 +9,10 @@ print.briskpca <- function(x, digits = 4L, ...) {
   loadings <- fit$rotation[rows, shown, drop = FALSE]
   rownames(loadings) <- variable_labels(fit)[rows]
   print(round(loadings, digits))
-  hidden <- c(variable = nrow(fit$rotation) - length(rows), component = kept_count(fit) - length(shown))
+  hidden <- c(
+    variable = nrow(fit$rotation) - length(rows),
+    component = kept_count(fit) - length(shown)
+  )
   if (any(hidden > 0L)) {
     counts <- count_of(hidden, paste("more", names(hidden)))[hidden > 0L]
     cat("... and ", enumerate(counts), "; see summary() and pca_loadings().\n", sep = "")
@@ -33,7 +36,11 @@ matrix_name <- function(fit) {
   settings <- fit$settings
   own_scale <- !settings$scaled && !isFALSE(fit$scale)
   name <- if (!settings$centered) {
-    paste0(if (settings$scaled) "cosine" else "second-moment", " matrix about ", if (isFALSE(fit$center)) "zero" else "the given centre")
+    paste0(
+      if (settings$scaled) "cosine" else "second-moment",
+      " matrix about ",
+      if (isFALSE(fit$center)) "zero" else "the given centre"
+    )
   } else if (settings$scaled) {
     "correlation matrix"
   } else {
@@ -66,9 +73,15 @@ gap_note <- function(fit) {
   negative <- length(fit$details$negative_eigenvalues)
   partial <- sum(gaps$cells - gaps$omitted)
   c(
-    if (isTRUE(gaps$omitted > 0L)) paste(count_of(gaps$omitted, "row"), "omitted for missing values."),
-    if (fit$settings$missing == "impute" && partial > 0L) paste(count_of(partial, "value"), "imputed."),
-    if (fit$settings$missing == "pairwise" && partial > 0L) "Each pair of variables uses the rows that have both; n is the fewest.",
+    if (isTRUE(gaps$omitted > 0L)) {
+      paste(count_of(gaps$omitted, "row"), "omitted for missing values.")
+    },
+    if (fit$settings$missing == "impute" && partial > 0L) {
+      paste(count_of(partial, "value"), "imputed.")
+    },
+    if (fit$settings$missing == "pairwise" && partial > 0L) {
+      "Each pair of variables uses the rows that have both; n is the fewest."
+    },
     if (negative > 0L) paste(count_of(negative, "negative eigenvalue"), "removed from the matrix.")
   )
 }
@@ -86,8 +99,9 @@ dominance_note <- function(fit) {
   # One of two variables always holds half, so more is asked of few.
   if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares)) && !fit$settings$scaled) {
     sprintf(
-      "%s holds %s of the variance. If the variables have different units, use `scale. = TRUE`.",
-      columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))), format_percent(max(shares))
+      "%s holds %s of the variance. If the variables differ in units, use `scale. = TRUE`.",
+      columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))),
+      format_percent(max(shares))
     )
   }
 }

@@ -52,13 +52,19 @@ check_scores <- function(scores, fit) {
   if (is.numeric(scores) && is.null(dim(scores))) scores <- t(scores)
   if (is.data.frame(scores)) scores <- as.matrix(scores)
   if (!is.numeric(scores) || !is.matrix(scores) || !ncol(scores) %in% seq_len(kept_count(fit))) {
-    abort_argument("scores", sprintf("a numeric matrix of at most %d columns", kept_count(fit)), scores)
+    abort_argument(
+      "scores",
+      sprintf("a numeric matrix of at most %d columns", kept_count(fit)),
+      scores
+    )
   }
   leading <- colnames(fit$rotation)[seq_len(ncol(scores))]
   if (!any(colnames(scores) %in% colnames(fit$rotation))) {
     return(scores)
   }
-  if (!setequal(colnames(scores), leading)) abort_absent(setdiff(leading, colnames(scores)), "scores")
+  if (!setequal(colnames(scores), leading)) {
+    abort_absent(setdiff(leading, colnames(scores)), "scores")
+  }
   if (identical(colnames(scores), leading)) scores else scores[, leading, drop = FALSE]
 }
 
@@ -66,7 +72,9 @@ check_scores <- function(scores, fit) {
 #' @export
 pca_complete <- function(fit, newdata) {
   fit <- open_fit(fit)
-  if (missing(newdata)) abort_argument("newdata", "the rows to complete, as a fit keeps no copy", NULL)
+  if (missing(newdata)) {
+    abort_argument("newdata", "the rows to complete, as a fit keeps no copy", NULL)
+  }
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, parent.frame())
   run_core(cpp_materialize, table, c(known_transform(fit), list(gap_model = gap_model(fit))))
 }

@@ -50,8 +50,18 @@ cutoff_sentence <- function(fit, cutoff) {
   k <- if (is.na(retained)) kept_count(fit) else retained
   held <- format_percent(fit$cumulative[[k]])
   if (is.na(retained)) {
-    sprintf("Short of the %s cutoff: %s of the variance in %s.", target, held, count_of(k, "component"))
+    sprintf(
+      "Short of the %s cutoff: %s of the variance in %s.",
+      target,
+      held,
+      count_of(k, "component")
+    )
   } else {
-    sprintf("The %s rule keeps %s, with %s of the variance.", target, count_of(k, "component"), held)
+    sprintf(
+      "The %s rule keeps %s, with %s of the variance.",
+      target,
+      count_of(k, "component"),
+      held
+    )
   }
 }

@@ -60,7 +60,10 @@ relate_supplementary <- function(columns, scores, weights, retx) {
   }
   list(
     columns = columns,
-    relations = list(correlations = relate(columns[!grouping], score_correlations), centers = centers)
+    relations = list(
+      correlations = relate(columns[!grouping], score_correlations),
+      centers = centers
+    )
   )
 }
 

@@ -109,7 +109,8 @@ check_shape <- function(table) {
   }
   if (table$n == table$p && looks_like_covariance(table)) {
     warn_briskpca("covariance_as_data", c(
-      "The data look like a correlation or covariance matrix, but are analysed as rows of observations.",
+      "The data look like a correlation or covariance matrix, but are analysed as rows of \\
+       observations.",
       i = "For the components of such a matrix, use {.fn pca_cov}."
     ))
   }
@@ -123,7 +124,11 @@ looks_like_covariance <- function(table) {
   # The corner alone keeps the test quick on large square data.
   corner <- seq_len(min(table$p, 12L))
   x <- do.call(cbind, lapply(utils::head(table$blocks, 12L), function(block) {
-    if (is.matrix(block)) block[corner, utils::head(corner, ncol(block)), drop = FALSE] else unclass(block)[corner]
+    if (is.matrix(block)) {
+      block[corner, utils::head(corner, ncol(block)), drop = FALSE]
+    } else {
+      unclass(block)[corner]
+    }
   }))[, corner]
   x <- matrix(as.double(x), length(corner))
   bound <- sqrt(abs(diag(x)))

@@ -102,8 +102,11 @@ freeze_constants <- function(term, mask, env) {
 # Only short values qualify, so that no column of data is ever stored.
 is_constant <- function(value, expression, mask) {
   rows <- if (length(mask) > 0L) NROW(mask[[1L]]) else 2L
-  summarises <- rlang::is_call(expression, c("quantile", "range")) || !any(all.vars(expression) %in% names(mask))
-  is.atomic(value) && length(value) >= 1L && length(value) <= if (summarises) min(rows - 1L, 20L) else 1L
+  summarises <- rlang::is_call(expression, c("quantile", "range")) ||
+    !any(all.vars(expression) %in% names(mask))
+  is.atomic(value) &&
+    length(value) >= 1L &&
+    length(value) <= if (summarises) min(rows - 1L, 20L) else 1L
 }
 
 is_pooled <- function(term, column, data, env) {
@@ -112,6 +115,8 @@ is_pooled <- function(term, column, data, env) {
   }
   rows <- unique(round(seq(nrow(data), 2, length.out = min(7L, nrow(data) %/% 2L))))
   few <- lapply(.subset(data, intersect(all.vars(term[[1L]]), names(data))), take_rows, rows)
-  alone <- tryCatch(suppressWarnings(term_value(term[[1L]], few, env)), error = function(error) NULL)
+  alone <- tryCatch(suppressWarnings(term_value(term[[1L]], few, env)), error = function(error) {
+    NULL
+  })
   !isTRUE(all.equal(as.vector(alone), as.vector(take_rows(column, rows))))
 }

@@ -66,7 +66,11 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
   fit <- open_model(x, "x")
   rows <- newdata %||% data
   # Given rows are scored afresh, so their order need not be that of the fit.
-  scores <- if (is.null(rows)) fit_scores(fit) else do.call(predict, list(fit, rows), envir = parent.frame())
+  scores <- if (is.null(rows)) {
+    fit_scores(fit)
+  } else {
+    do.call(predict, list(fit, rows), envir = parent.frame())
+  }
   if (is_survey_design(rows)) rows <- unpack_design(rows)$data
   if (is.null(rows)) {
     rows <- data.frame(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores))))

@@ -13,7 +13,8 @@ check_weights <- function(weights, table) {
   if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
     rows <- which(!is.finite(weights) | weights < 0)
     abort_briskpca("weights", c(
-      "{.arg weights} is negative, missing or infinite in {columns_phrase(table$source_rows[rows] %||% rows, 'row')}.",
+      "{.arg weights} is negative, missing or infinite in \\
+       {columns_phrase(table$source_rows[rows] %||% rows, 'row')}.",
       i = "To leave a row out of the fit, give it the weight 0."
     ))
   }

@@ -8,7 +8,8 @@ factor_data <- function(n, p, factors = 30L, seed = 1L) {
   set.seed(seed)
   x <- matrix(rnorm(n * p, sd = 0.5), n, p)
   if (factors > 0L) {
-    x <- x + matrix(rnorm(n * factors), n) %*% (matrix(rnorm(factors * p), factors) / seq_len(factors))
+    x <- x +
+      matrix(rnorm(n * factors), n) %*% (matrix(rnorm(factors * p), factors) / seq_len(factors))
   }
   x + rep(runif(p, 0, 100), each = n)
 }
@@ -53,7 +54,14 @@ run_python <- function(script, x, ...) {
   on.exit(unlink(path))
   writeBin(as.vector(x), path)
   # R's library path would make Python load R's BLAS instead of its own.
-  command <- c("-u", "LD_LIBRARY_PATH", "-u", "OPENBLAS_CORETYPE", python, file.path("bench", script))
+  command <- c(
+    "-u",
+    "LD_LIBRARY_PATH",
+    "-u",
+    "OPENBLAS_CORETYPE",
+    python,
+    file.path("bench", script)
+  )
   scan(text = system2("env", c(command, path, dim(x), ...), stdout = TRUE), quiet = TRUE)
 }
 

@@ -16,20 +16,22 @@ version of the package.
    \code{eigenvalues} \tab The variance of each kept component \cr
    \code{contribution}, \code{cumulative} \tab Their shares of \code{total_variance} \cr
    \code{intercept} \tab The constants that give the scores a mean of zero \cr
-   \code{sdev} \tab The SDs of all components, kept or not; NA where not computed to full accuracy \cr
+   \code{sdev} \tab The SDs of all components, kept or not; NA if not computed accurately \cr
    \code{center}, \code{scale} \tab What was subtracted and divided by, or \code{FALSE} \cr
    \code{column_sd} \tab The SD of each column after scaling \cr
    \code{n} \tab The rows used, or the sum of frequency weights \cr
-   \code{rank} \tab How many components stand above rounding error; NA if a truncated fit cannot tell \cr
+   \code{rank} \tab How many components stand above rounding error; NA if unknown \cr
    \code{solver} \tab The solver that ran \cr
-   \code{convergence} \tab By component, whether its eigenvalue is \code{tied} with a computed neighbour and, for iterative solvers, the \code{iterations} and relative \code{residuals} \cr
+   \code{convergence} \tab By component, whether it is \code{tied}; its \code{iterations} and \code{residuals} \cr
    \code{gaps} \tab The number of rows \code{omitted} and of missing \code{cells} by column, if any \cr
    \code{settings} \tab The conventions chosen in the call \cr
    \code{format_version} \tab The version of this layout \cr
 }
 
 
-The other fields serve the package's own functions.
+A component is tied if a computed neighbour has the same SD to 1e-8. Only
+iterative solvers give iterations and relative residuals. The other fields
+serve the package's own functions.
 }
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)

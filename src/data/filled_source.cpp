@@ -11,7 +11,6 @@ FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& s
       gap_rows_(cols()),
       column_starts_(cols() + 1),
       row_starts_(rows() + 1) {
-  constexpr Index kChunk = 2048;
   const Sample all(rows());
   runtime.for_each(cols(), volume(rows(), cols(), 16), [&](Index j) {
     std::vector<double> scratch(std::min(kChunk, rows()));

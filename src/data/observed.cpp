@@ -8,8 +8,6 @@
 namespace briskpca {
 namespace {
 
-constexpr Index kChunk = 2048;
-
 std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit) {
   std::vector<std::uint8_t> empty = audit.incomplete;
   const Sample all(source.rows());

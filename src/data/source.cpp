@@ -9,9 +9,6 @@
 namespace briskpca {
 namespace {
 
-// A run of one column that stays in the first-level cache between two looks at it.
-constexpr Index kChunk = 2048;
-
 // A run that one vector sum can clear of missing values.
 constexpr Index kProbe = 32;
 

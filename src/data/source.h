@@ -9,6 +9,9 @@
 
 namespace briskpca {
 
+// A run of one column that stays in the first-level cache between two looks at it.
+constexpr Index kChunk = 2048;
+
 // Column j enters a fit as (x - center(j)) * factor(j).
 struct Standardization {
   Vector center;

@@ -56,7 +56,6 @@ LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double
       order_(forms.stored != nullptr ? forms.stored->rows() : forms.factor->cols()),
       product_cost_(forms.stored != nullptr ? stored_product_cost(order_)
                                             : factored_product_cost(*forms.factor)),
-      bulk_edge_(1),
       alternative_(alternative) {
   // The upper end of the Marchenko-Pastur law.
   if (forms.factor != nullptr) {

@@ -27,7 +27,7 @@ class LanczosForecast {
   Request request_;
   Index order_;
   double product_cost_;
-  double bulk_edge_;  // The largest eigenvalue of pure noise, over the average.
+  double bulk_edge_ = 1;  // The largest eigenvalue of pure noise, over the average.
   double alternative_;
 };
 

@@ -20,7 +20,7 @@ Index next_batch(const Request& request, const Vector& found) {
   const Index left = request.limit - found.size();
   if (!request.open_ended()) return left;
   if (found.size() == 0) return std::min(left, 2 * kLanczosBlock);
-  double batch = static_cast<double>(found.size());
+  auto batch = static_cast<double>(found.size());
   if (request.cutoff < 1 && request.tol < 0) {
     // No later eigenvalue exceeds the last, so at least this many are needed.
     const double needed = (request.cutoff * request.total - found.sum()) / found(found.size() - 1);

@@ -7,7 +7,7 @@
 namespace briskpca {
 namespace {
 
-constexpr int kMostIterations = 3000;
+constexpr int kMostSubspaceSteps = 3000;
 constexpr Index kOversampling = 10;
 
 // The error falls each step by the ratio of the first value outside the subspace to the last one
@@ -25,7 +25,7 @@ Finding randomized(const Search& search) {
   Index width = std::min(widest, round_up(search.wanted + kOversampling, 8));
   Matrix basis = search.found.vectors;
 
-  for (int iteration = 1; iteration <= kMostIterations; ++iteration) {
+  for (int iteration = 1; iteration <= kMostSubspaceSteps; ++iteration) {
     const Index added = locked + width - basis.cols();
     basis.conservativeResize(size, locked + width);
     fill_random(search.generator, basis.rightCols(added));

@@ -6,7 +6,8 @@ random_matrix <- function(n, p, seed = 1L) {
 
 # Correlated columns with different means and spreads, named v1, v2, ...
 correlated_data <- function(n, p, seed = 1L) {
-  x <- random_matrix(n, p, seed) + random_matrix(n, 3L, seed + 1L) %*% random_matrix(3L, p, seed + 2L)
+  x <- random_matrix(n, p, seed) +
+    random_matrix(n, 3L, seed + 1L) %*% random_matrix(3L, p, seed + 2L)
   x <- x * rep(1 + seq_len(p) %% 3, each = n) + rep(seq_len(p), each = n)
   colnames(x) <- paste0("v", seq_len(p))
   x

@@ -41,6 +41,12 @@ expect_like_prcomp <- function(fit, reference, ...) {
 
 expect_same_fit <- function(fit, reference, tolerance = 1e-9) {
   for (field in c("sdev", "rotation", "x", "intercept", "contribution", "n")) {
-    testthat::expect_equal(fit[[field]], reference[[field]], tolerance = tolerance, ignore_attr = TRUE, label = field)
+    testthat::expect_equal(
+      fit[[field]],
+      reference[[field]],
+      tolerance = tolerance,
+      ignore_attr = TRUE,
+      label = field
+    )
   }
 }

@@ -34,7 +34,11 @@ test_that("64-bit integers enter by value", {
 })
 
 test_that("text, factors and dates are refused by name", {
-  data <- data.frame(age = 1:3, site = c("a", "b", "c"), sex = factor(1:3, labels = c("f", "m", "x")))
+  data <- data.frame(
+    age = 1:3,
+    site = c("a", "b", "c"),
+    sex = factor(1:3, labels = c("f", "m", "x"))
+  )
   expect_snapshot(error = TRUE, {
     pca_fit(data)
     pca_fit(data.frame(age = 1:3, crp = c("1.2", "<0.5", "3"), k = c("4", "", "1,5")))

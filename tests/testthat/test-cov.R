@@ -1,11 +1,23 @@
 test_that("a matrix gives the fit of its rows, by every solver", {
   for (solver in all_solvers) {
-    fit <- pca_cov(cov(USArrests), 50, colMeans(USArrests), scale. = TRUE, solver = solver, rank. = 3)
+    fit <- pca_cov(
+      cov(USArrests),
+      50,
+      colMeans(USArrests),
+      scale. = TRUE,
+      solver = solver,
+      rank. = 3
+    )
     reference <- pca_fit(USArrests, scale. = TRUE, rank. = 3)
     expect_equal(coef(fit), coef(reference))
     expect_equal(predict(fit, USArrests), reference$x)
   }
-  from_correlations <- pca_cov(cor(USArrests), center = colMeans(USArrests), sd = sapply(USArrests, sd), rank. = 3)
+  from_correlations <- pca_cov(
+    cor(USArrests),
+    center = colMeans(USArrests),
+    sd = sapply(USArrests, sd),
+    rank. = 3
+  )
   expect_equal(coef(from_correlations), coef(reference))
   expect_equal(coef(pca_cov(cov.wt(USArrests))), coef(pca_fit(USArrests)))
 })
@@ -18,7 +30,11 @@ test_that("one triangle is enough", {
 test_that("an indefinite matrix keeps its positive components", {
   r <- matrix(c(1, 0.9, 0.9, 0.9, 1, -0.9, 0.9, -0.9, 1), 3L)
   for (solver in all_solvers) {
-    expect_warning(fit <- pca_cov(r, solver = solver), "-0.8", class = "briskpca_warning_indefinite")
+    expect_warning(
+      fit <- pca_cov(r, solver = solver),
+      "-0.8",
+      class = "briskpca_warning_indefinite"
+    )
     expect_within(fit$eigenvalues, c(1.9, 1.9), 1e-10)
     expect_within(fit$cumulative, c(0.5, 1), 1e-10)
   }

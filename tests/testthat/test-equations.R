@@ -10,11 +10,18 @@ test_that("the printed equations are valid R and reproduce the scores", {
   cases <- list(
     list(pca_fit(longley), longley),
     list(pca_fit(shifted, scale. = TRUE), shifted),
-    list(pca_fit(~ log(Murder) + I(Rape + 1) + Rape:Assault + poly(UrbanPop, 2), USArrests), USArrests)
+    list(
+      pca_fit(~ log(Murder) + I(Rape + 1) + Rape:Assault + poly(UrbanPop, 2), USArrests),
+      USArrests
+    )
   )
   for (case in cases) {
     scores <- sapply(pca_formula(case[[1L]]), function(text) eval(str2lang(text), case[[2L]]))
     expect_within(scores, case[[1L]]$x, rep(2e-5 * case[[1L]]$sdev, each = nrow(scores)))
   }
-  expect_match(pca_formula(pca_power(five_subjects[-1L]))[[1L]], "z1 = -114.538 + 0.285253*x1 + ", fixed = TRUE)
+  expect_match(
+    pca_formula(pca_power(five_subjects[-1L]))[[1L]],
+    "z1 = -114.538 + 0.285253*x1 + ",
+    fixed = TRUE
+  )
 })

@@ -17,7 +17,10 @@ test_that("a column is constant relative to its magnitude", {
   z <- random_matrix(1e4, 2L)
   expect_refusal(pca_fit(cbind(z, k = 0.1), scale. = TRUE), "constant", "`k`")
   expect_refusal(pca_fit(cbind(z, k = c(0.3, 0.1 + 0.2)), scale. = TRUE), "constant", "`k`")
-  expect_same_fit(pca_fit(z * rep(c(1, 1e-18), each = 1e4), scale. = TRUE), pca_fit(z, scale. = TRUE))
+  expect_same_fit(
+    pca_fit(z * rep(c(1, 1e-18), each = 1e4), scale. = TRUE),
+    pca_fit(z, scale. = TRUE)
+  )
   expect_identical(pca_fit(cbind(z, 0.1))$rank, 2L)
 })
 

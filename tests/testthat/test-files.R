@@ -9,20 +9,37 @@ through_file <- function(data, write, read, extension) {
 test_that("codes that an SPSS file declares missing are missing", {
   skip_if_not_installed("haven")
   items <- package_data("bfi", "psych")[1:25]
-  coded <- list2DF(lapply(items, function(x) haven::labelled_spss(replace(x, is.na(x), 99L), na_values = 99)))
+  coded <- list2DF(lapply(items, function(x) {
+    haven::labelled_spss(replace(x, is.na(x), 99L), na_values = 99)
+  }))
   coded$A1 <- haven::labelled_spss(
     replace(as.double(items$A1), is.na(items$A1), 97),
     na_range = c(90, Inf), label = "Am indifferent"
   )
-  data <- through_file(coded, haven::write_sav, function(path) haven::read_sav(path, user_na = TRUE), ".sav")
-  expect_message(fit <- pca_fit(data, scale. = TRUE), "declares missing", class = "briskpca_message")
+  data <- through_file(
+    coded,
+    haven::write_sav,
+    function(path) haven::read_sav(path, user_na = TRUE),
+    ".sav"
+  )
+  expect_message(
+    fit <- pca_fit(data, scale. = TRUE),
+    "declares missing",
+    class = "briskpca_message"
+  )
   expect_same_fit(fit, quietly(pca_fit(items, scale. = TRUE)))
   expect_output(print(fit), "Am indifferent")
   expect_true("Am indifferent" %in% pca_plot_loadings(fit)$data$label)
 
   formula <- ~ log(A1) + A2 + A3
-  expect_same_fit(quietly(pca_fit(formula, data, A4 > 2)), quietly(pca_fit(formula, items, A4 > 2 & !is.na(A4))))
-  expect_same_fit(quietly(pca_fit(data, missing = "pairwise")), quietly(pca_fit(items, missing = "pairwise")))
+  expect_same_fit(
+    quietly(pca_fit(formula, data, A4 > 2)),
+    quietly(pca_fit(formula, items, A4 > 2 & !is.na(A4)))
+  )
+  expect_same_fit(
+    quietly(pca_fit(data, missing = "pairwise")),
+    quietly(pca_fit(items, missing = "pairwise"))
+  )
   # The codes still count when new data come without the declaration.
   expect_true(anyNA(predict(fit, replace(items[1L, ], "A2", 99))))
 })

@@ -19,7 +19,18 @@ test_that("a newer format is refused wherever a fit is used", {
   fit <- pca_fit(USArrests)
   fit$format_version <- 2L
   expect_snapshot(predict(fit), error = TRUE)
-  for (use in list(print, summary, coef, pca_formula, pca_loadings, pca_reconstruct, tidy, glance, autoplot, biplot)) {
+  for (use in list(
+    print,
+    summary,
+    coef,
+    pca_formula,
+    pca_loadings,
+    pca_reconstruct,
+    tidy,
+    glance,
+    autoplot,
+    biplot
+  )) {
     expect_refusal(use(fit), "newer_format")
   }
 })

@@ -57,9 +57,27 @@ test_that("bad arguments are named, with the valid choices", {
     pca_fit(USArrests, threads = 1e6)
     pca_fit(list(1, 2))
   })
-  for (name in c("retx", "center", "scale.", "tol", "rank.", "cutoff", "solver", "weights", "weight_type", "missing", "impute_rank", "supplementary", "divisor", "threads")) {
+  for (name in c(
+    "retx",
+    "center",
+    "scale.",
+    "tol",
+    "rank.",
+    "cutoff",
+    "solver",
+    "weights",
+    "weight_type",
+    "missing",
+    "impute_rank",
+    "supplementary",
+    "divisor",
+    "threads"
+  )) {
     for (value in list(NA, -1, "what", c(1, 2), list())) {
-      expect_error(do.call(pca_fit, c(list(USArrests), setNames(list(value), name))), class = "briskpca_error")
+      expect_error(
+        do.call(pca_fit, c(list(USArrests), setNames(list(value), name))),
+        class = "briskpca_error"
+      )
     }
   }
 })

@@ -23,7 +23,11 @@ test_that("pairwise and imputed fits respect weights", {
   counts <- rep(0:2, 30)
   for (missing in c("pairwise", "impute")) {
     fit <- quietly(pca_fit(x, weights = counts, weight_type = "frequency", missing = missing))
-    expect_equal(fit$sdev, quietly(pca_fit(x[rep(1:90, counts), ], missing = missing))$sdev, tolerance = 1e-7)
+    expect_equal(
+      fit$sdev,
+      quietly(pca_fit(x[rep(1:90, counts), ], missing = missing))$sdev,
+      tolerance = 1e-7
+    )
   }
   pair_covariance <- Vectorize(function(i, j) {
     rows <- !is.na(x[, i] + x[, j]) & counts > 0
@@ -59,7 +63,10 @@ impute_by_definition <- function(x, k, scale) {
 }
 
 test_that("imputation reaches the fixed point of its definition", {
-  for (x in list(with_gaps(correlated_data(80, 8), 0.15), with_gaps(correlated_data(15, 30), 0.1))) {
+  for (x in list(
+    with_gaps(correlated_data(80, 8), 0.15),
+    with_gaps(correlated_data(15, 30), 0.1)
+  )) {
     for (scale in c(TRUE, FALSE)) {
       fit <- quietly(pca_fit(x, scale. = scale, missing = "impute", rank. = 2))
       completed <- pca_complete(fit, x)

@@ -8,7 +8,9 @@ partner_cases <- function() {
   )
 }
 
-true_shares <- function(case) prop.table(eigen(case$matrix)$values)[seq_len(ncol(case$fit$loadings))]
+true_shares <- function(case) {
+  prop.table(eigen(case$matrix)$values)[seq_len(ncol(case$fit$loadings))]
+}
 
 test_that("the tidiers give true shares, in broom's layout", {
   skip_if_not_installed("broom")
@@ -21,7 +23,11 @@ test_that("the tidiers give true shares, in broom's layout", {
   for (matrix in c("u", "v")) {
     expect_equal(tidy(fit, matrix), as.data.frame(broom::tidy(reference, matrix)))
   }
-  expect_equal(as.matrix(augment(fit, USArrests[50:1, ])[5:8]), reference$x[50:1, ], ignore_attr = TRUE)
+  expect_equal(
+    as.matrix(augment(fit, USArrests[50:1, ])[5:8]),
+    reference$x[50:1, ],
+    ignore_attr = TRUE
+  )
   expect_named(augment(fit), names(broom::augment(reference)))
   expect_refusal(augment(pca_cov(cov(USArrests))), "no_scores")
 })
@@ -55,7 +61,11 @@ test_that("base R's plots draw the known values", {
   for (case in partner_cases()) {
     screeplot(case$fit)
     expect_equal(par("usr")[4L], eigen(case$matrix)$values[1L])
-    if (is.null(case$fit$x)) expect_refusal(biplot(case$fit), "no_scores") else expect_silent(biplot(case$fit))
+    if (is.null(case$fit$x)) {
+      expect_refusal(biplot(case$fit), "no_scores")
+    } else {
+      expect_silent(biplot(case$fit))
+    }
   }
   expect_silent(biplot(quietly(pca_fit(airquality, scale. = TRUE))))
   expect_silent(plot(pca_fit(USArrests), type = "l", main = "Scree"))

@@ -1,5 +1,8 @@
 geom_data <- function(plot, geom) {
-  ggplot2::layer_data(plot, which(vapply(plot$layers, function(layer) inherits(layer$geom, geom), NA))[1L])
+  ggplot2::layer_data(
+    plot,
+    which(vapply(plot$layers, function(layer) inherits(layer$geom, geom), NA))[1L]
+  )
 }
 
 arrests <- oriented(prcomp(USArrests, scale. = TRUE))
@@ -18,7 +21,9 @@ test_that("the scree plot shows contributions, the line, the cutoff and what is 
 
 test_that("the error plot shows the true reconstruction error", {
   fit <- pca_fit(USArrests, rank. = 3)
-  errors <- sapply(1:3, function(k) sqrt(mean((pca_reconstruct(fit, k = k) - as.matrix(USArrests))^2)))
+  errors <- sapply(1:3, function(k) {
+    sqrt(mean((pca_reconstruct(fit, k = k) - as.matrix(USArrests))^2))
+  })
   expect_equal(geom_data(pca_plot_error(fit), "GeomPoint")$y[-1L], errors)
 })
 
@@ -34,8 +39,14 @@ test_that("the score plot shows scores, true percentages, groups and ellipses", 
   expect_identical(match(points$colour, unique(points$colour)), as.integer(iris$Species))
   outline <- subset(geom_data(plot, "GeomPath"), group == 1L)
   setosa <- fit$x[1:50, c(1L, 3L)]
-  expect_equal(mahalanobis(cbind(outline$x, outline$y), colMeans(setosa), cov(setosa)), rep(qchisq(0.95, 2), 101L))
-  expect_setequal(geom_data(plot, "GeomTextRepel")$label, order(-rowSums(fit$x[, c(1L, 3L)]^2))[1:2])
+  expect_equal(
+    mahalanobis(cbind(outline$x, outline$y), colMeans(setosa), cov(setosa)),
+    rep(qchisq(0.95, 2), 101L)
+  )
+  expect_setequal(
+    geom_data(plot, "GeomTextRepel")$label,
+    order(-rowSums(fit$x[, c(1L, 3L)]^2))[1:2]
+  )
 })
 
 test_that("crowded scores are thinned without losing a row or an outlier", {
@@ -51,7 +62,10 @@ test_that("the variable plots show loadings, correlations and contributions", {
   bars <- geom_data(pca_plot_loadings(fit, 1:2), "GeomCol")
   expect_equal(bars$xmin + bars$xmax, as.vector(arrests$rotation[, 1:2]))
   expect_equal(pca_plot_loadings(fit, style = "heatmap")$data$value, as.vector(arrests$rotation))
-  expect_equal(geom_data(pca_plot_contributions(fit, 2), "GeomCol")$xmax, unname(arrests$rotation[, 2L]^2))
+  expect_equal(
+    geom_data(pca_plot_contributions(fit, 2), "GeomCol")$xmax,
+    unname(arrests$rotation[, 2L]^2)
+  )
 
   arrows <- geom_data(pca_plot_circle(pca_fit(USArrests)), "GeomSegment")
   expect_equal(arrows$xend, as.vector(cor(USArrests, pca_fit(USArrests)$x[, 1L])))
@@ -60,7 +74,10 @@ test_that("the variable plots show loadings, correlations and contributions", {
   expect_within(stretch, rep(abs(stretch[1L]), 8L), 1e-8)
 
   intervals <- data.frame(variable = "Rape", component = "PC1", conf.low = 0.4, conf.high = 0.6)
-  expect_identical(geom_data(pca_plot_loadings(fit, intervals = intervals), "GeomLinerange")$xmax, 0.6)
+  expect_identical(
+    geom_data(pca_plot_loadings(fit, intervals = intervals), "GeomLinerange")$xmax,
+    0.6
+  )
 })
 
 test_that("every plot draws, with gaps, many variables and awkward names", {

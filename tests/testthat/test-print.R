@@ -10,7 +10,10 @@ test_that("print and summary show the textbook's table", {
 test_that("print says which matrix was analysed, and what is special", {
   expect_output(print(pca_fit(USArrests, scale. = TRUE)), "correlation matrix")
   expect_output(print(pca_fit(USArrests, center = FALSE)), "second-moment matrix about zero")
-  expect_output(print(pca_fit(digits[1:64])), "numerical rank is 61.*34 more variables and 56 more components")
+  expect_output(
+    print(pca_fit(digits[1:64])),
+    "numerical rank is 61.*34 more variables and 56 more components"
+  )
   expect_output(print(pca_fit(data_with_sds(c(2, 2, 1), 9))), "Tied.*PC1 and\\s+PC2")
   expect_output(print(quietly(pca_fit(airquality))), "42 rows omitted")
 })

@@ -40,7 +40,11 @@ test_that("USArrests matches James et al.", {
 test_that("the examination marks match Mardia, Kent and Bibby under both divisors", {
   marks <- package_data("marks", "ggm")
   expect_printed(pca_fit(marks)$eigenvalues, c(686.99, 202.11, 103.75, 84.63, 32.15), 2L)
-  expect_printed(pca_fit(marks, divisor = "n")$eigenvalues, c(679.18, 199.81, 102.57, 83.67, 31.79), 2L)
+  expect_printed(
+    pca_fit(marks, divisor = "n")$eigenvalues,
+    c(679.18, 199.81, 102.57, 83.67, 31.79),
+    2L
+  )
 })
 
 test_that("the heptathlon matches Everitt and Hothorn", {

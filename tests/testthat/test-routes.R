@@ -32,7 +32,10 @@ test_that("an SD that was not computed to full accuracy is NA", {
 test_that("power iteration records its work and stops at the cutoff", {
   fit <- pca_power(five_subjects[-1L], cutoff = 0.8)
   expect_true(all(fit$convergence$iterations > 5L))
-  residuals <- cov(five_subjects[-1L]) %*% fit$rotation / rep(fit$eigenvalues, each = 5L) - fit$rotation
+  residuals <- cov(five_subjects[-1L]) %*%
+    fit$rotation /
+    rep(fit$eigenvalues, each = 5L) -
+    fit$rotation
   expect_lte(max(fit$convergence$residuals), 1e-12)
   expect_lte(max(abs(residuals)), 1e-11)
   expect_identical(is.na(fit$sdev), c(FALSE, FALSE, TRUE, TRUE, TRUE))

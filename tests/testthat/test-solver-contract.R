@@ -79,7 +79,8 @@ for_each_solver("no start is unlucky", function(fit_by) {
   expect_within(fit$rotation[1L] * fit$rotation[2L], -0.5, 1e-3)
 
   independent <- qr.Q(qr(cbind(1, random_matrix(50, 4))))[, -1L] * 7
-  blocks <- independent %*% rbind(c(1, 1, 0, 0), c(0.5, -0.5, 0, 0), c(0, 0, 3, -3), c(0, 0, 0.1, 0.1))
+  blocks <- independent %*%
+    rbind(c(1, 1, 0, 0), c(0.5, -0.5, 0, 0), c(0, 0, 3, -3), c(0, 0, 0.1, 0.1))
   expect_sds(fit_by(blocks), sqrt(2) * c(3, 1, 0.5, 0.1))
 })
 
