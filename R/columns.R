@@ -138,7 +138,7 @@ check_numeric <- function(columns, hint) {
       "Correct the text, or read the file again with the right separator, decimal mark, \\
        missing-value codes and lines to skip."
     },
-    i = if (hint && length(typed) < length(bad)) {
+    i = if (hint && length(typed) < min(length(bad), 3L)) {
       "To keep text, factors and dates for plots and tables, use {.code supplementary = {keep}}."
     }
   ), columns = unname(bad))

@@ -80,6 +80,7 @@ print.briskpca_formula <- function(x, ...) {
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
   fit <- open_fit(object, "object")
+  if (anyNA(fit$scale)) known_transform(fit)
   coefficients <- rbind(fit$intercept, fit$rotation / fit_transform(fit)$scale)
   rownames(coefficients) <- c("(Intercept)", variable_names(fit))
   coefficients

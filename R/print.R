@@ -1,5 +1,5 @@
 #' @export
-print.briskpca <- function(x, digits = 4L, ...) {
+print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
   fit <- open_fit(x, "x")
   writeLines(c(fit_heading(fit), fit_notes(fit), ""))
   shown <- seq_len(min(kept_count(fit), 8L))
@@ -17,14 +17,21 @@ print.briskpca <- function(x, digits = 4L, ...) {
     counts <- count_of(hidden, paste("more", names(hidden)))[hidden > 0L]
     cat("... and ", enumerate(counts), "; see summary() and pca_loadings().\n", sep = "")
   }
+  if (check_flag(print.x, "print.x")) {
+    cat("\nScores:\n")
+    print(fit_scores(fit), digits = digits)
+  }
   invisible(x)
 }
+
+# Each number to its own significant digits, where format() would share them.
+format_each <- function(x, digits) vapply(x, format, "", digits = digits)
 
 count_of <- function(n, noun) paste0(format_count(n), " ", noun, ifelse(n == 1, "", "s"))
 
 importance_text <- function(fit, shown, digits) {
   text <- rbind(
-    Eigenvalue = formatC(fit$eigenvalues[shown], digits = digits, format = "g"),
+    Eigenvalue = format_each(fit$eigenvalues[shown], digits),
     Contribution = format_percent(fit$contribution[shown]),
     Cumulative = format_percent(fit$cumulative[shown])
   )

@@ -34,7 +34,7 @@ print.summary.briskpca <- function(x, digits = 6L, ...) {
   writeLines(c(fit_heading(x), fit_notes(x), ""))
   k <- kept_count(x)
   table <- cbind(
-    Eigenvalue = formatC(x$eigenvalues, digits = digits, format = "g"),
+    Eigenvalue = format_each(x$eigenvalues, digits),
     Contribution = formatC(x$contribution, digits = digits, format = "f"),
     Cumulative = formatC(x$cumulative, digits = digits, format = "f"),
     " " = ifelse(!is.na(x$retained) & seq_len(k) <= x$retained, "*", "")

@@ -62,14 +62,16 @@ term_value <- function(term, data, env) {
   if (rlang::is_call(term, ":")) {
     # A product of integers could overflow.
     factors <- lapply(as.list(term)[-1L], function(part) plain_values(term_value(part, data, env)))
+    check_numeric(stats::setNames(factors, term_names(as.list(term)[-1L])), hint = FALSE)
     return(1 * factors[[1L]] * factors[[2L]])
   }
-  withCallingHandlers(
-    eval(term, term_mask(term, data), env),
-    error = function(error) {
-      abort_briskpca("formula", "Cannot compute the term {.code {deparse1(term)}}.", parent = error)
-    }
-  )
+  explain_error(eval(term, term_mask(term, data), env), term)
+}
+
+explain_error <- function(value, expression) {
+  withCallingHandlers(value, error = function(error) {
+    abort_briskpca("formula", "Cannot compute {.code {deparse1(expression)}}.", parent = error)
+  })
 }
 
 # The columns that an expression uses, with declared missing codes as NA.
@@ -78,7 +80,8 @@ term_mask <- function(term, data) {
 }
 
 evaluate_in_data <- function(quosure, data) {
-  rlang::eval_tidy(quosure, term_mask(rlang::quo_get_expr(quosure), data))
+  expression <- rlang::quo_get_expr(quosure)
+  explain_error(rlang::eval_tidy(quosure, term_mask(expression, data)), expression)
 }
 
 # Replaces each argument that is not a column, such as mean(x) or the breaks of

@@ -36,4 +36,6 @@ test_that("bad formulas are refused", {
     pca_fit(~ Murder + mean(Rape), USArrests)
     pca_fit(~., USArrests, subset = c(TRUE, FALSE))
   })
+  expect_refusal(pca_fit(~., USArrests, subset = nothing > 1), "formula", "nothing")
+  expect_refusal(pca_fit(~ Species:Sepal.Length, iris), "not_numeric", "Species")
 })
