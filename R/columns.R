@@ -2,14 +2,15 @@
 
 # `blueprint` is that of a fit when the columns are new data for it.
 table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
-  special <- which(vapply(columns, is.object, NA))
+  # Bare vectors, which most columns are, need no closer look.
+  special <- which(lengths(lapply(columns, attributes)) > 0L)
   rules <- blueprint$rules %||% vector("list", length(columns))
   if (is.null(blueprint)) {
     rules[special] <- lapply(columns[special], column_rule)
   } else {
     special <- union(special, which(lengths(rules) > 0L))
   }
-  labels <- unlist(lapply(columns, column_label))
+  labels <- unlist(lapply(columns[special], column_label))
   codes <- vector("list", length(columns))
   for (j in special) {
     codes[j] <- list(missing_codes(columns[[j]], rules[[j]]$missing_codes))
@@ -17,7 +18,7 @@ table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
   }
   check_numeric(columns, hint = is.null(blueprint))
 
-  names <- flat_names(columns)
+  names <- flat_names(columns, special)
   table <- new_table(columns, n, length(names), names, row_names, list(
     names = names, variables = names(columns),
     rules = if (any(lengths(rules) > 0L)) unname(rules), labels = labels
@@ -104,9 +105,9 @@ plain_values <- function(column) {
 }
 
 # A matrix column `m` gives m.a, m.b, as in as.matrix().
-flat_names <- function(columns) {
+flat_names <- function(columns, candidates = seq_along(columns)) {
   names <- names(columns) %||% character(length(columns))
-  wide <- which(vapply(columns, is.matrix, NA))
+  wide <- candidates[vapply(.subset(columns, candidates), is.matrix, NA)]
   if (length(wide) == 0L) {
     return(names)
   }
@@ -119,11 +120,8 @@ flat_names <- function(columns) {
 }
 
 check_numeric <- function(columns, hint) {
-  usable <- vapply(
-    columns,
-    function(x) (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L,
-    NA
-  )
+  usable <- vapply(columns, is.numeric, NA) & lengths(lapply(columns, dim)) <= 2L
+  usable[!usable] <- vapply(columns[!usable], is.logical, NA)
   if (all(usable)) {
     return(invisible())
   }

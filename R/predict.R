@@ -75,5 +75,5 @@ is_null_component <- function(fit) {
 }
 
 scale_columns <- function(x, factors) {
-  if (is.null(factors)) x else x * rep(unname(factors), each = nrow(x))
+  if (is.null(factors)) x else x * rep.int(factors, rep.int(nrow(x), length(factors)))
 }
