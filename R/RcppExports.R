@@ -13,12 +13,44 @@ cpp_fit_covariance <- function(table, covariance, count, options, engine) {
     .Call(`_briskpca_cpp_fit_covariance`, table, covariance, count, options, engine)
 }
 
+cpp_kernel_fit <- function(table, options, kernel, engine) {
+    .Call(`_briskpca_cpp_kernel_fit`, table, options, kernel, engine)
+}
+
+cpp_kernel_precomputed <- function(table, rank, engine) {
+    .Call(`_briskpca_cpp_kernel_precomputed`, table, rank, engine)
+}
+
+cpp_kernel_scores <- function(table, transform, fit, engine) {
+    .Call(`_briskpca_cpp_kernel_scores`, table, transform, fit, engine)
+}
+
 cpp_project <- function(table, transform, coefficients, engine) {
     .Call(`_briskpca_cpp_project`, table, transform, coefficients, engine)
 }
 
 cpp_materialize <- function(table, transform, engine) {
     .Call(`_briskpca_cpp_materialize`, table, transform, engine)
+}
+
+cpp_probabilistic_fit <- function(table, options, engine) {
+    .Call(`_briskpca_cpp_probabilistic_fit`, table, options, engine)
+}
+
+cpp_robust_fit <- function(table, options, coverage, engine) {
+    .Call(`_briskpca_cpp_robust_fit`, table, options, coverage, engine)
+}
+
+cpp_orthogonal_distances <- function(table, transform, loadings, engine) {
+    .Call(`_briskpca_cpp_orthogonal_distances`, table, transform, loadings, engine)
+}
+
+cpp_orthogonal_limit <- function(distances, quantile) {
+    .Call(`_briskpca_cpp_orthogonal_limit`, distances, quantile)
+}
+
+cpp_sparse_fit <- function(vectors, values, request, engine) {
+    .Call(`_briskpca_cpp_sparse_fit`, vectors, values, request, engine)
 }
 
 cpp_correlations <- function(scores, column, weights, engine) {

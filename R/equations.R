@@ -4,7 +4,8 @@
 #' `cbind(1, X) %*% coef(fit)` equals the scores, and the intercept makes their
 #' mean zero.
 #'
-#' @param object,fit A fit from [pca_fit()] or [pca_cov()].
+#' @param object,fit A fit from [pca_fit()] or [pca_cov()]. `coef()` also takes a
+#'   robust, sparse or probabilistic fit.
 #' @param digits `NULL` or a whole number of significant digits. The default is
 #'   the fewest, from 6 up, that reproduce the scores of typical rows to 1e-5 of
 #'   their SD.
@@ -80,8 +81,23 @@ print.briskpca_formula <- function(x, ...) {
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
   fit <- open_fit(object, "object")
+  raw_coefficients(fit, fit$rotation, fit$intercept)
+}
+
+#' @rdname pca_formula
+#' @export
+coef.briskpca_variant <- function(object, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  weights <- if (inherits(fit, "briskpca_probabilistic")) posterior_coefficients(fit) else model_loadings(fit)
+  transform <- fit_transform(fit)
+  raw_coefficients(fit, weights, -colSums(weights * (transform$center / transform$scale)))
+}
+
+# `weights` apply to the standardised variables.
+raw_coefficients <- function(fit, weights, intercept) {
   if (anyNA(fit$scale)) known_transform(fit)
-  coefficients <- rbind(fit$intercept, fit$rotation / fit_transform(fit)$scale)
+  coefficients <- rbind(intercept, weights / fit_transform(fit)$scale)
   rownames(coefficients) <- c("(Intercept)", variable_names(fit))
   coefficients
 }

@@ -2,9 +2,22 @@
 print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
   fit <- open_fit(x, "x")
   writeLines(c(fit_heading(fit), fit_notes(fit), ""))
+  print_components(fit, digits, "unit eigenvectors")
+  if (check_flag(print.x, "print.x")) {
+    cat("\nScores:\n")
+    print(fit_scores(fit), digits = digits)
+  }
+  invisible(x)
+}
+
+# The leading components, with their loadings if the model has any.
+print_components <- function(fit, digits, kind) {
   shown <- seq_len(min(kept_count(fit), 8L))
   print(importance_text(fit, shown, digits), quote = FALSE, right = TRUE)
-  cat("\nLoadings (unit eigenvectors):\n")
+  if (is.null(fit$rotation)) {
+    return(invisible())
+  }
+  cat("\nLoadings (", kind, "):\n", sep = "")
   rows <- seq_len(min(nrow(fit$rotation), 30L))
   loadings <- fit$rotation[rows, shown, drop = FALSE]
   rownames(loadings) <- variable_labels(fit)[rows]
@@ -15,13 +28,8 @@ print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
   )
   if (any(hidden > 0L)) {
     counts <- count_of(hidden, paste("more", names(hidden)))[hidden > 0L]
-    cat("... and ", enumerate(counts), "; see summary() and pca_loadings().\n", sep = "")
+    cat("... and ", enumerate(counts), "; see summary() and loadings().\n", sep = "")
   }
-  if (check_flag(print.x, "print.x")) {
-    cat("\nScores:\n")
-    print(fit_scores(fit), digits = digits)
-  }
-  invisible(x)
 }
 
 # Each number to its own significant digits, where format() would share them.
@@ -35,7 +43,7 @@ importance_text <- function(fit, shown, digits) {
     Contribution = format_percent(fit$contribution[shown]),
     Cumulative = format_percent(fit$cumulative[shown])
   )
-  colnames(text) <- colnames(fit$rotation)[shown]
+  colnames(text) <- component_names(fit)[shown]
   text
 }
 
@@ -71,7 +79,10 @@ fit_heading <- function(fit) {
 
 # What a reader should know before trusting the numbers.
 fit_notes <- function(fit) {
-  notes <- c(gap_note(fit), ordinal_note(fit), dominance_note(fit), degeneracy_notes(fit))
+  as_bullets(c(gap_note(fit), ordinal_note(fit), dominance_note(fit), degeneracy_notes(fit)))
+}
+
+as_bullets <- function(notes) {
   unlist(lapply(notes, strwrap, initial = "* ", prefix = "  ", width = getOption("width") - 2L))
 }
 

@@ -9,7 +9,8 @@
 #' normal distribution with the fit's components and an even share of the
 #' remaining variance in every other direction. An empty row stays empty.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()].
+#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_reconstruct()` also takes
+#'   one from [pca_robust()], and `pca_complete()` one from [pca_probabilistic()].
 #' @param newdata Rows in any form that [predict.briskpca()] takes.
 #'   `pca_reconstruct()` defaults to the fit's own rows.
 #' @param k `NULL` or a whole number: how many components to use. The default is
@@ -25,7 +26,7 @@
 #' head(pca_complete(fit, airquality))
 #' @export
 pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
-  fit <- open_fit(fit)
+  fit <- open_fit(fit, class = c("briskpca", "briskpca_robust"))
   if (!is.null(newdata) && !is.null(scores)) {
     abort_briskpca("argument", "Supply {.arg newdata} or {.arg scores}, not both.")
   }
@@ -71,7 +72,7 @@ check_scores <- function(scores, fit) {
 #' @rdname pca_reconstruct
 #' @export
 pca_complete <- function(fit, newdata) {
-  fit <- open_fit(fit)
+  fit <- open_fit(fit, class = c("briskpca", "briskpca_probabilistic"))
   if (missing(newdata)) {
     abort_argument("newdata", "the rows to complete, as a fit keeps no copy", NULL)
   }
@@ -81,7 +82,7 @@ pca_complete <- function(fit, newdata) {
 
 # See GapModel in src/models/imputation.h.
 gap_model <- function(fit) {
-  if (fit$settings$missing == "impute") {
+  if (!is.null(fit$details$shrinkage)) {
     return(fit$details)
   }
   p <- nrow(fit$rotation)

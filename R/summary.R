@@ -18,14 +18,18 @@ summary.briskpca <- function(object, cutoff = NULL, ...) {
   check_no_dots(...)
   fit <- open_fit(object, "object")
   result <- unclass(fit)
-  result$importance <- rbind(
+  result$importance <- importance_matrix(fit)
+  result$cutoff <- fit_cutoff(fit, cutoff)
+  result$retained <- cutoff_count(fit, result$cutoff)
+  structure(result, class = c("summary.briskpca", "summary.prcomp"))
+}
+
+importance_matrix <- function(fit) {
+  rbind(
     "Standard deviation" = kept_sdev(fit),
     "Proportion of Variance" = fit$contribution,
     "Cumulative Proportion" = fit$cumulative
   )
-  result$cutoff <- fit_cutoff(fit, cutoff)
-  result$retained <- cutoff_count(fit, result$cutoff)
-  structure(result, class = c("summary.briskpca", "summary.prcomp"))
 }
 
 #' @export

@@ -3,18 +3,22 @@
 \name{pca_formula}
 \alias{pca_formula}
 \alias{coef.briskpca}
+\alias{coef.briskpca_variant}
 \title{Score equations}
 \usage{
 pca_formula(fit, digits = NULL)
 
 \method{coef}{briskpca}(object, ...)
+
+\method{coef}{briskpca_variant}(object, ...)
 }
 \arguments{
 \item{digits}{\code{NULL} or a whole number of significant digits. The default is
 the fewest, from 6 up, that reproduce the scores of typical rows to 1e-5 of
 their SD.}
 
-\item{object, fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{object, fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}. \code{coef()} also takes a
+robust, sparse or probabilistic fit.}
 
 \item{...}{Must be empty.}
 }

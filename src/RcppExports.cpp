@@ -46,6 +46,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_kernel_fit
+SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP engine);
+RcppExport SEXP _briskpca_cpp_kernel_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP kernelSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(table, options, kernel, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_precomputed
+SEXP cpp_kernel_precomputed(SEXP table, int rank, SEXP engine);
+RcppExport SEXP _briskpca_cpp_kernel_precomputed(SEXP tableSEXP, SEXP rankSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_precomputed(table, rank, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_scores
+SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP engine);
+RcppExport SEXP _briskpca_cpp_kernel_scores(SEXP tableSEXP, SEXP transformSEXP, SEXP fitSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_scores(table, transform, fit, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_project
 SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP engine);
 RcppExport SEXP _briskpca_cpp_project(SEXP tableSEXP, SEXP transformSEXP, SEXP coefficientsSEXP, SEXP engineSEXP) {
@@ -68,6 +106,68 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_materialize(table, transform, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_probabilistic_fit
+SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_probabilistic_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_probabilistic_fit(table, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_robust_fit
+SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP engine);
+RcppExport SEXP _briskpca_cpp_robust_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP coverageSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< double >::type coverage(coverageSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_robust_fit(table, options, coverage, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_orthogonal_distances
+SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP engine);
+RcppExport SEXP _briskpca_cpp_orthogonal_distances(SEXP tableSEXP, SEXP transformSEXP, SEXP loadingsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_distances(table, transform, loadings, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_orthogonal_limit
+double cpp_orthogonal_limit(SEXP distances, double quantile);
+RcppExport SEXP _briskpca_cpp_orthogonal_limit(SEXP distancesSEXP, SEXP quantileSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type distances(distancesSEXP);
+    Rcpp::traits::input_parameter< double >::type quantile(quantileSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_limit(distances, quantile));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sparse_fit
+SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP engine);
+RcppExport SEXP _briskpca_cpp_sparse_fit(SEXP vectorsSEXP, SEXP valuesSEXP, SEXP requestSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_fit(vectors, values, request, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -103,8 +203,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
+    {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
+    {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
+    {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 4},
     {"_briskpca_cpp_project", (DL_FUNC) &_briskpca_cpp_project, 4},
     {"_briskpca_cpp_materialize", (DL_FUNC) &_briskpca_cpp_materialize, 3},
+    {"_briskpca_cpp_probabilistic_fit", (DL_FUNC) &_briskpca_cpp_probabilistic_fit, 3},
+    {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
+    {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
+    {"_briskpca_cpp_orthogonal_limit", (DL_FUNC) &_briskpca_cpp_orthogonal_limit, 2},
+    {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},
     {"_briskpca_cpp_correlations", (DL_FUNC) &_briskpca_cpp_correlations, 4},
     {"_briskpca_cpp_group_means", (DL_FUNC) &_briskpca_cpp_group_means, 5},
     {NULL, NULL, 0}

@@ -127,6 +127,13 @@ Truncation as_truncation(SEXP options) {
   return truncation;
 }
 
+Standardization as_standardization(SEXP transform, Index cols) {
+  Standardization columns{as_vector(field(transform, "center")),
+                          as_vector(field(transform, "scale")).cwiseInverse()};
+  if (columns.center.size() != cols || columns.factor.size() != cols) throw Failure("damaged_fit");
+  return columns;
+}
+
 Operand as_operand(SEXP x) {
   const bool matrix = Rf_isMatrix(x) != 0;
   const Index rows = matrix ? Rf_nrows(x) : Rf_xlength(x);

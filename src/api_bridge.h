@@ -20,6 +20,9 @@ std::unique_ptr<Source> as_source(SEXP table);
 Preprocessing as_preprocessing(SEXP options);
 Truncation as_truncation(SEXP options);
 
+// The `center` and `scale` of a stored fit, which must have `cols` entries each.
+Standardization as_standardization(SEXP transform, Index cols);
+
 // A double vector or matrix, in place or copied.
 Operand as_operand(SEXP x);
 Matrix as_matrix(SEXP x);

@@ -9,11 +9,7 @@ namespace {
 class NewRows {
  public:
   NewRows(Runtime& runtime, SEXP table, SEXP transform)
-      : given_(as_source(table)),
-        columns_{as_vector(field(transform, "center")),
-                 as_vector(field(transform, "scale")).cwiseInverse()} {
-    if (columns_.center.size() != given_->cols() || columns_.factor.size() != given_->cols())
-      throw Failure("damaged_fit");
+      : given_(as_source(table)), columns_(as_standardization(transform, given_->cols())) {
     SEXP stored = field(transform, "gap_model");
     if (stored == R_NilValue) return;
     const GapModel model{as_matrix(field(stored, "vectors")),

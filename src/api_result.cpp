@@ -37,6 +37,8 @@ Rcpp::List convergence(const Components& fit) {
                             Rcpp::Named("tied") = tied);
 }
 
+}  // namespace
+
 SEXP gaps(const Prepared& prepared, SEXP names) {
   if (!prepared.audit) return R_NilValue;
   const Audit& audit = *prepared.audit;
@@ -46,8 +48,6 @@ SEXP gaps(const Prepared& prepared, SEXP names) {
   return Rcpp::List::create(Rcpp::Named("omitted") = static_cast<int>(omitted),
                             Rcpp::Named("cells") = cells);
 }
-
-}  // namespace
 
 void set_dimnames(SEXP matrix, SEXP rows, SEXP columns) {
   Rf_setAttrib(matrix, R_DimNamesSymbol, Rcpp::List::create(rows, columns));

@@ -30,6 +30,9 @@ class FitResult {
   Rcpp::RObject distances_;
 };
 
+// The rows omitted and the missing cells by column, or NULL if there are none.
+SEXP gaps(const Prepared& prepared, SEXP names);
+
 // Rows whose first score is not finite become NA throughout. Returns whether there were any.
 bool blank_incomplete_rows(View scores, double* distances);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simd/exponential.h"
 #include "simd/sweeps.h"
 #include "simd/thin.h"
 #include "simd/tiles.h"
@@ -28,6 +29,7 @@ constexpr Kernels kKernelSet = {
     rotate<Set>,
     scatter<Set>,
     gather<Set>,
+    decay<Set>,
 };
 
 }  // namespace briskpca::simd

@@ -99,6 +99,8 @@ struct Kernels {
   // row += the sum of values[i] * block[rows[i] - first]
   void (*gather)(const double* values, const int* rows, Index n, Index first, const double* block,
                  double* row);
+  // x = exp(min(x, 0)), or 0 where that is below exp(-100).
+  void (*decay)(double* x, Index n);
 };
 
 constexpr Index kSparseBlock = 8;

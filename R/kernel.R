@@ -1,0 +1,175 @@
+#' Kernel PCA
+#'
+#' PCA in the feature space of a kernel, which can follow curved structure that
+#' no rotation of the variables shows. Features are centred, for new rows too.
+#'
+#' | `kernel` | Value for rows x and y | Default `gamma` |
+#' |---|---|---|
+#' | `"rbf"` | `exp(-gamma * sum((x - y)^2))` | 1 over the square of the median distance between different rows, among at most 400 rows |
+#' | `"polynomial"` | `(gamma * sum(x * y) + offset)^degree` | 1 over the number of columns |
+#' | `"sigmoid"` | `tanh(gamma * sum(x * y) + offset)` | 1 over the number of columns |
+#' | `"linear"` | `sum(x * y)`, which gives ordinary PCA | |
+#' | `"precomputed"` | `x` is the symmetric matrix of values | |
+#'
+#' Eigenvalues are the variances of the scores, with divisor n - 1. Components
+#' below 1e-12 of the size of the uncentred kernel matrix are rounding error,
+#' and are dropped.
+#'
+#' A sigmoid or precomputed kernel, or a negative `offset`, can have negative
+#' eigenvalues. Only positive components are kept, contributions are shares of
+#' the positive part, and a warning gives the size of the negative part. Finding
+#' it takes time in proportion to the cube of the number of rows.
+#'
+#' # Large data
+#'
+#' An exact fit stores a matrix of 8 n^2 bytes. With `landmarks`, the Nystrom
+#' approximation seeks the components in the span of that many rows, and never
+#' stores more than a tile of the kernel. Every row still counts in the fit.
+#' Landmarks come from a private generator, so fits repeat.
+#'
+#' # Privacy
+#'
+#' A kernel fit necessarily stores training rows: all of them, or the landmarks.
+#' It does so even with `retx = FALSE`. Share it only as you would the data.
+#'
+#' @inheritParams pca_fit
+#' @param data A data frame.
+#' @param kernel A string from the table below.
+#' @param gamma `NULL` or a positive number.
+#' @param degree `NULL`, for 3, or a whole number up to 100.
+#' @param offset `NULL`, for 1, or a number.
+#' @param rank. `NULL`, for 10, or a whole number: the most components to keep.
+#' @param landmarks `NULL` for an exact fit, or a whole number of rows.
+#' @param center A flag or a numeric vector: what to subtract from each column
+#'   before a polynomial or sigmoid kernel. The default, `NULL`, centres columns
+#'   when they are scaled. The other kernels do not depend on it.
+#' @param scale. A flag, or a numeric vector with one value per column: what to
+#'   divide each column by.
+#' @param retx A flag: whether to return scores.
+#' @param missing A string: `"omit"` or `"fail"`.
+#' @param memory_limit A positive number: the most gigabytes that the kernel
+#'   matrix may take. Working memory can be up to four times as much.
+#' @param object A fit from `pca_kernel()`.
+#' @param newdata Rows in any form that [predict.briskpca()] takes. For a
+#'   precomputed kernel, the uncentred values between new rows and the training
+#'   rows, one column for each of those. If absent, the fit's scores are used.
+#' @return `pca_kernel()` gives a list of class `briskpca_kernel`, with the fields
+#'   in [briskpca-variants], the `kernel` and its parameters, and
+#'   `negative_share`: the negative eigenvalues as a share of the positive ones.
+#'   `predict()` gives a matrix of scores, NA for incomplete rows.
+#' @examples
+#' angle <- seq(0, 2 * pi, length.out = 100)
+#' radius <- rep(c(0.3, 1), 50)
+#' rings <- cbind(x = radius * cos(angle), y = radius * sin(angle))
+#' fit <- pca_kernel(rings, gamma = 2, rank. = 3)
+#' pca_plot_scores(fit, c(1, 3), group = factor(radius))
+#' predict(fit, c(x = 0, y = 1))
+#' @export
+pca_kernel <- function(x, ...) UseMethod("pca_kernel")
+
+#' @rdname pca_kernel
+#' @export
+pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, offset = NULL,
+                               rank. = NULL, landmarks = NULL, center = NULL, scale. = FALSE,
+                               retx = TRUE, missing = "omit", supplementary = NULL,
+                               memory_limit = 2, threads = NULL, ...) {
+  check_no_dots(...)
+  check_choice(kernel, "kernel", names(kernel_parameters))
+  check_choice(missing, "missing", c("omit", "fail"))
+  check_flag(retx, "retx")
+  given <- list(
+    gamma = gamma, degree = degree, offset = offset, landmarks = landmarks, center = center,
+    scale. = if (!isFALSE(scale.)) scale., supplementary = supplementary
+  )
+  check_kernel_arguments(kernel, given)
+  table <- if (kernel == "precomputed") kernel_matrix_table(x) else variant_table(x, supplementary)
+  settings <- kernel_settings(kernel, given, table)
+  check_kernel_memory(settings, table$n, check_positive(memory_limit, "memory_limit"))
+  options <- fit_options(table, center %||% !isFALSE(scale.), scale., rank = rank. %||% 10L, missing = missing)
+  # Centring changes nothing for these, but keeps large means from cancelling.
+  if (kernel %in% c("rbf", "linear")) options$center <- TRUE
+
+  core <- if (kernel == "precomputed") {
+    list(components = run_core(
+      cpp_kernel_precomputed, table, options$rank,
+      threads = threads, messages = kernel_failures
+    ))
+  } else {
+    run_core(cpp_kernel_fit, table, options, settings, threads = threads, messages = kernel_failures)
+  }
+  if (!is.null(core$gaps)) report_gaps(core, table, missing)
+  fit <- new_kernel_fit(c(core, core$components), table, options, settings)
+  report_fewer(fit, rank., "the rest are not above rounding error")
+  if (fit$negative_share > 0) warn_briskpca("indefinite", negative_part_note(fit))
+  if (!retx) {
+    return(fit)
+  }
+  with_scores(fit, kernel_scores(fit, table, threads), list(supplementary = table$supplementary))
+}
+
+#' @rdname pca_kernel
+#' @export
+pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
+  pca_kernel.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+}
+
+#' @rdname pca_kernel
+#' @export
+predict.briskpca_kernel <- function(object, newdata = NULL, threads = NULL, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  if (is.null(newdata)) {
+    return(fit_scores(fit))
+  }
+  p <- ncol(fit$basis) %||% length(fit$kernel_means)
+  kernel_scores(fit, new_rows_table(fit$blueprint, p, newdata, parent.frame()), threads)
+}
+
+# `basis` holds the stored rows after centring, scaling and multiplying by
+# `stretch`, the root of gamma.
+new_kernel_fit <- function(core, table, options, settings) {
+  if (settings$name == "rbf") settings$gamma <- settings$gamma %||% core$stretch^2
+  colnames(core$coefficients) <- paste0("PC", seq_along(core$sdev))
+  if (!is.null(settings$landmarks)) settings$landmarks <- nrow(core$basis)
+  new_variant("kernel", core, table$blueprint, options, list(
+    kernel = settings, negative_share = core$negative_share, basis = core$basis,
+    stretch = core$stretch, coefficients = core$coefficients, kernel_means = core$means
+  ))
+}
+
+kernel_scores <- function(fit, table, threads) {
+  ones <- rep(1, table$p)
+  if (fit$kernel$name == "precomputed") {
+    transform <- list(center = fit$kernel_means, scale = ones)
+    return(run_core(cpp_project, table, transform, fit$coefficients, threads = threads))
+  }
+  transform <- list(
+    center = if (isFALSE(fit$center)) 0 * ones else fit$center,
+    scale = (if (isFALSE(fit$scale)) ones else fit$scale) / fit$stretch
+  )
+  run_core(cpp_kernel_scores, table, transform, fit, threads = threads)
+}
+
+negative_part_note <- function(fit) {
+  sprintf(
+    "The kernel has negative eigenvalues, %s%% the size of the positive ones, which are left out.",
+    format(100 * fit$negative_share, digits = 3L)
+  )
+}
+
+describe_kernel <- function(fit) {
+  kernel <- fit$kernel
+  parameters <- unlist(kernel[c("gamma", "degree", "offset")])
+  list(
+    title = sprintf("Kernel PCA with the %s kernel", kernel$name),
+    facts = c(
+      if (kernel$name != "precomputed") if (isFALSE(fit$scale)) "unscaled" else "scaled",
+      sprintf("%s = %.4g", names(parameters), parameters),
+      if (!is.null(kernel$landmarks)) count_of(kernel$landmarks, "landmark")
+    ),
+    notes = c(
+      if (fit$negative_share > 0) negative_part_note(fit),
+      if (!is.null(fit$basis)) paste0("The fit stores ", count_of(nrow(fit$basis), "training row"), ".")
+    )
+  )
+}

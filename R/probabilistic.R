@@ -1,0 +1,149 @@
+#' Probabilistic PCA
+#'
+#' Fits by maximum likelihood the model in which a row is `center + W z + e`,
+#' where `z` holds `rank.` standard normal components and `e` is normal noise of
+#' equal variance in every column.
+#'
+#' Complete data have a closed form. With missing values, which must be missing
+#' at random, EM maximises the likelihood of the observed ones. It stops when no
+#' mean or covariance moves by more than 1e-9 in units of SDs, and takes at most
+#' 5,000 columns.
+#'
+#' Variances have the divisor n. With `scale.`, the model and its likelihood are
+#' those of the scaled columns, so compare AIC or BIC only between fits of the
+#' same data with the same scaling.
+#'
+#' @inheritParams pca_robust
+#' @param rank. A whole number below the number of columns.
+#' @param scale. A flag, or a numeric vector with one value per column. `TRUE`
+#'   divides each column by the SD of the values it has.
+#' @param method A string. `"auto"` uses the closed form where there is one, and
+#'   `"em"` always iterates.
+#' @param missing A string. `"impute"` uses every row that has a value, and
+#'   `"omit"` and `"fail"` are as in [pca_fit()].
+#' @param max_iter A whole number. More iterations than this are an error.
+#' @param retx A flag: whether to return scores. If `FALSE`, the fit holds
+#'   nothing about single rows.
+#' @param object A fit from `pca_probabilistic()`.
+#' @return `pca_probabilistic()` gives a list of class `briskpca_probabilistic`,
+#'   with the fields in [briskpca-variants], the matrix `W`, `noise_variance`,
+#'   `log_likelihood`, and `trace`: the log-likelihood at each iteration of EM.
+#'   Its `x`, and the result of `predict()`, are the posterior means of `z` given
+#'   the values that each row has. `logLik()` serves [AIC()] and [BIC()].
+#' @seealso [pca_complete()] fills each gap with its posterior mean.
+#' @examples
+#' fit <- pca_probabilistic(airquality[1:4], rank. = 1, scale. = TRUE)
+#' fit
+#' BIC(fit, pca_probabilistic(airquality[1:4], rank. = 2, scale. = TRUE))
+#' head(pca_complete(fit, airquality))
+#' @export
+pca_probabilistic <- function(x, ...) UseMethod("pca_probabilistic")
+
+#' @rdname pca_probabilistic
+#' @export
+pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "auto",
+                                      missing = "impute", max_iter = 10000, retx = TRUE,
+                                      supplementary = NULL, threads = NULL, ...) {
+  check_no_dots(...)
+  check_flag(retx, "retx")
+  table <- variant_table(x, supplementary)
+  options <- fit_options(
+    table, TRUE, scale.,
+    rank = check_count(rank., "rank."), divisor = "n",
+    missing = check_choice(missing, "missing", c("impute", "omit", "fail"))
+  )
+  if (options$rank >= table$p) {
+    abort_argument("rank.", sprintf("below the number of columns, %d, to leave room for noise", table$p), rank.)
+  }
+  options$method <- check_choice(method, "method", c("auto", "em"))
+  options$max_iter <- check_count(max_iter, "max_iter")
+  core <- run_core(cpp_probabilistic_fit, table, options, threads = threads, messages = probabilistic_failures)
+
+  fit <- new_probabilistic_fit(core, table, options)
+  if (!is.null(fit$gaps)) report_gaps(fit, table, missing)
+  if (!retx) {
+    return(fit)
+  }
+  transform <- fit_transform(fit)
+  if (missing == "impute" && sum(fit$gaps$cells) > 0L) transform$gap_model <- gap_model(fit)
+  scores <- run_core(cpp_project, table, transform, posterior_coefficients(fit), threads = threads)
+  with_scores(fit, scores, list(supplementary = table$supplementary))
+}
+
+#' @rdname pca_probabilistic
+#' @export
+pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
+  pca_probabilistic.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+}
+
+#' @rdname pca_probabilistic
+#' @export
+predict.briskpca_probabilistic <- function(object, newdata = NULL, threads = NULL, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  if (is.null(newdata)) {
+    return(fit_scores(fit))
+  }
+  project_rows(fit, newdata, posterior_coefficients(fit), NULL, parent.frame(), threads)
+}
+
+#' @rdname pca_probabilistic
+#' @export
+logLik.briskpca_probabilistic <- function(object, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  p <- nrow(fit$loadings)
+  k <- kept_count(fit)
+  # The means, W up to a rotation, and the noise.
+  structure(fit$log_likelihood, df = p + p * k - k * (k - 1) / 2 + 1, nobs = fit$n, class = "logLik")
+}
+
+new_probabilistic_fit <- function(core, table, options) {
+  fit <- new_variant("probabilistic", core, table$blueprint, options, list())
+  noise_sd <- core$details$noise_sd
+  # See GapModel in src/models/imputation.h.
+  shrinkage <- pmax(1 - (noise_sd / fit$sdev)^2, 0)
+  fit$details <- list(vectors = fit$loadings, shrinkage = shrinkage)
+  fit$W <- scale_columns(fit$loadings, fit$sdev * sqrt(shrinkage))
+  fit$noise_variance <- noise_sd^2
+
+  observed <- as.double(table$n) * table$p - sum(as.double(fit$gaps$cells))
+  if (options$missing != "impute") observed <- fit$n * table$p
+  fit$trace <- core$details$log_likelihoods - observed * log(core$details$unit)
+  fit$log_likelihood <- if (length(fit$trace) > 0L) {
+    fit$trace[[length(fit$trace)]]
+  } else {
+    log_root_determinant <- sum(log(fit$sdev)) + (table$p - kept_count(fit)) * log(noise_sd)
+    -fit$n * (table$p * (log(2 * pi) + 1) / 2 + log_root_determinant)
+  }
+  fit
+}
+
+# E(z | x) = (W'W + noise I)^-1 W' (x - center). It is linear, so a row with gaps
+# gets its posterior mean when they are filled with theirs.
+posterior_coefficients <- function(fit) {
+  scale_columns(fit$loadings, sqrt(fit$details$shrinkage) / fit$sdev)
+}
+
+describe_probabilistic <- function(fit) {
+  list(
+    title = "Probabilistic PCA",
+    facts = if (length(fit$trace) > 0L) count_of(length(fit$trace), "EM iteration") else "closed form",
+    notes = sprintf("Noise variance %.4g; log-likelihood %.2f.", fit$noise_variance, fit$log_likelihood)
+  )
+}
+
+probabilistic_failures <- list(
+  no_noise = c(
+    "That many components leave no noise above rounding error, so the likelihood has no maximum.",
+    i = "Lower {.arg rank.}, or use {.code scale. = TRUE} if the units differ widely."
+  ),
+  too_wide_for_em = c(
+    "EM takes at most 5,000 columns.",
+    i = "Use {.code pca_fit(missing = \"impute\")}."
+  ),
+  em_unsettled = c(
+    "EM did not converge.",
+    i = "Raise {.arg max_iter}, lower {.arg rank.}, or remove the emptiest columns."
+  )
+)

@@ -1,0 +1,167 @@
+#' Robust PCA
+#'
+#' ROBPCA fits the bulk of the rows, however wild the rest are, and says how far
+#' each row lies from the fit. It works with more columns than rows.
+#'
+#' The least outlying rows, judged in 256 directions, give a first subspace. That
+#' is refitted to all rows close to it. The axes within it are those of the
+#' reweighted minimum covariance determinant estimate. Random choices come from
+#' a private generator, so fits repeat and R's random numbers are left alone.
+#' The method works on a dense copy of the data.
+#'
+#' # Outliers
+#'
+#' A row's *score distance* is its Mahalanobis distance within the subspace, and
+#' its *orthogonal distance* is its distance from the subspace. A row is an
+#' outlier if either passes its limit, so at the default `level` about 5% of
+#' clean normal rows are flagged.
+#'
+#' | `type` | Score distance | Orthogonal distance |
+#' |---|---|---|
+#' | Regular | Within the limit | Within the limit |
+#' | Good leverage | Beyond | Within |
+#' | Orthogonal outlier | Within | Beyond |
+#' | Bad leverage | Beyond | Beyond |
+#'
+#' @inheritParams pca_kernel
+#' @param x A numeric matrix, a data frame or a sparse `Matrix`, with one row
+#'   per observation.
+#' @param rank. `NULL` or a whole number up to 50: the number of components. The
+#'   default takes the fewest, up to 10, that hold 80% of the variance of the
+#'   least outlying rows.
+#' @param coverage A number from 0.5 to 1: the share of rows assumed to be clean.
+#' @param scale. A flag, or a numeric vector with one value per column. `TRUE`
+#'   divides by the MAD. Where that is zero, as when most people give an item the
+#'   same answer, it divides by 1.25 times the mean absolute deviation.
+#' @param level A number from 0.5 to below 1: the probability that a clean row
+#'   stays within each limit.
+#' @param retx A flag: whether to return scores and distances. If `FALSE`, the
+#'   fit holds nothing about single rows.
+#' @param object A fit from `pca_robust()`.
+#' @param newdata Rows in any form that [predict.briskpca()] takes. If absent,
+#'   the fit's own rows are used.
+#' @param type A string: `"scores"` or `"distances"`.
+#' @return `pca_robust()` gives a list of class `briskpca_robust`, with the fields
+#'   in [briskpca-variants], the two `limits`, and `distances`: a data frame with
+#'   each row's `score` and `orthogonal` distance, `outlier` and `type`. The total
+#'   variance is that of the components plus the residual variance of the rows
+#'   close to the subspace. `predict()` gives a matrix of scores or such a data
+#'   frame, with NA for incomplete rows.
+#' @seealso [pca_plot_outlier_map()]
+#' @examples
+#' fit <- pca_robust(USArrests, rank. = 2, scale. = TRUE)
+#' fit
+#' subset(fit$distances, outlier)
+#' predict(fit, c(Murder = 2, Assault = 330, UrbanPop = 60, Rape = 10), type = "distances")
+#' @export
+pca_robust <- function(x, ...) UseMethod("pca_robust")
+
+#' @rdname pca_robust
+#' @export
+pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE, level = 0.975,
+                               retx = TRUE, missing = "omit", supplementary = NULL,
+                               threads = NULL, ...) {
+  check_no_dots(...)
+  if (!is_number(coverage) || coverage < 0.5 || coverage > 1) {
+    abort_argument("coverage", "a number from 0.5 to 1", coverage)
+  }
+  if (!is_number(level) || level < 0.5 || level >= 1) {
+    abort_argument("level", "a number from 0.5 to below 1", level)
+  }
+  check_flag(retx, "retx")
+  table <- variant_table(x, supplementary)
+  options <- fit_options(
+    table, TRUE, scale.,
+    rank = check_count(rank. %||% 10L, "rank.", 50L), cutoff = if (is.null(rank.)) 0.8,
+    missing = check_choice(missing, "missing", c("omit", "fail"))
+  )
+  core <- run_core(cpp_robust_fit, table, options, coverage, threads = threads, messages = robust_failures)
+  if (!is.null(core$gaps)) report_gaps(core, table, missing)
+  fit <- new_variant("robust", core, table$blueprint, options, list(cover = core$cover))
+  report_fewer(fit, rank., "the least outlying rows span no more")
+
+  scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
+  orthogonal <- orthogonal_distances(fit, table, threads)
+  fit$limits <- c(
+    score = sqrt(stats::qchisq(level, kept_count(fit))),
+    orthogonal = cpp_orthogonal_limit(orthogonal[!is.na(orthogonal)], stats::qnorm(level))
+  )
+  if (!retx) {
+    return(fit)
+  }
+  fit$distances <- distance_table(fit, scores, orthogonal)
+  with_scores(fit, scores, list(supplementary = table$supplementary))
+}
+
+#' @rdname pca_robust
+#' @export
+pca_robust.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
+  pca_robust.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+}
+
+#' @rdname pca_robust
+#' @export
+predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", threads = NULL, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  scoring <- check_choice(type, "type", c("scores", "distances")) == "scores"
+  if (is.null(newdata)) {
+    scores <- fit_scores(fit)
+    return(if (scoring) scores else fit$distances)
+  }
+  table <- new_rows_table(fit$blueprint, nrow(fit$loadings), newdata, parent.frame())
+  scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
+  if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
+}
+
+orthogonal_distances <- function(fit, table, threads) {
+  # In units of the first SD, squares neither overflow nor vanish.
+  unit <- fit$sdev[[1L]]
+  transform <- fit_transform(fit)
+  transform$scale <- transform$scale * unit
+  unit * run_core(cpp_orthogonal_distances, table, transform, fit$loadings, threads = threads)
+}
+
+outlier_types <- c("Regular", "Good leverage", "Orthogonal outlier", "Bad leverage")
+
+distance_table <- function(fit, scores, orthogonal) {
+  score <- unname(sqrt(rowSums(scale_columns(scores, 1 / fit$sdev)^2)))
+  code <- 1L + (score > fit$limits[["score"]]) + 2L * (orthogonal > fit$limits[["orthogonal"]])
+  names <- rownames(scores)
+  data.frame(
+    score = score, orthogonal = orthogonal, outlier = code > 1L,
+    type = structure(code, levels = outlier_types, class = "factor"),
+    row.names = if (!anyDuplicated(names) && !anyNA(names)) names
+  )
+}
+
+describe_robust <- function(fit) {
+  counts <- table(fit$distances$type)[-1L]
+  list(
+    title = "Robust PCA (ROBPCA)",
+    facts = paste(count_of(fit$cover, "row"), "assumed clean"),
+    notes = if (sum(counts) > 0L) {
+      kinds <- sprintf("%s (%s)", tolower(names(counts)), format_count(c(counts)))[counts > 0L]
+      sprintf("%s flagged: %s.", count_of(sum(counts), "row"), enumerate(kinds))
+    }
+  )
+}
+
+robust_failures <- list(
+  too_few_for_robust = c(
+    "Robust PCA needs at least four complete rows.",
+    i = "Use {.fn pca_fit}."
+  ),
+  identical_rows = c(
+    "Most rows are identical, so the bulk of the data has no components.",
+    i = "Raise {.arg coverage}, or remove the repeated rows."
+  ),
+  too_far = c(
+    "{subject} {cli::qty(count)}{?has/have} values over 1e100 robust SDs from the median.",
+    i = "Set them to NA."
+  ),
+  unresolved_robust = c(
+    "The smallest component is lost in rounding.",
+    i = "Lower {.arg rank.}, or use {.code scale. = TRUE}."
+  )
+)

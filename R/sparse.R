@@ -1,0 +1,180 @@
+#' Sparse PCA
+#'
+#' Components that each use only a few variables, by the elastic net method of
+#' `elasticnet::spca()`. For the covariance or correlation matrix S, it seeks an
+#' orthonormal A and a sparse B that minimise the sum over components of
+#'
+#' `b'Sb - 2 a'Sb + ridge * mean(diag(S)) * sum(b^2) + penalty * sum(abs(b))`.
+#'
+#' With `nonzero`, each penalty is lowered as far as that count allows. The
+#' search starts from ordinary PCA and ends at a local optimum. Components stay
+#' in the order of `nonzero` or `penalty`.
+#'
+#' Sparse components are correlated, so their variances would count some of the
+#' data twice. `eigenvalues` and `contribution` hold the *adjusted* variance: the
+#' part of each component that those before it do not explain.
+#'
+#' @param x Data or a formula, as for [pca_fit()]. It can also be a fit with all
+#'   its components, such as `pca_cov(matrix)` for a published matrix.
+#' @param nonzero `NULL` or whole numbers: how many variables each component
+#'   uses. At most 2,000, unless it is all of them.
+#' @param penalty `NULL` or numbers of at least 0, in units of variance: the lasso
+#'   penalty of each component. Give this or `nonzero`.
+#' @param rank. `NULL` or a whole number: the number of components. The default
+#'   is the length of `nonzero` or `penalty`. A single value of those is repeated.
+#' @param ... Arguments of [pca_fit()], such as `scale.`, `data`, `weights`,
+#'   `missing`, `supplementary` and `retx`. For `predict()`, it must be empty.
+#' @param ridge A number from 1e-10 up. Larger values let correlated variables
+#'   share a component more evenly.
+#' @param max_iter A whole number. More iterations than this are an error.
+#' @param object A fit from `pca_sparse()`.
+#' @inheritParams predict.briskpca
+#' @return `pca_sparse()` gives a list of class `briskpca_sparse`, with the fields
+#'   in [briskpca-variants], the count of `nonzero` loadings by component, the
+#'   `correlation` between components, and `iterations`. `predict()` gives a
+#'   matrix of scores.
+#' @examples
+#' fit <- pca_sparse(mtcars, nonzero = c(4, 3), scale. = TRUE)
+#' fit
+#' predict(fit, mtcars[1:2, ])
+#'
+#' pca_sparse(pca_cov(Harman23.cor), penalty = 0.3, rank. = 2)
+#' @export
+pca_sparse <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, ..., ridge = 1e-6,
+                       max_iter = 20000, threads = NULL) {
+  request <- sparse_request(nonzero, penalty, rank., ridge, max_iter)
+  dense <- dense_start(x, ..., threads = threads)
+  p <- nrow(dense$loadings)
+  real <- !is_null_component(dense)
+  request$amounts <- sparse_amounts(request, p, sum(real))
+  # The core works in units of the mean variance.
+  unit <- dense$sdev[[1L]] / sqrt(p * dense$contribution[[1L]])
+  if (request$by == "penalty") request$amounts <- request$amounts / unit / unit
+  core <- run_core(
+    cpp_sparse_fit, dense$loadings[, real, drop = FALSE], p * dense$contribution[real], request,
+    threads = threads, messages = sparse_failures
+  )
+
+  fit <- new_sparse_fit(core, dense, unit)
+  short <- if (request$by == "nonzero") which(fit$nonzero < request$amounts)
+  if (length(short) > 0L) {
+    inform_briskpca("fewer_loadings", "{enumerate(names(short))} {cli::qty(length(short))}use{?s/} fewer variables than {.arg nonzero} allows: the others tie or add nothing.")
+  }
+  if (is.null(dense$x)) {
+    return(fit)
+  }
+  with_scores(fit, sparse_scores(fit, dense, threads), dense$rows[c("weights", "supplementary")])
+}
+
+#' @rdname pca_sparse
+#' @export
+predict.briskpca_sparse <- function(object, newdata = NULL, threads = NULL, ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  if (is.null(newdata)) {
+    return(fit_scores(fit))
+  }
+  project_rows(fit, newdata, fit$loadings, NULL, parent.frame(), threads)
+}
+
+sparse_request <- function(nonzero, penalty, rank, ridge, max_iter) {
+  if (is.null(nonzero) == is.null(penalty)) {
+    abort_briskpca("argument", c(
+      "Supply one of {.arg nonzero} and {.arg penalty}.",
+      i = "{.code nonzero = c(5, 3)} asks for two components, of five and three variables."
+    ))
+  }
+  by <- if (is.null(penalty)) "nonzero" else "penalty"
+  amounts <- nonzero %||% penalty
+  if (!is.numeric(amounts) || length(amounts) == 0L || !all(is.finite(amounts) & amounts >= 0)) {
+    abort_argument(by, "finite numbers that are not negative", amounts)
+  }
+  rank <- check_count(rank %||% length(amounts), "rank.")
+  if (!length(amounts) %in% c(1L, rank)) {
+    abort_argument(by, sprintf("one number or %d, to match `rank.`", rank), amounts)
+  }
+  if (check_positive(ridge, "ridge") < 1e-10) abort_argument("ridge", "at least 1e-10", ridge)
+  list(by = by, amounts = amounts, rank = rank, ridge = ridge, max_iter = check_count(max_iter, "max_iter"))
+}
+
+# One value per component.
+sparse_amounts <- function(request, p, available) {
+  if (request$rank > available) {
+    abort_briskpca("argument", c(
+      "The data have {available} component{?s} above rounding error, not {request$rank}.",
+      i = "Ask for fewer."
+    ))
+  }
+  if (request$by == "nonzero") lapply(request$amounts, check_count, "nonzero", p)
+  rep_len(as.double(request$amounts), request$rank)
+}
+
+# Ordinary PCA with all its components, which together give S.
+dense_start <- function(.x, ..., threads) {
+  if (inherits(.x, "briskpca") && ...length() > 0L) {
+    abort_briskpca("argument", c(
+      "When {.arg x} is a fit, the arguments of {.fn pca_fit} have no effect.",
+      i = "Give them to the call that makes the fit."
+    ))
+  }
+  dense <- if (inherits(.x, "briskpca")) open_fit(.x, "x") else pca_fit(.x, ..., threads = threads)
+  if (dense$cumulative[[kept_count(dense)]] < 1 - 1e-10) {
+    abort_briskpca("argument", c(
+      "Sparse PCA starts from all the ordinary components.",
+      i = "Fit those without {.arg rank.}, {.arg cutoff} or {.arg tol}."
+    ))
+  }
+  dense
+}
+
+new_sparse_fit <- function(core, dense, unit) {
+  core$sdev <- sqrt(core$adjusted) * unit
+  core$contribution <- core$adjusted / nrow(core$loadings)
+  core <- c(core, unclass(dense)[c("center", "scale", "n", "gaps")])
+  options <- list(center = dense$center, scale = dense$scale, missing = dense$settings$missing)
+  fit <- new_variant("sparse", core, dense$blueprint, options, list(
+    iterations = core$iterations, details = dense$details, matrix = matrix_name(dense)
+  ))
+  fit$nonzero <- apply(fit$loadings != 0, 2L, sum)
+  fit$correlation <- stats::cov2cor(core$covariance)
+  dimnames(fit$correlation) <- rep(list(names(fit$nonzero)), 2L)
+  fit
+}
+
+# A fitted row is its ordinary scores times the transposed eigenvectors.
+sparse_scores <- function(fit, dense, threads) {
+  k <- kept_count(dense)
+  unchanged <- list(center = numeric(k), scale = rep(1, k))
+  mixing <- crossprod(dense$loadings, fit$loadings)
+  scores <- run_core(cpp_project, table_of(dense$x), unchanged, mixing, threads = threads)
+  # Rows of weight zero need not lie in the span of too few eigenvectors.
+  if (k < nrow(fit$loadings)) scores[dense$rows$weights == 0, ] <- NA
+  scores
+}
+
+describe_sparse <- function(fit) {
+  list(
+    title = paste("Sparse PCA of the", fit$matrix),
+    facts = paste("nonzero loadings", enumerate(fit$nonzero)),
+    notes = "Variances are adjusted for the correlation between components."
+  )
+}
+
+sparse_failures <- list(
+  empty_component = c(
+    "No variable is left in {columns_phrase(failure$columns, 'component')}.",
+    i = "Lower {.arg penalty}. If variables tie for the last place, raise {.arg nonzero}."
+  ),
+  repeated_component = c(
+    "Component {failure$columns} adds nothing to those before it.",
+    i = "Ask for fewer components, or for more variables in each."
+  ),
+  too_dense = c(
+    "A sparse component can use at most 2,000 variables.",
+    i = "Raise {.arg penalty}, or lower {.arg nonzero}."
+  ),
+  sparse_unsettled = c(
+    "The sparse loadings did not converge.",
+    i = "Raise {.arg max_iter} or {.arg ridge}, ask for fewer components, or use a larger {.arg penalty}."
+  )
+)

@@ -1,0 +1,76 @@
+# Kernel, robust, sparse and probabilistic PCA against their peers.
+# Usage: bench/run models [WORKLOAD ...]
+
+source("bench/common.R")
+
+# The sine of the largest angle between two subspaces.
+subspace_gap <- function(a, b) {
+  a <- qr.Q(qr(a))
+  norm(qr.resid(qr(b), a), "2")
+}
+
+# `theirs` returns the loadings, with which ours are compared.
+versus <- function(workload, ours, peer, theirs) {
+  loadings <- NULL
+  peer_time <- best_time(function() loadings <<- theirs(), runs = 3L)
+  result_row(workload, best_time(ours), peer, peer_time, subspace_gap(ours()$loadings, loadings))
+}
+
+result_row <- function(workload, time, peer, peer_time, difference) {
+  data.frame(
+    workload = workload, briskpca = time, peer = peer, peer_time = peer_time,
+    ratio = round(peer_time / time, 1L), difference = format(difference, digits = 1L)
+  )
+}
+
+versus_sparsepca <- function(n, p) {
+  x <- factor_data(n, p)
+  # sparsepca states both penalties as shares of the first eigenvalue, and halves the loss.
+  first <- pca_fit(x, rank. = 1L)$eigenvalues[[1L]]
+  ridge <- 1e-4 * first / mean(apply(x, 2L, var))
+  versus(
+    sprintf("Sparse, %g x %g, k = 5", n, p),
+    function() pca_sparse(x, penalty = 2e-3 * first, rank. = 5L, ridge = ridge),
+    "sparsepca", function() sparsepca::spca(x, 5L, alpha = 1e-3, verbose = FALSE)$loadings
+  )
+}
+
+workloads <- list(
+  kernel = function() {
+    x <- factor_data(3000L, 20L)
+    fit <- pca_kernel(x)
+    peer <- run_python("kernel.py", x, 10L, format(fit$kernel$gamma, digits = 17L))
+    result_row(
+      "Kernel, 3000 x 20, RBF, k = 10", best_time(function() pca_kernel(x)),
+      "scikit-learn", peer[1L], abs(peer[2L] / fit$eigenvalues[[1L]] - 1)
+    )
+  },
+  robust = function() {
+    x <- factor_data(2e4, 50L)
+    versus(
+      "Robust, 2e4 x 50, k = 5", function() pca_robust(x, rank. = 5L),
+      "rrcov", function() rrcov::PcaHubert(x, k = 5L)@loadings
+    )
+  },
+  probabilistic = function() {
+    x <- factor_data(2e4, 50L)
+    x[sample(length(x), length(x) / 10)] <- NA
+    versus(
+      "Probabilistic, 2e4 x 50, 10% missing, k = 5",
+      function() suppressMessages(pca_probabilistic(x, rank. = 5L)),
+      "pcaMethods", function() pcaMethods::pca(x, "ppca", nPcs = 5L, seed = 1L)@loadings
+    )
+  },
+  sparse = function() rbind(versus_sparsepca(2e4, 50L), versus_sparsepca(2000L, 500L)),
+  landmarks = function() {
+    x <- factor_data(1e6, 20L)
+    job <- function() pca_kernel(x, landmarks = 500L)
+    seconds <- system.time(megabytes <- extra_memory(job, function(fit) 0))[["elapsed"]]
+    cat(sprintf("1e6 x 20, 500 landmarks: %.1f s, %.0f MB beyond the input\n", seconds, megabytes))
+  }
+)
+
+chosen <- commandArgs(trailingOnly = TRUE)
+if (length(chosen) == 0L) chosen <- names(workloads)
+rows <- Filter(is.data.frame, lapply(workloads[chosen], function(run) run()))
+if (length(rows) > 0L) print_table(rows)

@@ -1,0 +1,136 @@
+#include "models/elastic_net.h"
+
+#include <cmath>
+
+#include "core/failure.h"
+#include "linalg/panel_product.h"
+
+namespace briskpca {
+namespace {
+
+// The most nonzero entries. Each step costs their square.
+constexpr Index kMostActive = 2000;
+
+// A pull that passes the threshold by less than this share of the largest c is rounding.
+constexpr double kPullSlack = 1e-13;
+
+}  // namespace
+
+ElasticNet::ElasticNet(Runtime& runtime, const Matrix& f, double ridge)
+    : runtime_(runtime), f_(f), ridge_(ridge), b_(Vector::Zero(f.rows())), pull_(b_), signs_(b_) {}
+
+const Vector& ElasticNet::solve_for_threshold(const Vector& c, double threshold) {
+  // With c = 0, the start b = 0 is the solution for any threshold.
+  threshold_ = threshold;
+  follow(c, threshold, -1, f_.rows());
+  return b_;
+}
+
+const Vector& ElasticNet::solve_for_count(const Vector& c, Index count) {
+  const double highest = c.cwiseAbs().maxCoeff();
+  if (active_.empty()) threshold_ = highest;
+  follow(c, threshold_, -1, f_.rows());
+  if (size() > count) {
+    follow(c, highest, count, f_.rows());
+  } else {
+    follow(c, 0, -1, count);
+  }
+  return b_;
+}
+
+void ElasticNet::follow(const Vector& c, double threshold, Index fewest, Index most) {
+  for (Index step = 0; step < 50 * kMostActive; ++step) {
+    const Knot knot = step_toward(c, threshold);
+    if (knot.variable < 0) return;
+    if (knot.sign == 0) {
+      leave(knot.variable);
+      if (size() == fewest) return;
+    } else {
+      if (size() == most) return;
+      enter(knot.variable, knot.sign);
+    }
+    runtime_.checkpoint();
+  }
+  throw Failure("sparse_unsettled");
+}
+
+ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
+  // Where b and the pull would end if the active set stayed as it is.
+  const Index s = size();
+  Vector goal(s);
+  for (Index i = 0; i < s; ++i) goal(i) = c(active_[i]) - threshold * signs_(active_[i]);
+  for (Index i = 0; i < s; ++i) {
+    goal(i) /= cholesky_(i, i);
+    goal.tail(s - i - 1) -= goal(i) * cholesky_.col(i).segment(i + 1, s - i - 1);
+  }
+  for (Index i = s - 1; i >= 0; --i) {
+    goal(i) -= cholesky_.col(i).segment(i + 1, s - i - 1).dot(goal.tail(s - i - 1));
+    goal(i) /= cholesky_(i, i);
+  }
+  Vector pull = c;
+  if (s > 0) multiply_panels(operand(columns_.leftCols(s)), operand(goal), pull, Update::kSubtract);
+
+  Knot first;
+  // A margin that goes from `now` to a negative `then` crosses zero on the way.
+  const auto consider = [&](double now, double then, Index variable, double sign) {
+    const double fraction = now > 0 ? now / (now - then) : 0;
+    if (fraction < first.fraction) first = {fraction, variable, sign};
+  };
+  for (Index i = 0; i < s; ++i) {
+    const Index j = active_[i];
+    if (signs_(j) * goal(i) < 0) consider(signs_(j) * b_(j), signs_(j) * goal(i), j, 0);
+  }
+  const double bound = threshold + kPullSlack * c.cwiseAbs().maxCoeff();
+  for (Index j = 0; j < c.size(); ++j) {
+    if (std::abs(pull(j)) <= bound || signs_(j) != 0) continue;
+    const double sign = std::copysign(1.0, pull(j));
+    consider(threshold_ - sign * pull_(j), threshold - sign * pull(j), j, sign);
+  }
+
+  for (Index i = 0; i < s; ++i) b_(active_[i]) += first.fraction * (goal(i) - b_(active_[i]));
+  pull_ += first.fraction * (pull - pull_);
+  threshold_ += first.fraction * (threshold - threshold_);
+  return first;
+}
+
+void ElasticNet::enter(Index variable, double sign) {
+  const Index s = size();
+  if (s == kMostActive) throw Failure("too_dense");
+  if (s == columns_.cols()) {
+    const Index room = std::min({2 * s + 8, kMostActive, f_.rows()});
+    columns_.conservativeResize(f_.rows(), room);
+    cholesky_.conservativeResizeLike(Matrix::Zero(room, room));
+  }
+  const Vector weights = f_.row(variable);
+  multiply_panels(operand(f_), operand(weights), columns_.col(s));
+
+  Vector row = columns_.row(variable).head(s);
+  for (Index i = 0; i < s; ++i) {
+    row(i) /= cholesky_(i, i);
+    row.tail(s - i - 1) -= row(i) * cholesky_.col(i).segment(i + 1, s - i - 1);
+  }
+  cholesky_.row(s).head(s) = row;
+  cholesky_(s, s) = std::sqrt(std::max(columns_(variable, s) - row.squaredNorm(), 0.0) + ridge_);
+  active_.push_back(variable);
+  signs_(variable) = sign;
+}
+
+void ElasticNet::leave(Index variable) {
+  const Index gone = std::find(active_.begin(), active_.end(), variable) - active_.begin();
+  active_.erase(active_.begin() + gone);
+  b_(variable) = signs_(variable) = 0;
+  const Index s = size();
+  for (Index j = 0; j <= s; ++j) {
+    double* column = cholesky_.col(j).data();
+    std::copy(column + gone + 1, column + s + 1, column + gone);
+  }
+  // Without that row the factor has one entry above each later diagonal, which rotations remove.
+  for (Index i = gone; i < s; ++i) {
+    columns_.col(i) = columns_.col(i + 1);
+    const double length = std::hypot(cholesky_(i, i), cholesky_(i, i + 1));
+    kernels().rotate(&cholesky_(i, i), &cholesky_(i, i + 1), s - i, cholesky_(i, i) / length,
+                     -cholesky_(i, i + 1) / length);
+  }
+}
+
+}  // namespace briskpca

@@ -1,0 +1,204 @@
+#include "models/kernel_pca.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/failure.h"
+#include "data/rows.h"
+#include "linalg/product.h"
+#include "solvers/route.h"
+
+namespace briskpca {
+namespace {
+
+// Centring leaves errors of eps times the size of the uncentred matrix. An eigenvalue below this
+// share of that size has too few digits left to report.
+constexpr double kLeastKernelShare = 1e-12;
+
+// The landmarks' own matrix is inverted on its eigenvalues above this share of the largest.
+constexpr double kLeastLandmarkShare = 1e-11;
+
+// K - 1 means', for the kernel between the rows of A and the basis.
+class CenteredKernel final : public Operator {
+ public:
+  CenteredKernel(const Operator& a, const KernelBasis& basis, const Vector& means)
+      : Operator(a.rows(), basis.size()), a_(a), basis_(basis), means_(means) {}
+
+  Operand panel(Range rows, Range cols, Buffer& buffer) const override {
+    Buffer row_buffer;
+    Map tile = scratch_matrix(buffer, rows.size, cols.size);
+    basis_.evaluate(operand(basis_.extend(a_, rows, row_buffer)), cols, tile);
+    tile.rowwise() -= means_.segment(cols.begin, cols.size).transpose();
+    return operand(tile);
+  }
+
+ private:
+  const Operator& a_;
+  const KernelBasis& basis_;
+  const Vector& means_;
+};
+
+// A kernel matrix, with what one look at each column tells.
+struct KernelMatrix {
+  explicit KernelMatrix(Matrix m)
+      : values(std::move(m)), means(values.cols()), peaks(values.cols()) {}
+
+  void survey(Index j) {
+    const Extent extent = kernels().extent(values.col(j).data(), values.rows(), 0, nullptr);
+    means(j) = extent.sum / static_cast<double>(values.rows());
+    peaks(j) = std::max(extent.high, -extent.low);
+  }
+
+  Matrix values;
+  Vector means;
+  Vector peaks;  // The largest magnitudes.
+};
+
+KernelMatrix form_kernel_matrix(Runtime& runtime, const Operator& a, const KernelBasis& basis) {
+  const Index n = a.rows();
+  runtime.begin_stage("Forming the kernel matrix", n);
+  Buffer buffer;
+  const Map extended = basis.extend(a, {0, n}, buffer);
+  KernelMatrix k(large_matrix(n, n));
+  // Threads take stretches far apart, so that they do not fault on the same pages.
+  const Blocks stretches(n, 192, 8);
+  runtime.for_each(stretches.count(), volume(n, n, a.cols() + 32), [&](Index s) {
+    for (const Range cols : Blocks(stretches[s], a.cols() <= 32 ? 8 : 64, 8)) {
+      basis.evaluate(operand(extended), cols, k.values.middleCols(cols.begin, cols.size));
+      for (Index j = cols.begin; j < cols.end(); ++j) k.survey(j);
+      runtime.advance(cols.size);
+    }
+  });
+  if (!k.means.allFinite()) throw Failure("kernel_overflow");
+  return k;
+}
+
+KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidefinite, Index rank) {
+  const Index n = k.values.rows();
+  const double size = k.peaks.sum();
+  if (!(size > 0)) throw Failure("flat_kernel");
+  if (!std::isfinite(size)) throw Failure("kernel_overflow");
+
+  // H K H = K - 1 h' - h 1' for h = means - mean(means) / 2. In units of `size`, squares are safe.
+  const Vector h = k.means.array() - k.means.mean() / 2;
+  const Blocks groups(n, 64);
+  runtime.for_each(groups.count(), volume(n, n, 8), [&](Index g) {
+    for (Index j = groups[g].begin; j < groups[g].end(); ++j) {
+      k.values.col(j) = (k.values.col(j).array() - (h.array() + h(j))) * (1 / size);
+    }
+  });
+
+  const Request request{std::min(rank, n - 1), k.values.trace()};
+  double negative = 0;
+  Eigenpairs pairs;
+  if (semidefinite) {
+    if (request.total <= kLeastKernelShare) throw Failure("flat_kernel");
+    pairs = solve(runtime, Solver::kAuto, std::move(k.values), request).pairs;
+  } else {
+    // Only the whole spectrum shows the negative part.
+    runtime.begin_stage("Finding the components");
+    pairs =
+        symmetric_eigen(runtime, std::move(k.values), [&](const Vector&) { return request.limit; });
+    negative = (pairs.values.array() < -kLeastKernelShare).select(pairs.values, 0.0).sum();
+  }
+  const Index kept = (pairs.values.head(pairs.vectors.cols()).array() > kLeastKernelShare).count();
+  if (kept == 0) throw Failure("flat_kernel");
+
+  // A new row scores u' H (k - means) / sqrt(value), so H goes into the coefficients.
+  const Vector values = pairs.values.head(kept) * size;
+  Matrix coefficients =
+      pairs.vectors.leftCols(kept) * values.cwiseSqrt().cwiseInverse().asDiagonal();
+  coefficients.rowwise() -= coefficients.colwise().mean().eval();
+  return {std::move(coefficients), std::move(k.means), values, (request.total - negative) * size,
+          negative * size};
+}
+
+// T with T' W T = I, for the kernel matrix W of the landmarks. A row's features are T' k.
+Matrix feature_map(Runtime& runtime, const KernelBasis& basis, Operand landmarks) {
+  KernelMatrix w = form_kernel_matrix(runtime, MatrixOperator(landmarks), basis);
+  const double size = w.peaks.sum();
+  if (!(size > 0)) throw Failure("flat_kernel");
+  const Eigenpairs pairs = symmetric_eigen(runtime, w.values / size, [](const Vector& values) {
+    return (values.array() > kLeastLandmarkShare * values(0)).count();
+  });
+  const Vector roots = (pairs.values.head(pairs.vectors.cols()) * size).cwiseSqrt();
+  return pairs.vectors * roots.cwiseInverse().asDiagonal();
+}
+
+}  // namespace
+
+double median_distance(Runtime& runtime, const Operator& a) {
+  constexpr Index kSampledRows = 400;
+  const Matrix points = draw_rows(runtime, a, kSampledRows).transpose();
+  std::vector<double> squares;
+  runtime.for_each(points.cols(), 0, [&](Index i) {
+    for (Index j = 0; j < i; ++j) {
+      const double square = (points.col(i) - points.col(j)).squaredNorm();
+      if (square > 0) squares.push_back(square);
+    }
+  });
+  if (squares.empty()) throw Failure("no_distances");
+  const auto middle = squares.begin() + static_cast<Index>(squares.size() / 2);
+  std::nth_element(squares.begin(), middle, squares.end());
+  const double below =
+      squares.size() % 2 == 1 ? *middle : *std::max_element(squares.begin(), middle);
+  return (std::sqrt(below) + std::sqrt(*middle)) / 2;
+}
+
+KernelComponents exact_kernel_pca(Runtime& runtime, const Operator& a, const KernelBasis& basis,
+                                  Index rank) {
+  return decompose_kernel(runtime, form_kernel_matrix(runtime, a, basis),
+                          basis.function().semidefinite(), rank);
+}
+
+KernelComponents nystrom_pca(Runtime& runtime, const Operator& a, const KernelBasis& basis,
+                             Operand landmarks, Index rank) {
+  const auto n = static_cast<double>(a.rows());
+  const Matrix to_features = feature_map(runtime, basis, landmarks);
+  Vector means(basis.size());
+  const Vector zeros = Vector::Zero(basis.size());
+  const Vector shares = Vector::Constant(a.rows(), 1 / n);
+  runtime.begin_stage("Centring the kernel", a.rows() * basis.size());
+  CenteredKernel(a, basis, zeros).transpose_times(runtime, operand(shares), means);
+  runtime.begin_stage("Forming the covariance matrix", a.rows() * basis.size());
+  const Matrix gram = CenteredKernel(a, basis, means).gram(runtime);
+  const double size = basis.trace(runtime, a);
+  if (!gram.allFinite() || !std::isfinite(size)) throw Failure("kernel_overflow");
+
+  Matrix features = product(runtime, to_features.transpose(), product(runtime, gram, to_features));
+  features /= size;
+  const Request request{std::min(rank, features.cols()), features.trace()};
+  if (request.total <= kLeastKernelShare) throw Failure("flat_kernel");
+  const Eigenpairs pairs = solve(runtime, Solver::kAuto, std::move(features), request).pairs;
+  const Matrix coefficients = product(runtime, to_features, pairs.vectors);
+  const Vector values = pairs.values * size;
+
+  // A value is c' gram c, so it holds the rounding of `gram` magnified by |c|^2.
+  const auto resolved = [&](Index j) {
+    const double rounding = kEpsilon * gram.trace() * coefficients.col(j).squaredNorm();
+    return values(j) > std::max(kLeastKernelShare * size, 100 * rounding);
+  };
+  Index kept = 0;
+  while (kept < coefficients.cols() && resolved(kept)) ++kept;
+  if (kept == 0) throw Failure("flat_kernel");
+
+  // The total is that of the whole feature space, not only of the part that the landmarks span.
+  const double total = size - n * product(runtime, to_features.transpose(), means).squaredNorm();
+  return {coefficients.leftCols(kept), std::move(means), values.head(kept), total};
+}
+
+KernelComponents precomputed_kernel_pca(Runtime& runtime, Matrix gram, Index rank) {
+  constexpr double kAsymmetry = 1e-8;
+  KernelMatrix k(std::move(gram));
+  const Index n = k.values.cols();
+  for (Index j = 0; j < n; ++j) k.survey(j);
+  refuse_columns("kernel_not_finite", n, [&](Index j) { return !std::isfinite(k.means(j)); });
+  runtime.for_each(n, 0, [&](Index j) {
+    Index i = 0;
+    const double gap = (k.values.col(j) - k.values.row(j).transpose()).cwiseAbs().maxCoeff(&i);
+    if (gap > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) throw Failure("asymmetric", {j}, {i});
+  });
+  return decompose_kernel(runtime, std::move(k), false, rank);
+}
+
+}  // namespace briskpca

@@ -1,0 +1,188 @@
+#include "models/robust.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/failure.h"
+#include "data/dense_source.h"
+#include "data/rows.h"
+#include "linalg/panel_product.h"
+#include "linalg/product.h"
+#include "linalg/slices.h"
+#include "models/scores.h"
+#include "models/univariate.h"
+
+namespace briskpca {
+namespace {
+
+constexpr Index kDirections = 256;
+
+// The 97.5% point of the normal distribution.
+constexpr double kSubspaceQuantile = 1.959963984540054;
+
+// A residual below this share of the row's length is within the error of the loadings.
+constexpr double kInSubspace = 1e-7;
+
+// Rows this many robust SDs from the centre would overflow when squared.
+constexpr double kFarthest = 1e100;
+
+// Unit vectors through pairs of rows, one per column: every pair if there are few.
+Matrix pair_directions(const Matrix& z) {
+  const Index n = z.rows();
+  Generator generator;
+  const std::vector<Index> pairs = draw_positions(generator, n * (n - 1) / 2, kDirections);
+  Matrix directions(z.cols(), pairs.size());
+  // Pair number i (i - 1) / 2 + j joins rows i > j.
+  Index i = 1;
+  for (Index d = 0; d < directions.cols(); ++d) {
+    while (pairs[d] >= i * (i + 1) / 2) ++i;
+    directions.col(d) = (z.row(i) - z.row(pairs[d] - i * (i - 1) / 2)).normalized();
+  }
+  return directions;
+}
+
+// The most robust SDs by which each row departs from the bulk in any direction.
+Vector outlyingness(Runtime& runtime, const Matrix& z, Index cover, double quantile) {
+  const Matrix directions = pair_directions(z);
+  runtime.begin_stage("Looking for outliers", directions.cols());
+  const Blocks slices = cut_slices(directions.cols(), 8, z.rows() / 8);
+  Matrix worst = Matrix::Zero(z.rows(), slices.count());
+  runtime.for_each(slices.count(), volume(z.rows(), kDirections, z.cols() + 100), [&](Index s) {
+    for (const Range group : Blocks(slices[s], 8)) {
+      Matrix projections(z.rows(), group.size);
+      multiply_panels(operand(z), operand(directions.middleCols(group.begin, group.size)),
+                      projections);
+      for (Index d = 0; d < group.size; ++d) {
+        const auto [center, spread] = mcd_location(projections.col(d), cover, quantile);
+        if (spread > 0) {
+          worst.col(s) =
+              worst.col(s).array().max((projections.col(d).array() - center).abs() / spread);
+        }
+        runtime.advance(1);
+      }
+    }
+  });
+  return worst.rowwise().maxCoeff();
+}
+
+struct Subspace {
+  Standardization columns;
+  Matrix vectors;
+  Vector variances;
+  double remainder;  // The variance outside it.
+};
+
+// Classical PCA of the marked rows, without its null components.
+Subspace marked_subspace(Runtime& runtime, const Source& z, const Vector& marks,
+                         const Truncation& truncation) {
+  const Sample sample(z.rows(), marks.data(), {});
+  const std::vector<ColumnSummary> summaries = z.summarize(runtime, sample);
+  if (std::all_of(summaries.begin(), summaries.end(),
+                  [](const auto& s) { return s.low == s.high; }))
+    throw Failure("identical_rows");
+  const Prepared prepared = standardize(sample, summaries, {});
+  Matrix vectors;
+  const Components fit = decompose(runtime, z, prepared, truncation, allocate_in(vectors));
+  const Index k = std::min(vectors.cols(), fit.rank.value_or(vectors.cols()));
+  const Vector values = fit.spectrum.pairs.values.head(k);
+  const double square_unit = prepared.unit * prepared.unit;
+  return {prepared.for_scores(), vectors.leftCols(k), values * square_unit,
+          std::max(prepared.column_squares.sum() - values.sum(), 0.0) * square_unit};
+}
+
+// The subspace of the least outlying rows, refitted to all the rows that lie close to it.
+Subspace clean_subspace(Runtime& runtime, const Matrix& z, const Source& source, Index cover,
+                        const Truncation& truncation, ChiSquared chi_squared) {
+  const double share = static_cast<double>(cover) / static_cast<double>(z.rows());
+  const double quantile = chi_squared.quantile(share, 1);
+  const Vector scores = outlyingness(runtime, z, cover, quantile);
+  if (scores.maxCoeff() == 0) throw Failure("identical_rows");
+  const Subspace first = marked_subspace(runtime, source, mark_smallest(scores, cover), truncation);
+
+  // With no residuals to judge by, a refit would let every outlier back in.
+  const Vector distances = orthogonal_distances(
+      runtime, *source.standardized(Sample(z.rows()), first.columns), operand(first.vectors));
+  const Vector roots = distances.array().pow(2.0 / 3);
+  const auto [center, spread] = mcd_location(roots, cover, quantile);
+  if (spread == 0) return first;
+  const Vector close = (roots.array() <= center + kSubspaceQuantile * spread).cast<double>();
+  return marked_subspace(runtime, source, close, {Solver::kAuto, first.vectors.cols()});
+}
+
+}  // namespace
+
+Vector orthogonal_distances(Runtime& runtime, const Operator& a, Operand v) {
+  Vector distances(a.rows());
+  const Blocks blocks(a.rows(), std::clamp<Index>(32768 / a.cols(), 24, 480), 24);
+  runtime.for_each(blocks.count(), volume(a.rows(), a.cols(), 2 * v.cols + 16), [&](Index b) {
+    const Range rows = blocks[b];
+    Matrix residuals(rows.size, a.cols());
+    Matrix scores(rows.size, v.cols);
+    copy_rows(a, rows, residuals);
+    multiply_panels(operand(residuals), v, scores);
+    multiply_panels(operand(scores), v.transposed(), residuals, Update::kSubtract);
+    const Eigen::ArrayXd lengths = residuals.rowwise().norm();
+    distances.segment(rows.begin, rows.size) =
+        (lengths <= kInSubspace * scores.rowwise().norm().array()).select(0.0, lengths);
+  });
+  return distances;
+}
+
+double orthogonal_limit(const Vector& distances, double quantile) {
+  const auto [center, spread] = median_location(distances.array().pow(2.0 / 3));
+  // If most rows lie in the subspace, any row outside it is an outlier.
+  return center > 0 ? std::pow(std::max(center + quantile * spread, 0.0), 1.5) : 0;
+}
+
+RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepared& prepared,
+                            bool estimate_scale, const Truncation& truncation, double coverage,
+                            ChiSquared chi_squared) {
+  const Index n = prepared.sample.size();
+  const Index p = source.cols();
+  if (n < 4) throw Failure("too_few_for_robust");
+  Matrix z =
+      all_rows(runtime, *source.standardized(prepared.sample, {Vector::Zero(p), Vector::Ones(p)}));
+  Vector medians(p);
+  Vector spreads(p);
+  runtime.for_each(p, volume(n, p, 100), [&](Index j) {
+    const Location location = median_location(z.col(j));
+    medians(j) = location.center;
+    spreads(j) = location.spread;
+  });
+  const Vector scale = estimate_scale ? spreads : prepared.scale;
+  const double unit = spreads.cwiseQuotient(scale).maxCoeff();
+  for (Index j = 0; j < p; ++j) z.col(j) = (z.col(j).array() - medians(j)) / (scale(j) * unit);
+  refuse_columns("too_far", p,
+                 [&](Index j) { return !(z.col(j).cwiseAbs().maxCoeff() < kFarthest); });
+
+  Truncation limits = truncation;
+  limits.rank = std::min({truncation.rank, p, n - 2});
+  const auto wanted = static_cast<Index>(std::ceil(coverage * static_cast<double>(n) - 1e-9));
+  const Index cover = std::max(wanted, (n + limits.rank + 2) / 2);
+  const DenseSource rows(n, columns_of(operand(z)));
+  const Subspace subspace = clean_subspace(runtime, z, rows, cover, limits, chi_squared);
+
+  const Index k = subspace.vectors.cols();
+  const Vector sds = subspace.variances.cwiseSqrt();
+  const Matrix whitening = subspace.vectors * sds.cwiseInverse().asDiagonal();
+  Matrix t(n, k);
+  project(runtime, rows, subspace.columns, operand(whitening), t, nullptr);
+  runtime.begin_stage("Finding the components");
+  const Scatter scatter = reweighted_mcd(runtime, t, cover, chi_squared);
+  const Eigenpairs axes =
+      symmetric_eigen(runtime, sds.asDiagonal() * scatter.covariance * sds.asDiagonal());
+  if (!(axes.values(k - 1) > 0)) throw Failure("unresolved_robust");
+
+  Matrix loadings = product(runtime, subspace.vectors, axes.vectors);
+  for (Index j = 0; j < k; ++j) orient(loadings.col(j).data(), p);
+  const Vector shift = sds.cwiseProduct(scatter.center);
+  const Vector center = subspace.columns.center + product(runtime, subspace.vectors, shift);
+  return {medians + unit * center.cwiseProduct(scale),
+          scale,
+          std::move(loadings),
+          axes.values.cwiseSqrt() * unit,
+          axes.values / (axes.values.sum() + subspace.remainder),
+          cover};
+}
+
+}  // namespace briskpca

@@ -1,0 +1,31 @@
+// ROBPCA: projection pursuit finds a clean subspace, and the MCD finds the axes within it.
+#pragma once
+
+#include "models/mcd.h"
+#include "models/pca.h"
+
+namespace briskpca {
+
+struct RobustComponents {
+  Vector center;  // In the units of the data.
+  Vector scale;
+  Matrix loadings;
+  Vector sds;
+  Vector contributions;
+  Index cover;
+};
+
+// `coverage` is the least share of the rows that is assumed to be clean. Of `prepared`, only the
+// sample and, unless `estimate_scale`, the scale are used.
+RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepared& prepared,
+                            bool estimate_scale, const Truncation& truncation, double coverage,
+                            ChiSquared chi_squared);
+
+// The distance of each row of A from the span of the orthonormal V; zero if it is only rounding.
+Vector orthogonal_distances(Runtime& runtime, const Operator& a, Operand v);
+
+// The distance that a regular row passes with the probability of a normal variable passing
+// `quantile`. Distances to the power 2/3 are close to normal.
+double orthogonal_limit(const Vector& distances, double quantile);
+
+}  // namespace briskpca
