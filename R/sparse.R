@@ -8,7 +8,9 @@
 #'
 #' With `nonzero`, each penalty is lowered as far as that count allows. The
 #' search starts from ordinary PCA and ends at a local optimum. Components stay
-#' in the order of `nonzero` or `penalty`.
+#' in the order of `nonzero` or `penalty`. With `nonzero`, components can trade
+#' variables for ever. So after 1,000 iterations each keeps the variables and the
+#' penalty that it has, and only the loadings go on to converge.
 #'
 #' Sparse components are correlated, so their variances would count some of the
 #' data twice. `eigenvalues` and `contribution` hold the *adjusted* variance: the

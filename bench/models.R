@@ -10,10 +10,10 @@ subspace_gap <- function(a, b) {
 }
 
 # `theirs` returns the loadings, with which ours are compared.
-versus <- function(workload, ours, peer, theirs) {
+versus <- function(workload, ours, peer, theirs, compare = subspace_gap) {
   loadings <- NULL
   peer_time <- best_time(function() loadings <<- theirs(), runs = 3L)
-  result_row(workload, best_time(ours), peer, peer_time, subspace_gap(ours()$loadings, loadings))
+  result_row(workload, best_time(ours), peer, peer_time, compare(ours()$loadings, loadings))
 }
 
 result_row <- function(workload, time, peer, peer_time, difference) {
@@ -23,15 +23,31 @@ result_row <- function(workload, time, peer, peer_time, difference) {
   )
 }
 
+# The criterion of sparse PCA for these directions, at their best lengths.
+sparse_loss <- function(directions, s, penalty, ridge) {
+  b <- directions
+  image <- s %*% directions
+  for (step in 1:100) {
+    a <- with(svd(s %*% b), tcrossprod(u, v))
+    gain <- colSums(a * image) - penalty / 2 * colSums(abs(directions))
+    curvature <- colSums(directions * (image + ridge * directions))
+    b <- sweep(directions, 2L, gain / curvature, "*")
+  }
+  sum(diag(s)) - sum(gain^2 / curvature)
+}
+
 versus_sparsepca <- function(n, p) {
   x <- factor_data(n, p)
   # sparsepca states both penalties as shares of the first eigenvalue, and halves the loss.
   first <- pca_fit(x, rank. = 1L)$eigenvalues[[1L]]
-  ridge <- 1e-4 * first / mean(apply(x, 2L, var))
+  s <- cov(x)
+  ridge <- 1e-4 * first / mean(diag(s))
+  loss <- function(directions) sparse_loss(directions, s, 2e-3 * first, 1e-4 * first)
   versus(
     sprintf("Sparse, %g x %g, k = 5", n, p),
     function() pca_sparse(x, penalty = 2e-3 * first, rank. = 5L, ridge = ridge),
-    "sparsepca", function() sparsepca::spca(x, 5L, alpha = 1e-3, verbose = FALSE)$loadings
+    "sparsepca", function() sparsepca::spca(x, 5L, alpha = 1e-3, verbose = FALSE)$loadings,
+    function(ours, theirs) loss(ours) / loss(theirs) - 1
   )
 }
 

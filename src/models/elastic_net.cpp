@@ -38,6 +38,12 @@ const Vector& ElasticNet::solve_for_count(const Vector& c, Index count) {
   return b_;
 }
 
+const Vector& ElasticNet::solve_on_support(const Vector& c) {
+  const Vector x = active_solution(c, threshold_);
+  for (Index i = 0; i < size(); ++i) b_(active_[i]) = x(i);
+  return b_;
+}
+
 void ElasticNet::follow(const Vector& c, double threshold, Index fewest, Index most) {
   for (Index step = 0; step < 50 * kMostActive; ++step) {
     const Knot knot = step_toward(c, threshold);
@@ -54,19 +60,29 @@ void ElasticNet::follow(const Vector& c, double threshold, Index fewest, Index m
   throw Failure("sparse_unsettled");
 }
 
-ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
-  // Where b and the pull would end if the active set stayed as it is.
+void ElasticNet::substitute(Vector& x) const {
   const Index s = size();
-  Vector goal(s);
-  for (Index i = 0; i < s; ++i) goal(i) = c(active_[i]) - threshold * signs_(active_[i]);
   for (Index i = 0; i < s; ++i) {
-    goal(i) /= cholesky_(i, i);
-    goal.tail(s - i - 1) -= goal(i) * cholesky_.col(i).segment(i + 1, s - i - 1);
+    x(i) /= cholesky_(i, i);
+    x.tail(s - i - 1) -= x(i) * cholesky_.col(i).segment(i + 1, s - i - 1);
   }
+}
+
+Vector ElasticNet::active_solution(const Vector& c, double threshold) const {
+  const Index s = size();
+  Vector x(s);
+  for (Index i = 0; i < s; ++i) x(i) = c(active_[i]) - threshold * signs_(active_[i]);
+  substitute(x);
   for (Index i = s - 1; i >= 0; --i) {
-    goal(i) -= cholesky_.col(i).segment(i + 1, s - i - 1).dot(goal.tail(s - i - 1));
-    goal(i) /= cholesky_(i, i);
+    x(i) -= cholesky_.col(i).segment(i + 1, s - i - 1).dot(x.tail(s - i - 1));
+    x(i) /= cholesky_(i, i);
   }
+  return x;
+}
+
+ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
+  const Index s = size();
+  const Vector goal = active_solution(c, threshold);
   Vector pull = c;
   if (s > 0) multiply_panels(operand(columns_.leftCols(s)), operand(goal), pull, Update::kSubtract);
 
@@ -105,10 +121,7 @@ void ElasticNet::enter(Index variable, double sign) {
   multiply_panels(operand(f_), operand(weights), columns_.col(s));
 
   Vector row = columns_.row(variable).head(s);
-  for (Index i = 0; i < s; ++i) {
-    row(i) /= cholesky_(i, i);
-    row.tail(s - i - 1) -= row(i) * cholesky_.col(i).segment(i + 1, s - i - 1);
-  }
+  substitute(row);
   cholesky_.row(s).head(s) = row;
   cholesky_(s, s) = std::sqrt(std::max(columns_(variable, s) - row.squaredNorm(), 0.0) + ridge_);
   active_.push_back(variable);

@@ -21,6 +21,9 @@ class ElasticNet {
   // Lowers the threshold as far as it can go with `count` nonzero entries.
   const Vector& solve_for_count(const Vector& c, Index count);
 
+  // Keeps the variables, signs and threshold of the last solution.
+  const Vector& solve_on_support(const Vector& c);
+
  private:
   // The first change of the active set on the way to a goal.
   struct Knot {
@@ -30,6 +33,11 @@ class ElasticNet {
   };
 
   Index size() const { return static_cast<Index>(active_.size()); }
+
+  // The active entries of the solution, if the active set stayed as it is.
+  Vector active_solution(const Vector& c, double threshold) const;
+  // x = L^-1 x for the Cholesky factor L.
+  void substitute(Vector& x) const;
 
   // Moves in a line to the goal. It stops short when a variable that leaves brings the size down to
   // `fewest`, or one that is about to enter would take it past `most`.

@@ -7,17 +7,49 @@
 #include "linalg/jacobi.h"
 #include "linalg/product.h"
 #include "models/elastic_net.h"
-#include "models/extrapolation.h"
 #include "models/pca.h"
 
 namespace briskpca {
 namespace {
 
-// Iteration stops when the unit loadings move by this much, as a root mean square over components.
+// Iteration stops when no entry of the orthonormal matrix moves by more than this.
 constexpr double kSparseTolerance = 1e-9;
+
+// Holding counts makes the penalties move, so the search need not descend and can circle. After
+// this many iterations the variables and penalties are fixed, and from then on every step descends.
+constexpr int kFreeIterations = 1000;
 
 // Variables that tie for the last place enter together, with coefficients no larger than this.
 constexpr double kTiedCoefficient = 1e-9;
+
+// Nesterov's acceleration of x <- F(x). Under a light penalty the components turn slowly and
+// steadily, and this takes about the square root of the number of plain steps.
+class Momentum {
+ public:
+  // The next point to try, given after = F(before).
+  Matrix advance(const Matrix& before, const Matrix& after) {
+    if (last_.size() == 0) last_ = before;
+    const Matrix velocity = after - std::exchange(last_, after);
+    // A step against the motion shows that it has overshot.
+    run_ = (after - before).cwiseProduct(velocity).sum() < 0 ? 0 : run_ + 1;
+    return after + velocity * (std::max(run_ - 1, 0.0) / (run_ + 2));
+  }
+
+ private:
+  Matrix last_;
+  double run_ = 0;
+};
+
+// M B for a B that is mostly zero.
+Matrix times_sparse(const Matrix& m, const Matrix& b) {
+  Matrix result = Matrix::Zero(m.rows(), b.cols());
+  for (Index j = 0; j < b.cols(); ++j) {
+    for (Index i = 0; i < b.rows(); ++i) {
+      if (b(i, j) != 0) result.col(j) += b(i, j) * m.col(i);
+    }
+  }
+  return result;
+}
 
 // The orthonormal matrix closest to M: U V' for M = U D V'.
 Matrix polar_factor(Runtime& runtime, Matrix m) {
@@ -54,29 +86,27 @@ SparseComponents describe_loadings(Runtime& runtime, const Matrix& f, Matrix b, 
 
 }  // namespace
 
+// The orthonormal matrix A of the method lies in the span of the eigenvectors V, and is kept as
+// V' A. Then an iteration makes just one dense product with V.
 SparseComponents sparse_pca(Runtime& runtime, const Eigenpairs& pairs,
                             const SparseRequest& request) {
   const Index p = pairs.vectors.rows();
   const Index k = request.amounts.size();
   const Matrix f = pairs.vectors * pairs.values.cwiseSqrt().asDiagonal();
-  const auto times_covariance = [&](const Matrix& m) {
-    return product(runtime, f, product(runtime, f.transpose(), m));
-  };
+  const Matrix by_variable = pairs.values.asDiagonal() * pairs.vectors.transpose();
   // With no lasso penalty, b = (S + ridge I)^-1 S a.
   const Vector damping = pairs.values.array() / (pairs.values.array() + request.ridge);
-  const auto ridge_solution = [&](const Vector& a) -> Vector {
-    const Vector damped = damping.cwiseProduct(product(runtime, pairs.vectors.transpose(), a));
-    return product(runtime, pairs.vectors, damped);
-  };
 
   std::vector<ElasticNet> nets(k, ElasticNet(runtime, f, request.ridge));
-  const auto regress = [&](const Matrix& a) {
-    const Matrix c = times_covariance(a);
+  const auto regress = [&](const Matrix& a, bool fixed) {
+    const Matrix c = product(runtime, pairs.vectors, Matrix(pairs.values.asDiagonal() * a));
     Matrix b(p, k);
     runtime.for_each(k, volume(p, k, 500), [&](Index j) {
       const double amount = request.amounts(j);
       if (request.by_count ? amount >= static_cast<double>(p) : amount == 0) {
-        b.col(j) = ridge_solution(a.col(j));
+        b.col(j) = product(runtime, pairs.vectors, Vector(damping.cwiseProduct(a.col(j))));
+      } else if (fixed) {
+        b.col(j) = nets[j].solve_on_support(c.col(j));
       } else if (request.by_count) {
         b.col(j) = nets[j].solve_for_count(c.col(j), static_cast<Index>(amount));
       } else {
@@ -84,20 +114,21 @@ SparseComponents sparse_pca(Runtime& runtime, const Eigenpairs& pairs,
       }
     });
     b = (b.array().abs() > kTiedCoefficient).select(b, 0.0);
-    refuse_columns("empty_component", k, [&](Index j) { return b.col(j).isZero(0); });
     return b;
   };
 
   runtime.begin_stage("Finding sparse loadings");
-  Matrix a = pairs.vectors.leftCols(k);
-  Extrapolation extrapolation(Vector::Constant(p * k, std::sqrt(static_cast<double>(p))));
+  Matrix a = Matrix::Identity(pairs.values.size(), k);
+  Momentum momentum;
   for (int iteration = 1; iteration <= request.most_iterations; ++iteration) {
-    Matrix b = regress(a);
-    const Matrix next = polar_factor(runtime, times_covariance(b));
-    Vector after = Eigen::Map<const Vector>(next.data(), p * k);
-    if (extrapolation.advance(Eigen::Map<const Vector>(a.data(), p * k), after, kSparseTolerance))
+    const bool fixed = request.by_count && iteration > kFreeIterations;
+    Matrix b = regress(a, fixed);
+    refuse_columns("empty_component", k, [&](Index j) { return b.col(j).isZero(0); });
+    const Matrix next = polar_factor(runtime, times_sparse(by_variable, b));
+    if ((next - a).cwiseAbs().maxCoeff() <= kSparseTolerance)
       return describe_loadings(runtime, f, std::move(b), iteration);
-    a = Eigen::Map<const Matrix>(after.data(), p, k);
+    // Momentum is safe only while the criterion stays the same.
+    a = fixed || !request.by_count ? momentum.advance(a, next) : next;
   }
   throw Failure("sparse_unsettled");
 }
