@@ -13,27 +13,35 @@ pca_plot_outlier_map <- function(fit, labels = 5) {
   if (!inherits(fit, "briskpca_robust")) abort_argument("fit", "a fit from `pca_robust()`", fit)
   data <- outlier_map_data(fit)
   limit <- list(linetype = "dashed", colour = "grey40")
-  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data$x, .data$y)) +
+  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data$score, .data$orthogonal)) +
     rlang::exec(ggplot2::geom_vline, xintercept = fit$limits[["score"]], !!!limit) +
     rlang::exec(ggplot2::geom_hline, yintercept = fit$limits[["orthogonal"]], !!!limit) +
-    point_layers(data, NULL) +
+    point_layers(data, scale = outlier_scale()) +
     (if (!identical(as.double(labels), 0)) repelled_labels(worst_outliers(fit, data, labels))) +
     ggplot2::expand_limits(x = 0, y = 0) +
     ggplot2::labs(x = "Score distance", y = "Orthogonal distance") +
     plot_theme()
 }
 
+# Each type keeps its colour, whichever others occur.
+outlier_scale <- function() {
+  colors <- stats::setNames(plot_colors[c("blue", "green", "orange", "vermilion")], outlier_types)
+  ggplot2::scale_colour_manual(NULL, values = colors)
+}
+
 outlier_map_data <- function(fit) {
-  distances <- predict(fit, type = "distances")
-  data <- data.frame(
-    x = distances$score, y = distances$orthogonal, group = distances$type,
-    label = rownames(distances)
-  )
-  data[!is.na(data$group), ]
+  data <- predict(fit, type = "distances")
+  data$label <- rownames(data)
+  data <- data[!is.na(data$type), ]
+  data$group <- data$type
+  # The axes have different units, and points are thinned by where they are drawn.
+  data[c("x", "y")] <- lapply(data[c("score", "orthogonal")], function(d) if (any(d > 0)) d / max(d) else d)
+  data
 }
 
 worst_outliers <- function(fit, data, count) {
-  data <- data[data$group != outlier_types[1L], ]
-  excess <- pmax(data$x / fit$limits[["score"]], data$y / fit$limits[["orthogonal"]], na.rm = TRUE)
+  data <- data[data$outlier, ]
+  limits <- fit$limits
+  excess <- pmax(data$score / limits[["score"]], data$orthogonal / limits[["orthogonal"]], na.rm = TRUE)
   data[largest_positions(excess, check_count(count, "labels", 500L)), ]
 }

@@ -104,7 +104,7 @@ thin_points <- function(data) {
   data[data$count > 0L, ]
 }
 
-point_layers <- function(data, legend) {
+point_layers <- function(data, legend, scale = group_scale(data$group, legend)) {
   grouped <- !is.null(data$group)
   crowded <- nrow(data) > most_points
   mapping <- ggplot2::aes(colour = .data$group, alpha = log(.data$count))[c(grouped, crowded)]
@@ -116,7 +116,7 @@ point_layers <- function(data, legend) {
   list(
     do.call(ggplot2::geom_point, c(list(mapping), Filter(Negate(is.null), fixed))),
     if (crowded) ggplot2::scale_alpha(range = c(0.25, 1), guide = "none"),
-    if (grouped) group_scale(data$group, legend)
+    if (grouped) scale
   )
 }
 

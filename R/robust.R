@@ -9,6 +9,10 @@
 #' a private generator, so fits repeat and R's random numbers are left alone.
 #' The method works on a dense copy of the data.
 #'
+#' If a share of about `coverage` or more give an item the same answer, the rest
+#' can look like contamination. The item then gets no loading, and a message
+#' says so.
+#'
 #' # Outliers
 #'
 #' A row's *score distance* is its Mahalanobis distance within the subspace, and
@@ -79,6 +83,7 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   fit <- new_variant("robust", core, table$blueprint, options, list(cover = core$cover))
   report_fewer(fit, rank., "the least outlying rows span no more")
+  report_idle_columns(fit)
 
   scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
   orthogonal <- orthogonal_distances(fit, table, threads)
@@ -112,6 +117,17 @@ predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", thr
   table <- new_rows_table(fit$blueprint, nrow(fit$loadings), newdata, parent.frame())
   scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
   if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
+}
+
+# An item on which the bulk agrees drops out, and makes outliers of all who differ.
+report_idle_columns <- function(fit) {
+  idle <- which(rowSums(fit$loadings != 0) == 0L)
+  if (length(idle) > 0L) {
+    inform_briskpca("idle_columns", c(
+      "{columns_phrase(column_labels(rownames(fit$loadings), idle))} {cli::qty(length(idle))}{?is/are} constant in the bulk of the rows, so any other value counts as outlying.",
+      i = "If those values are ordinary, raise {.arg coverage}."
+    ))
+  }
 }
 
 orthogonal_distances <- function(fit, table, threads) {

@@ -51,6 +51,7 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
 }
 
 long_table <- function(values, key, keys) {
+  force(values)
   columns <- list(
     rep(keys, each = ncol(values)),
     PC = rep.int(seq_len(ncol(values)), nrow(values)), value = as.vector(t(values))

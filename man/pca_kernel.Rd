@@ -129,7 +129,7 @@ It does so even with \code{retx = FALSE}. Share it only as you would the data.
 angle <- seq(0, 2 * pi, length.out = 100)
 radius <- rep(c(0.3, 1), 50)
 rings <- cbind(x = radius * cos(angle), y = radius * sin(angle))
-fit <- pca_kernel(rings, gamma = 2, rank. = 3)
-pca_plot_scores(fit, c(1, 3), group = factor(radius))
+fit <- pca_kernel(rings, gamma = 4, rank. = 2)
+pca_plot_scores(fit, group = factor(radius))
 predict(fit, c(x = 0, y = 1))
 }

@@ -89,6 +89,10 @@ is refitted to all rows close to it. The axes within it are those of the
 reweighted minimum covariance determinant estimate. Random choices come from
 a private generator, so fits repeat and R's random numbers are left alone.
 The method works on a dense copy of the data.
+
+If a share of about \code{coverage} or more give an item the same answer, the rest
+can look like contamination. The item then gets no loading, and a message
+says so.
 }
 \section{Outliers}{
 A row's \emph{score distance} is its Mahalanobis distance within the subspace, and

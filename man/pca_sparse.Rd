@@ -62,7 +62,9 @@ orthonormal A and a sparse B that minimise the sum over components of
 
 With \code{nonzero}, each penalty is lowered as far as that count allows. The
 search starts from ordinary PCA and ends at a local optimum. Components stay
-in the order of \code{nonzero} or \code{penalty}.
+in the order of \code{nonzero} or \code{penalty}. With \code{nonzero}, components can trade
+variables for ever. So after 1,000 iterations each keeps the variables and the
+penalty that it has, and only the loadings go on to converge.
 
 Sparse components are correlated, so their variances would count some of the
 data twice. \code{eigenvalues} and \code{contribution} hold the \emph{adjusted} variance: the

@@ -10,7 +10,7 @@ namespace briskpca {
 namespace {
 
 // For normal data, the SD over the median and over the mean absolute deviation.
-constexpr double kSdPerMad = 1.482602218505602;
+constexpr double kSdPerMad = 1.4826;
 constexpr double kSdPerMeanDeviation = 1.2533141373155;
 
 // The 97.5% point of chi-squared with one degree of freedom.

@@ -30,10 +30,12 @@ test_that("fits and predictions agree with kernlab", {
   skip_if_not_installed("kernlab")
   train <- flowers[c(TRUE, FALSE), ]
   fresh <- flowers[c(FALSE, TRUE), ]
+  # kernlab::tanhdot() fails on new rows.
+  sigmoid <- structure(function(x, y) tanh(0.01 * sum(x * y) - 0.5), class = "kernel")
   cases <- list(
     list(kernlab::rbfdot(0.2), "rbf", gamma = 0.2),
     list(kernlab::polydot(2, 0.5, 3), "polynomial", gamma = 0.5, degree = 2, offset = 3),
-    list(kernlab::tanhdot(0.01, -0.5), "sigmoid", gamma = 0.01, offset = -0.5)
+    list(sigmoid, "sigmoid", gamma = 0.01, offset = -0.5)
   )
   for (case in cases) {
     peer <- kernlab::kpca(train, kernel = case[[1]], features = 3, th = 1e-12)

@@ -56,7 +56,7 @@ test_that("distances follow their definitions, for new rows too", {
   expect_equal(fit$distances$orthogonal, unname(sqrt(rowSums(residuals^2))))
   expect_equal(fit$distances$score^2, unname(mahalanobis(fit$x, c(0, 0), diag(fit$eigenvalues))))
   roots <- fit$distances$orthogonal^(2 / 3)
-  expect_equal(fit$limits[["orthogonal"]], (median(roots) + qnorm(0.975) * mad(roots))^1.5, tolerance = 1e-5)
+  expect_equal(fit$limits[["orthogonal"]], (median(roots) + qnorm(0.975) * mad(roots))^1.5)
   expect_equal(predict(fit, USArrests[c(9, 2), ], type = "distances"), fit$distances[c(9, 2), ])
 
   off_plane <- qr.Q(qr(fit$loadings), complete = TRUE)[, 3]
@@ -72,18 +72,24 @@ test_that("with every component kept, no row has an orthogonal distance", {
 test_that("Likert items whose MAD is zero are scaled and analysed", {
   withr::local_seed(4)
   trait <- rnorm(400)
-  items <- sapply(c(3, 3, 3, 3, 5.4), function(mean) pmin(pmax(round(mean + trait + rnorm(400) / 2), 1), 5))
+  answers <- function(mean) pmin(pmax(round(mean + trait + rnorm(400) / 2), 1), 5)
+  items <- sapply(c(3, 3, 3, 3, 5), answers)
   expect_identical(mad(items[, 5]), 0)
   fit <- pca_robust(items, rank. = 1, scale. = TRUE)
   expect_equal(fit$scale[[5]], sqrt(pi / 2) * mean(5 - items[, 5]))
   expect_true(all(fit$loadings > 0))
   expect_gt(cor(fit$x[, 1], trait), 0.9)
+
+  # Nine in ten give the top answer, which is more than the default coverage.
+  items[, 5] <- answers(6)
+  expect_message(pca_robust(items, 1, scale. = TRUE), "Column 5", class = "briskpca_message_idle_columns")
+  expect_true(all(pca_robust(items, 1, scale. = TRUE, coverage = 0.95)$loadings > 0))
 })
 
 test_that("rows off a hyperplane that holds the bulk are outliers", {
   withr::local_seed(5)
   x <- cbind(rnorm(200), rnorm(200), rep(c(9, 0), c(20, 180)))
-  expect_message(fit <- pca_robust(x, rank. = 3), "Kept 2 of the 3")
+  expect_message(expect_message(fit <- pca_robust(x, rank. = 3), "Kept 2 of the 3"), "Column 3")
   expect_identical(which(fit$distances$orthogonal > fit$limits[["orthogonal"]]), 1:20)
 })
 

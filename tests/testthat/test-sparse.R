@@ -41,9 +41,9 @@ test_that("with no sparsity it is ordinary PCA", {
 })
 
 test_that("a search that circles still ends with the counts asked for", {
-  fit <- pca_sparse(mtcars, nonzero = 5, rank. = 3, scale. = TRUE)
+  fit <- pca_sparse(mtcars, nonzero = 4, rank. = 3, scale. = TRUE)
   expect_gt(fit$iterations, 1000)
-  expect_identical(unname(fit$nonzero), rep(5L, 3))
+  expect_identical(unname(fit$nonzero), rep(4L, 3))
 })
 
 test_that("weights and imputation work as in pca_fit()", {
