@@ -89,7 +89,8 @@ coef.briskpca <- function(object, ...) {
 coef.briskpca_variant <- function(object, ...) {
   check_no_dots(...)
   fit <- open_model(object, "object")
-  weights <- if (inherits(fit, "briskpca_probabilistic")) posterior_coefficients(fit) else model_loadings(fit)
+  latent <- inherits(fit, "briskpca_probabilistic")
+  weights <- if (latent) posterior_coefficients(fit) else model_loadings(fit)
   transform <- fit_transform(fit)
   raw_coefficients(fit, weights, -colSums(weights * (transform$center / transform$scale)))
 }

@@ -49,14 +49,15 @@ takes_landmarks <- function(settings) {
   !settings$name %in% c("sigmoid", "precomputed") && !isTRUE(settings$offset < 0)
 }
 
-check_kernel_memory <- function(settings, n, limit) {
-  order <- settings$landmarks %||% n
-  needed <- 8 * order^2 / 1e9
+check_kernel_memory <- function(settings, table, limit) {
+  order <- settings$landmarks %||% table$n
+  needed <- 8 * order * max(order, table$p) / 1e9
   if (needed <= limit) {
     return(invisible())
   }
   abort_briskpca("too_large", c(
-    "The kernel matrix of {format_count(order)} rows would take {format_count(signif(needed, 3))} GB, and {.arg memory_limit} is {limit} GB.",
+    "A kernel on {format_count(order)} rows would take {format_count(signif(needed, 3))} GB,
+    and {.arg memory_limit} is {limit} GB.",
     i = if (!is.null(settings$landmarks)) {
       "Use fewer {.arg landmarks}, or raise the limit."
     } else if (takes_landmarks(settings)) {
@@ -71,7 +72,8 @@ kernel_matrix_table <- function(x) {
   table <- table_of(as_rectangle(x))
   if (table$n != table$p || table$n < 2L) {
     abort_briskpca("kernel_matrix", c(
-      "A precomputed kernel must be a square matrix of at least two rows, not {table$n} x {table$p}.",
+      "A precomputed kernel must be a square matrix of at least two rows,
+      not {table$n} x {table$p}.",
       i = "For rows of observations, choose another {.arg kernel}."
     ))
   }
@@ -81,7 +83,7 @@ kernel_matrix_table <- function(x) {
 kernel_failures <- list(
   flat_kernel = c(
     "The centred kernel has no positive component above rounding error.",
-    i = "Use {.code scale. = TRUE} or another {.arg gamma}."
+    i = "Use {.code scale. = TRUE}, which also centres the columns, or another {.arg gamma}."
   ),
   kernel_overflow = c(
     "The kernel's values overflow.",

@@ -5,12 +5,13 @@
 #'
 #' | `kernel` | Value for rows x and y | Default `gamma` |
 #' |---|---|---|
-#' | `"rbf"` | `exp(-gamma * sum((x - y)^2))` | 1 over the square of the median distance between different rows, among at most 400 rows |
+#' | `"rbf"` | `exp(-gamma * sum((x - y)^2))` | 1 over the squared median distance |
 #' | `"polynomial"` | `(gamma * sum(x * y) + offset)^degree` | 1 over the number of columns |
 #' | `"sigmoid"` | `tanh(gamma * sum(x * y) + offset)` | 1 over the number of columns |
 #' | `"linear"` | `sum(x * y)`, which gives ordinary PCA | |
 #' | `"precomputed"` | `x` is the symmetric matrix of values | |
 #'
+#' The median is that of the nonzero distances among at most 400 rows.
 #' Eigenvalues are the variances of the scores, with divisor n - 1. Components
 #' below 1e-12 of the size of the uncentred kernel matrix are rounding error,
 #' and are dropped.
@@ -48,7 +49,8 @@
 #' @param retx A flag: whether to return scores.
 #' @param missing A string: `"omit"` or `"fail"`.
 #' @param memory_limit A positive number: the most gigabytes that the kernel
-#'   matrix may take. Working memory can be up to four times as much.
+#'   matrix, or the stored rows, may take. Working memory can be several times
+#'   as much.
 #' @param object A fit from `pca_kernel()`.
 #' @param newdata Rows in any form that [predict.briskpca()] takes. For a
 #'   precomputed kernel, the uncentred values between new rows and the training
@@ -84,18 +86,17 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   check_kernel_arguments(kernel, given)
   table <- if (kernel == "precomputed") kernel_matrix_table(x) else variant_table(x, supplementary)
   settings <- kernel_settings(kernel, given, table)
-  check_kernel_memory(settings, table$n, check_positive(memory_limit, "memory_limit"))
-  options <- fit_options(table, center %||% !isFALSE(scale.), scale., rank = rank. %||% 10L, missing = missing)
+  check_kernel_memory(settings, table, check_positive(memory_limit, "memory_limit"))
+  center <- center %||% !isFALSE(scale.)
+  options <- fit_options(table, center, scale., rank = rank. %||% 10L, missing = missing)
   # Centring changes nothing for these, but keeps large means from cancelling.
   if (kernel %in% c("rbf", "linear")) options$center <- TRUE
 
+  run <- function(job, ...) run_core(job, table, ..., threads = threads, messages = kernel_failures)
   core <- if (kernel == "precomputed") {
-    list(components = run_core(
-      cpp_kernel_precomputed, table, options$rank,
-      threads = threads, messages = kernel_failures
-    ))
+    list(components = run(cpp_kernel_precomputed, options$rank))
   } else {
-    run_core(cpp_kernel_fit, table, options, settings, threads = threads, messages = kernel_failures)
+    run(cpp_kernel_fit, options, settings)
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   fit <- new_kernel_fit(c(core, core$components), table, options, settings)
@@ -110,7 +111,8 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
 #' @rdname pca_kernel
 #' @export
 pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
-  pca_kernel.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+  pca_kernel.default(table, ...)
 }
 
 #' @rdname pca_kernel
@@ -169,7 +171,7 @@ describe_kernel <- function(fit) {
     ),
     notes = c(
       if (fit$negative_share > 0) negative_part_note(fit),
-      if (!is.null(fit$basis)) paste0("The fit stores ", count_of(nrow(fit$basis), "training row"), ".")
+      if (!is.null(fit$basis)) paste0("It stores ", count_of(nrow(fit$basis), "training row"), ".")
     )
   )
 }

@@ -35,13 +35,14 @@ outlier_map_data <- function(fit) {
   data <- data[!is.na(data$type), ]
   data$group <- data$type
   # The axes have different units, and points are thinned by where they are drawn.
-  data[c("x", "y")] <- lapply(data[c("score", "orthogonal")], function(d) if (any(d > 0)) d / max(d) else d)
+  to_unit <- function(d) if (any(d > 0)) d / max(d) else d
+  data[c("x", "y")] <- lapply(data[c("score", "orthogonal")], to_unit)
   data
 }
 
 worst_outliers <- function(fit, data, count) {
   data <- data[data$outlier, ]
   limits <- fit$limits
-  excess <- pmax(data$score / limits[["score"]], data$orthogonal / limits[["orthogonal"]], na.rm = TRUE)
+  excess <- pmax(data$score / limits[[1L]], data$orthogonal / limits[[2L]], na.rm = TRUE)
   data[largest_positions(excess, check_count(count, "labels", 500L)), ]
 }

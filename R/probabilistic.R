@@ -53,11 +53,15 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
     missing = check_choice(missing, "missing", c("impute", "omit", "fail"))
   )
   if (options$rank >= table$p) {
-    abort_argument("rank.", sprintf("below the number of columns, %d, to leave room for noise", table$p), rank.)
+    expected <- sprintf("below the number of columns, %d, to leave room for noise", table$p)
+    abort_argument("rank.", expected, rank.)
   }
   options$method <- check_choice(method, "method", c("auto", "em"))
   options$max_iter <- check_count(max_iter, "max_iter")
-  core <- run_core(cpp_probabilistic_fit, table, options, threads = threads, messages = probabilistic_failures)
+  core <- run_core(
+    cpp_probabilistic_fit, table, options,
+    threads = threads, messages = probabilistic_failures
+  )
 
   fit <- new_probabilistic_fit(core, table, options)
   if (!is.null(fit$gaps)) report_gaps(fit, table, missing)
@@ -72,8 +76,10 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
 
 #' @rdname pca_probabilistic
 #' @export
-pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
-  pca_probabilistic.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ...,
+                                      supplementary = NULL) {
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+  pca_probabilistic.default(table, ...)
 }
 
 #' @rdname pca_probabilistic
@@ -95,7 +101,8 @@ logLik.briskpca_probabilistic <- function(object, ...) {
   p <- nrow(fit$loadings)
   k <- kept_count(fit)
   # The means, W up to a rotation, and the noise.
-  structure(fit$log_likelihood, df = p + p * k - k * (k - 1) / 2 + 1, nobs = fit$n, class = "logLik")
+  df <- p + p * k - k * (k - 1) / 2 + 1
+  structure(fit$log_likelihood, df = df, nobs = fit$n, class = "logLik")
 }
 
 new_probabilistic_fit <- function(core, table, options) {
@@ -126,10 +133,13 @@ posterior_coefficients <- function(fit) {
 }
 
 describe_probabilistic <- function(fit) {
+  steps <- length(fit$trace)
   list(
     title = "Probabilistic PCA",
-    facts = if (length(fit$trace) > 0L) count_of(length(fit$trace), "EM iteration") else "closed form",
-    notes = sprintf("Noise variance %.4g; log-likelihood %.2f.", fit$noise_variance, fit$log_likelihood)
+    facts = if (steps > 0L) count_of(steps, "EM iteration") else "closed form",
+    notes = sprintf(
+      "Noise variance %.4g; log-likelihood %.2f.", fit$noise_variance, fit$log_likelihood
+    )
   )
 }
 

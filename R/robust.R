@@ -7,7 +7,7 @@
 #' is refitted to all rows close to it. The axes within it are those of the
 #' reweighted minimum covariance determinant estimate. Random choices come from
 #' a private generator, so fits repeat and R's random numbers are left alone.
-#' The method works on a dense copy of the data.
+#' The method works on a dense copy of the data, of at most 2e9 values.
 #'
 #' If a share of about `coverage` or more give an item the same answer, the rest
 #' can look like contamination. The item then gets no loading, and a message
@@ -79,7 +79,10 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
     rank = check_count(rank. %||% 10L, "rank.", 50L), cutoff = if (is.null(rank.)) 0.8,
     missing = check_choice(missing, "missing", c("omit", "fail"))
   )
-  core <- run_core(cpp_robust_fit, table, options, coverage, threads = threads, messages = robust_failures)
+  core <- run_core(
+    cpp_robust_fit, table, options, coverage,
+    threads = threads, messages = robust_failures
+  )
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   fit <- new_variant("robust", core, table$blueprint, options, list(cover = core$cover))
   report_fewer(fit, rank., "the least outlying rows span no more")
@@ -101,7 +104,8 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
 #' @rdname pca_robust
 #' @export
 pca_robust.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
-  pca_robust.default(unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary), ...)
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+  pca_robust.default(table, ...)
 }
 
 #' @rdname pca_robust
@@ -123,8 +127,10 @@ predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", thr
 report_idle_columns <- function(fit) {
   idle <- which(rowSums(fit$loadings != 0) == 0L)
   if (length(idle) > 0L) {
+    subject <- columns_phrase(column_labels(rownames(fit$loadings), idle))
     inform_briskpca("idle_columns", c(
-      "{columns_phrase(column_labels(rownames(fit$loadings), idle))} {cli::qty(length(idle))}{?is/are} constant in the bulk of the rows, so any other value counts as outlying.",
+      "{subject} {cli::qty(length(idle))}{?is/are} constant in the bulk of the rows,
+      so any other value counts as outlying.",
       i = "If those values are ordinary, raise {.arg coverage}."
     ))
   }
@@ -167,6 +173,10 @@ robust_failures <- list(
   too_few_for_robust = c(
     "Robust PCA needs at least four complete rows.",
     i = "Use {.fn pca_fit}."
+  ),
+  too_large_for_robust = c(
+    "Robust PCA copies the data, and takes at most 2e9 values.",
+    i = "Fit a sample of the rows, and score the rest with {.fn predict}."
   ),
   identical_rows = c(
     "Most rows are identical, so the bulk of the data has no components.",

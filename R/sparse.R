@@ -60,7 +60,10 @@ pca_sparse <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, ..., rid
   fit <- new_sparse_fit(core, dense, unit)
   short <- if (request$by == "nonzero") which(fit$nonzero < request$amounts)
   if (length(short) > 0L) {
-    inform_briskpca("fewer_loadings", "{enumerate(names(short))} {cli::qty(length(short))}use{?s/} fewer variables than {.arg nonzero} allows: the others tie or add nothing.")
+    inform_briskpca("fewer_loadings", c(
+      "Fewer variables than {.arg nonzero} allows are used in {enumerate(names(short))}.",
+      i = "The others tie for the last place, or add nothing."
+    ))
   }
   if (is.null(dense$x)) {
     return(fit)
@@ -96,7 +99,8 @@ sparse_request <- function(nonzero, penalty, rank, ridge, max_iter) {
     abort_argument(by, sprintf("one number or %d, to match `rank.`", rank), amounts)
   }
   if (check_positive(ridge, "ridge") < 1e-10) abort_argument("ridge", "at least 1e-10", ridge)
-  list(by = by, amounts = amounts, rank = rank, ridge = ridge, max_iter = check_count(max_iter, "max_iter"))
+  max_iter <- check_count(max_iter, "max_iter")
+  list(by = by, amounts = amounts, rank = rank, ridge = ridge, max_iter = max_iter)
 }
 
 # One value per component.
@@ -177,6 +181,6 @@ sparse_failures <- list(
   ),
   sparse_unsettled = c(
     "The sparse loadings did not converge.",
-    i = "Raise {.arg max_iter} or {.arg ridge}, ask for fewer components, or use a larger {.arg penalty}."
+    i = "Raise {.arg max_iter}, {.arg ridge} or {.arg penalty}, or ask for fewer components."
   )
 )

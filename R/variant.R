@@ -49,7 +49,7 @@ new_variant <- function(kind, core, blueprint, options, fields) {
     settings = list(kind = kind, missing = options$missing),
     blueprint = blueprint, format_version = format_version
   )
-  structure(c(common, fields), class = c(paste0("briskpca_", kind), "briskpca_variant", "briskpca_model"))
+  structure(c(common, fields), class = paste0("briskpca_", c(kind, "variant", "model")))
 }
 
 with_scores <- function(fit, scores, rows) {
@@ -81,7 +81,7 @@ check_positive <- function(x, name) {
 report_fewer <- function(fit, asked, reason) {
   kept <- kept_count(fit)
   if (!is.null(asked) && kept < asked) {
-    inform_briskpca("fewer_components", "Kept {kept} of the {asked} components asked for: {reason}.")
+    inform_briskpca("fewer_components", "Kept {kept} of the {asked} components: {reason}.")
   }
 }
 
@@ -99,8 +99,17 @@ describe_variant <- function(fit) {
     if (!is.na(fit$n)) paste("n =", format_count(signif(fit$n, 10L))),
     count_of(kept_count(fit), "component"), description$facts
   )
-  notes <- c(description$notes, gap_note(fit), ordinal_note(fit))
+  notes <- c(description$notes, gap_note(fit), ordinal_note(fit), tie_note(fit))
   c(description$title, toString(facts), as_bullets(notes), "")
+}
+
+tie_note <- function(fit) {
+  # The same width as kTieWidth in src/api_result.cpp.
+  close <- abs(diff(fit$sdev)) <= 1e-8 * fit$sdev[-1L]
+  tied <- component_names(fit)[c(close, FALSE) | c(FALSE, close)]
+  if (length(tied) > 0L) {
+    sprintf("Tied components, which are one choice among many: %s.", enumerate(tied))
+  }
 }
 
 #' @export
@@ -116,7 +125,8 @@ print.briskpca_variant <- function(x, digits = 4L, ...) {
 summary.briskpca_variant <- function(object, ...) {
   check_no_dots(...)
   fit <- open_model(object, "object")
-  structure(c(unclass(fit), list(importance = importance_matrix(fit))), class = "summary.briskpca_variant")
+  fit$importance <- importance_matrix(fit)
+  structure(fit, class = "summary.briskpca_variant")
 }
 
 #' @export

@@ -64,7 +64,8 @@ divide each column by.}
 but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 
 \item{memory_limit}{A positive number: the most gigabytes that the kernel
-matrix may take. Working memory can be up to four times as much.}
+matrix, or the stored rows, may take. Working memory can be several times
+as much.}
 
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
@@ -96,7 +97,7 @@ no rotation of the variables shows. Features are centred, for new rows too.
 \details{
 \tabular{lll}{
    \code{kernel} \tab Value for rows x and y \tab Default \code{gamma} \cr
-   \code{"rbf"} \tab \code{exp(-gamma * sum((x - y)^2))} \tab 1 over the square of the median distance between different rows, among at most 400 rows \cr
+   \code{"rbf"} \tab \code{exp(-gamma * sum((x - y)^2))} \tab 1 over the squared median distance \cr
    \code{"polynomial"} \tab \code{(gamma * sum(x * y) + offset)^degree} \tab 1 over the number of columns \cr
    \code{"sigmoid"} \tab \code{tanh(gamma * sum(x * y) + offset)} \tab 1 over the number of columns \cr
    \code{"linear"} \tab \code{sum(x * y)}, which gives ordinary PCA \tab  \cr
@@ -104,6 +105,7 @@ no rotation of the variables shows. Features are centred, for new rows too.
 }
 
 
+The median is that of the nonzero distances among at most 400 rows.
 Eigenvalues are the variances of the scores, with divisor n - 1. Components
 below 1e-12 of the size of the uncentred kernel matrix are rounding error,
 and are dropped.

@@ -20,10 +20,3 @@ planted_rows <- function(n, p, sds, noise) {
   x <- matrix(rnorm(n * length(sds)), n) %*% (sds * t(basis)) + rnorm(n * p, sd = noise)
   structure(x, basis = basis)
 }
-
-package_data <- function(name, package) {
-  skip_if_not_installed(package)
-  found <- new.env()
-  utils::data(list = name, package = package, envir = found)
-  found[[name]]
-}

@@ -3,7 +3,8 @@ flowers <- as.matrix(iris[1:4])
 rings <- function(n) {
   angle <- runif(n, 0, 2 * pi)
   outer <- seq_len(n) %% 2 == 0
-  list(x = (0.3 + 0.7 * outer) * cbind(cos(angle), sin(angle)) + rnorm(2 * n, sd = 0.04), outer = outer)
+  radius <- 0.3 + 0.7 * outer
+  list(x = radius * cbind(cos(angle), sin(angle)) + rnorm(2 * n, sd = 0.04), outer = outer)
 }
 
 separates <- function(score, group) {
@@ -96,8 +97,8 @@ test_that("a precomputed matrix gives the same fit and predictions", {
   direct <- pca_kernel(USArrests[1:40, ] / 50, gamma = 0.3, rank. = 3)
   expect_equal(fit$x, direct$x)
   expect_equal(predict(fit, gram[41:50, 50:1]), predict(direct, USArrests[41:50, ] / 50))
-  expect_error(pca_kernel(replace(gram, 2, 5), "precomputed"), class = "briskpca_error_asymmetric")
-  expect_error(pca_kernel(replace(gram, 1, NA), "precomputed"), class = "briskpca_error_kernel_not_finite")
+  expect_refusal(pca_kernel(replace(gram, 2, 5), "precomputed"), "asymmetric")
+  expect_refusal(pca_kernel(replace(gram, 1, NA), "precomputed"), "kernel_not_finite")
 })
 
 test_that("an indefinite kernel keeps its positive part and reports the rest", {
@@ -121,8 +122,16 @@ test_that("landmarks approach the exact fit from below, and are all that is stor
   expect_equal(signs_as_in(all$x, exact$x), unname(exact$x), tolerance = 1e-7)
 })
 
+test_that("tied components are all found, and flagged", {
+  angle <- 2 * pi * seq_len(600) / 600
+  fit <- pca_kernel(cbind(cos(angle), sin(angle)), gamma = 1, rank. = 4)
+  # The kernel is circulant, so its eigenvalues are Bessel functions, each twice.
+  expect_equal(unname(fit$eigenvalues), exp(-2) * besselI(2, c(1, 1, 2, 2)) * 600 / 599)
+  expect_output(print(fit), "Tied components")
+})
+
 test_that("a kernel with nothing usable in it is an error", {
-  expect_error(pca_kernel(flowers, gamma = 1e-30), class = "briskpca_error_flat_kernel")
-  expect_error(pca_kernel(flowers * 1e3, "sigmoid"), class = "briskpca_error_flat_kernel")
-  expect_error(pca_kernel(flowers * 1e9, "polynomial", degree = 50), class = "briskpca_error_kernel_overflow")
+  expect_refusal(pca_kernel(flowers, gamma = 1e-30), "flat_kernel")
+  expect_refusal(pca_kernel(flowers * 1e3, "sigmoid"), "flat_kernel")
+  expect_refusal(pca_kernel(flowers * 1e9, "polynomial", degree = 50), "kernel_overflow")
 })

@@ -13,7 +13,7 @@ gappy <- withr::with_seed(1, {
   x <- planted_rows(300, 6, c(5, 3), 0.7) + 10
   replace(x, sample(length(x), 450), NA)
 })
-gappy_fit <- suppressMessages(pca_probabilistic(gappy))
+gappy_fit <- quietly(pca_probabilistic(gappy))
 
 test_that("complete data give the closed form", {
   fit <- pca_probabilistic(USArrests)
@@ -38,7 +38,7 @@ test_that("EM on complete data reaches the closed form, tall or wide", {
 
 test_that("the likelihood never falls during EM", {
   for (rank in 1:4) {
-    trace <- suppressMessages(pca_probabilistic(gappy, rank))$trace
+    trace <- quietly(pca_probabilistic(gappy, rank))$trace
     expect_gt(length(trace), 10)
     # The allowance is for rounding in the sum over rows.
     expect_true(all(diff(trace) > -1e-13 * abs(trace[-1])))
@@ -46,11 +46,13 @@ test_that("the likelihood never falls during EM", {
 })
 
 test_that("EM ends where the likelihood of the observed values is flat", {
-  likelihood <- function(theta) observed_log_likelihood(gappy, theta[1:6], matrix(theta[7:18], 6), theta[19])
+  likelihood <- function(theta) {
+    observed_log_likelihood(gappy, theta[1:6], matrix(theta[7:18], 6), theta[19])
+  }
   best <- with(gappy_fit, c(center, W, noise_variance))
   expect_equal(as.numeric(logLik(gappy_fit)), likelihood(best), tolerance = 1e-12)
-  slopes <- apply(diag(1e-5, 19), 1, function(step) (likelihood(best + step) - likelihood(best - step)) / 2e-5)
-  expect_lt(max(abs(slopes)), 1e-4)
+  rise <- function(step) likelihood(best + step) - likelihood(best - step)
+  expect_lt(max(abs(apply(diag(1e-5, 19), 1, rise) / 2e-5)), 1e-4)
 })
 
 test_that("scores and imputations are posterior means", {
@@ -58,12 +60,14 @@ test_that("scores and imputations are posterior means", {
   scores <- t(apply(gappy, 1, function(row) {
     seen <- !is.na(row)
     part <- w[seen, , drop = FALSE]
-    solve(crossprod(part) + diag(gappy_fit$noise_variance, 2), crossprod(part, (row - gappy_fit$center)[seen]))
+    m <- crossprod(part) + diag(gappy_fit$noise_variance, 2)
+    solve(m, crossprod(part, (row - gappy_fit$center)[seen]))
   }))
   expect_equal(unname(gappy_fit$x), scores)
   expect_equal(predict(gappy_fit, gappy), gappy_fit$x)
   fitted <- t(gappy_fit$center + w %*% t(scores))
-  expect_equal(pca_complete(gappy_fit, gappy), ifelse(is.na(gappy), fitted, gappy), ignore_attr = TRUE)
+  completed <- ifelse(is.na(gappy), fitted, gappy)
+  expect_equal(pca_complete(gappy_fit, gappy), completed, ignore_attr = TRUE)
 })
 
 test_that("empty rows are left out, and a large mean does not cancel", {
@@ -74,15 +78,15 @@ test_that("empty rows are left out, and a large mean does not cancel", {
 })
 
 test_that("BIC finds the planted rank", {
-  scores <- vapply(1:4, function(rank) BIC(suppressMessages(pca_probabilistic(gappy, rank))), 0)
+  scores <- vapply(1:4, function(rank) BIC(quietly(pca_probabilistic(gappy, rank))), 0)
   expect_identical(which.min(scores), 2L)
 })
 
 test_that("invalid parameters, no noise and non-convergence are errors", {
-  expect_error(pca_probabilistic(USArrests, 4), "below the number", class = "briskpca_error_argument")
-  expect_error(pca_probabilistic(USArrests, method = "EM"), class = "briskpca_error_argument")
-  expect_error(pca_probabilistic(cbind(USArrests, rowSums(USArrests)), 4), class = "briskpca_error_no_noise")
-  expect_error(pca_probabilistic(USArrests[1:3, ]), class = "briskpca_error_no_noise")
-  expect_error(pca_probabilistic(gappy, max_iter = 3), class = "briskpca_error_em_unsettled")
-  expect_error(pca_probabilistic(matrix(1:25005, 5), method = "em"), class = "briskpca_error_too_wide_for_em")
+  expect_refusal(pca_probabilistic(USArrests, 4), "argument", "below the number")
+  expect_refusal(pca_probabilistic(USArrests, method = "EM"), "argument")
+  expect_refusal(pca_probabilistic(cbind(USArrests, rowSums(USArrests)), 4), "no_noise")
+  expect_refusal(pca_probabilistic(USArrests[1:3, ]), "no_noise")
+  expect_refusal(pca_probabilistic(gappy, max_iter = 3), "em_unsettled")
+  expect_refusal(pca_probabilistic(matrix(1:25005, 5), method = "em"), "too_wide_for_em")
 })

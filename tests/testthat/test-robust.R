@@ -46,7 +46,7 @@ test_that("outliers inside the subspace, or absurdly far, do not move the fit", 
   fit <- pca_robust(x, rank. = 2)
   expect_equal(fit$sdev, clean$sdev, tolerance = 0.1)
   expect_true(all(fit$distances$score[1:75] > fit$limits[["score"]]))
-  expect_error(pca_robust(replace(x, 1, 1e200)), class = "briskpca_error_too_far")
+  expect_refusal(pca_robust(replace(x, 1, 1e200)), "too_far")
 })
 
 test_that("distances follow their definitions, for new rows too", {
@@ -82,7 +82,7 @@ test_that("Likert items whose MAD is zero are scaled and analysed", {
 
   # Nine in ten give the top answer, which is more than the default coverage.
   items[, 5] <- answers(6)
-  expect_message(pca_robust(items, 1, scale. = TRUE), "Column 5", class = "briskpca_message_idle_columns")
+  expect_message(pca_robust(items, 1, scale. = TRUE), "Column 5 is constant")
   expect_true(all(pca_robust(items, 1, scale. = TRUE, coverage = 0.95)$loadings > 0))
 })
 
@@ -94,9 +94,15 @@ test_that("rows off a hyperplane that holds the bulk are outliers", {
 })
 
 test_that("impossible requests are errors", {
-  expect_error(pca_robust(USArrests[c(rep(1, 45), 2:6), ]), class = "briskpca_error_identical_rows")
-  expect_error(pca_robust(USArrests[1:3, ]), class = "briskpca_error_too_few_for_robust")
-  expect_error(pca_robust(USArrests, coverage = 0.4), "coverage", class = "briskpca_error_argument")
-  expect_error(pca_robust(USArrests, level = 1), "level", class = "briskpca_error_argument")
-  expect_error(pca_robust(USArrests, rank. = 51), "rank", class = "briskpca_error_argument")
+  expect_refusal(pca_robust(USArrests[c(rep(1, 45), 2:6), ]), "identical_rows")
+  expect_refusal(pca_robust(USArrests[1:3, ]), "too_few_for_robust")
+  expect_refusal(pca_robust(USArrests, coverage = 0.4), "argument", "coverage")
+  expect_refusal(pca_robust(USArrests, level = 1), "argument", "level")
+  expect_refusal(pca_robust(USArrests, rank. = 51), "argument", "rank")
+})
+
+test_that("data too large to copy are refused", {
+  skip_if_not_installed("Matrix")
+  x <- Matrix::sparseMatrix(1:9, 1:9, x = 1, dims = c(1e5, 3e4))
+  expect_refusal(pca_robust(x), "too_large_for_robust")
 })

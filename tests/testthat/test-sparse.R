@@ -5,8 +5,9 @@ test_that("a planted support is recovered, in tall and in wide data", {
     planted[1:6, 1] <- c(1, -1)
     planted[7:10, 2] <- 1
     x <- matrix(rnorm(2 * size[1]), ncol = 2) %*% (c(4, 3) * t(planted)) + rnorm(prod(size))
-    expect_identical(unname(pca_sparse(x, nonzero = c(6, 4), ridge = 100)$loadings != 0), planted != 0)
-    expect_identical(unname(pca_sparse(x, penalty = 12, rank. = 2, ridge = 100)$loadings != 0), planted != 0)
+    support <- function(...) unname(pca_sparse(x, ..., ridge = 100)$loadings != 0)
+    expect_identical(support(nonzero = c(6, 4)), planted != 0)
+    expect_identical(support(penalty = 12, rank. = 2), planted != 0)
   }
 })
 
@@ -48,28 +49,26 @@ test_that("a search that circles still ends with the counts asked for", {
 
 test_that("weights and imputation work as in pca_fit()", {
   counts <- rep(1:2, 25)
+  sparse_loadings <- function(x, ...) pca_sparse(x, c(2, 2), scale. = TRUE, ...)$loadings
   expect_equal(
-    pca_sparse(USArrests, c(2, 2), scale. = TRUE, weights = counts, weight_type = "frequency")$loadings,
-    pca_sparse(USArrests[rep(1:50, counts), ], c(2, 2), scale. = TRUE)$loadings
+    sparse_loadings(USArrests, weights = counts, weight_type = "frequency"),
+    sparse_loadings(USArrests[rep(1:50, counts), ])
   )
-  fit <- suppressMessages(pca_sparse(airquality[1:4], 2, scale. = TRUE, missing = "impute"))
+  fit <- quietly(pca_sparse(airquality[1:4], 2, scale. = TRUE, missing = "impute"))
   expect_false(anyNA(fit$x))
   expect_equal(predict(fit, airquality), fit$x)
 })
 
 test_that("invalid parameters and non-convergence are errors", {
   bad <- list(
-    list(), list(nonzero = 2, penalty = 1), list(nonzero = 0), list(nonzero = 5), list(nonzero = 1.5),
-    list(penalty = -1), list(penalty = NA_real_), list(nonzero = 1:2, rank. = 3),
+    list(), list(nonzero = 2, penalty = 1), list(nonzero = 0), list(nonzero = 5),
+    list(nonzero = 1.5), list(penalty = -1), list(penalty = NA_real_), list(nonzero = 1:2, rank. = 3),
     list(nonzero = 1, rank. = 1e9), list(nonzero = 1, ridge = 0), list(nonzero = 1, cutoff = 0.5)
   )
   for (arguments in bad) {
-    expect_error(do.call(pca_sparse, c(list(USArrests), arguments)), class = "briskpca_error_argument")
+    expect_refusal(do.call(pca_sparse, c(list(USArrests), arguments)), "argument")
   }
-  expect_error(pca_sparse(pca_fit(USArrests), 2, scale. = TRUE), class = "briskpca_error_argument")
-  expect_error(
-    pca_sparse(USArrests, penalty = c(0.1, 50), scale. = TRUE), "component 2",
-    class = "briskpca_error_empty_component"
-  )
-  expect_error(pca_sparse(mtcars, c(4, 3), max_iter = 2), class = "briskpca_error_sparse_unsettled")
+  expect_refusal(pca_sparse(pca_fit(USArrests), 2, scale. = TRUE), "argument")
+  expect_refusal(pca_sparse(USArrests, penalty = c(0.1, 50), scale. = TRUE), "empty_component", "component 2")
+  expect_refusal(pca_sparse(mtcars, c(4, 3), max_iter = 2), "sparse_unsettled")
 })

@@ -6,7 +6,7 @@ test_that("every model has tidy tables", {
     expect_equal(augment(fit, iris)$.fittedPC2, fit$x[, 2])
   }
   expect_identical(tidy(fit, "loadings")$value, as.vector(t(fit$loadings)))
-  expect_error(tidy(pca_kernel(iris[1:4]), "loadings"), class = "briskpca_error_no_loadings")
+  expect_refusal(tidy(pca_kernel(iris[1:4]), "loadings"), "no_loadings")
 })
 
 test_that("every model has the plots that suit it", {
@@ -16,5 +16,5 @@ test_that("every model has the plots that suit it", {
     expect_equal(autoplot(fit, "scree")$data$cumulative, unname(fit$cumulative))
     expect_s3_class(ggplot2::ggplot_build(autoplot(fit))$data[[1]], "data.frame")
   }
-  expect_error(autoplot(pca_kernel(iris[1:4]), "biplot"), "scores", class = "briskpca_error_argument")
+  expect_refusal(autoplot(pca_kernel(iris[1:4]), "biplot"), "argument", "scores")
 })

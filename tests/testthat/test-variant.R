@@ -15,9 +15,9 @@ for (kind in names(variant_fitters)) {
       ignore_attr = TRUE
     )
     expect_error(fitter(iris), "Species", class = "briskpca_error")
-    expect_error(fitter(replace(measurements, 7, Inf)), class = "briskpca_error_infinite")
-    expect_error(fitter(cbind(measurements, 0.1), scale. = TRUE), class = "briskpca_error_constant")
-    expect_error(fitter(measurements, centre = TRUE), "centre", class = "briskpca_error_argument")
+    expect_refusal(fitter(replace(measurements, 7, Inf)), "infinite")
+    expect_refusal(fitter(cbind(measurements, 0.1), scale. = TRUE), "constant")
+    expect_refusal(fitter(measurements, centre = TRUE), "argument", "centre")
     skip_if_not_installed("Matrix")
     expect_equal(fitter(Matrix::Matrix(measurements, sparse = TRUE))$x, reference$x)
   })
@@ -28,8 +28,8 @@ for (kind in names(variant_fitters)) {
     expect_equal(predict(fit, measurements[9, ]), fit$x[9, , drop = FALSE])
     expect_identical(dim(predict(fit, measurements[0, ])), c(0L, 2L))
     expect_identical(predict(fit), fit$x)
-    expect_error(predict(fit, iris[2:5]), "Sepal.Length", class = "briskpca_error_absent_column")
-    expect_error(predict(fit, replace(measurements, 7, -Inf)), class = "briskpca_error_infinite")
+    expect_refusal(predict(fit, iris[2:5]), "absent_column", "Sepal.Length")
+    expect_refusal(predict(fit, replace(measurements, 7, -Inf)), "infinite")
     if (kind != "kernel") expect_equal(cbind(1, measurements) %*% coef(fit), fit$x)
   })
 
@@ -38,7 +38,7 @@ for (kind in names(variant_fitters)) {
     expect_message(fit <- fitter(gappy, missing = "omit"), "Omitted 1 of 150")
     expect_identical(unname(fit$x[3, ]), c(NA_real_, NA_real_))
     expect_equal(fit$x[-3, ], fitter(measurements[-3, ])$x)
-    expect_error(fitter(gappy, missing = "fail"), class = "briskpca_error_missing")
+    expect_refusal(fitter(gappy, missing = "fail"), "missing")
   })
 
   test_that(paste(kind, "fits do not depend on the origin or the unit"), {
@@ -60,19 +60,19 @@ for (kind in names(variant_fitters)) {
     x <- planted_rows(900, 30, c(6, 3), 1)
     if (kind == "probabilistic") x[sample(length(x), 2000)] <- NA
     seed <- .Random.seed
-    fit <- suppressMessages(fitter(x, threads = 1))
-    expect_identical(suppressMessages(fitter(x, threads = 2)), fit)
+    fit <- quietly(fitter(x, threads = 1))
+    expect_identical(quietly(fitter(x, threads = 2)), fit)
     expect_identical(.Random.seed, seed)
     for (set in cpp_kernel_names()) {
       withr::local_options(briskpca.kernel = set)
-      expect_equal(suppressMessages(fitter(x))$x, fit$x, tolerance = 1e-7)
+      expect_equal(quietly(fitter(x))$x, fit$x, tolerance = 1e-7)
     }
   })
 
   test_that(paste(kind, "fits print and summarise"), {
     expect_false(inherits(reference, "prcomp"))
     expect_output(print(reference), kind, ignore.case = TRUE)
-    expect_output(print(summary(reference)), format_percent(reference$cumulative[[2]]), fixed = TRUE)
+    expect_output(print(summary(reference)), format_percent(reference$cumulative[[2]]))
     expect_equal(summary(reference)$importance[1, ]^2, reference$eigenvalues)
     expect_equal(reference$eigenvalues / reference$total_variance, reference$contribution)
   })
@@ -83,7 +83,7 @@ for (kind in names(variant_fitters)) {
     expect_equal(predict(stored, USArrests[1:20, ]), stored$x)
     expect_output(print(stored), "n = 20")
     stored$format_version <- 99L
-    expect_error(predict(stored), class = "briskpca_error_newer_format")
+    expect_refusal(predict(stored), "newer_format")
   })
 }
 
@@ -91,7 +91,8 @@ test_that("without scores, a linear fit does not grow with the rows", {
   for (fitter in variant_fitters[-1]) {
     few <- fitter(measurements[1:60, ], retx = FALSE)
     expect_identical(object.size(fitter(measurements, retx = FALSE)), object.size(few))
-    expect_error(predict(few), class = "briskpca_error_no_scores")
+    expect_output(print(few), "n = 60")
+    expect_refusal(predict(few), "no_scores")
   }
 })
 
@@ -99,6 +100,6 @@ test_that("a model that cannot weight refuses a survey design", {
   skip_if_not_installed("survey")
   design <- survey::svydesign(~1, weights = ~Petal.Width, data = iris)
   for (fitter in variant_fitters[-3]) {
-    expect_error(fitter(~ . - Species, data = design), class = "briskpca_error_weights")
+    expect_refusal(fitter(~ . - Species, data = design), "weights")
   }
 })
