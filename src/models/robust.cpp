@@ -98,7 +98,7 @@ Subspace clean_subspace(Runtime& runtime, const Matrix& z, const Source& source,
   const double quantile = chi_squared.quantile(share, 1);
   const Vector scores = outlyingness(runtime, z, cover, quantile);
   if (scores.maxCoeff() == 0) throw Failure("identical_rows");
-  const Subspace first = marked_subspace(runtime, source, mark_smallest(scores, cover), truncation);
+  Subspace first = marked_subspace(runtime, source, mark_smallest(scores, cover), truncation);
 
   // With no residuals to judge by, a refit would let every outlier back in.
   const Vector distances = orthogonal_distances(

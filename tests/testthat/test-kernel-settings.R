@@ -13,7 +13,8 @@ test_that("parameters that are invalid, or that the kernel would ignore, are err
     list(rank. = -1), list(memory_limit = "2"), list(missing = "impute")
   )
   for (arguments in bad) {
-    expect_refusal(do.call(pca_kernel, c(list(USArrests), arguments)), "argument", names(arguments)[1])
+    culprit <- names(arguments)[1]
+    expect_refusal(do.call(pca_kernel, c(list(USArrests), arguments)), "argument", culprit)
   }
   expect_refusal(pca_kernel(USArrests, "precomputed"), "kernel_matrix")
 })

@@ -5,7 +5,7 @@ test_that("a planted support is recovered, in tall and in wide data", {
     planted[1:6, 1] <- c(1, -1)
     planted[7:10, 2] <- 1
     x <- matrix(rnorm(2 * size[1]), ncol = 2) %*% (c(4, 3) * t(planted)) + rnorm(prod(size))
-    support <- function(...) unname(pca_sparse(x, ..., ridge = 100)$loadings != 0)
+    support <- function(...) unname(pca_sparse(x, ...)$loadings != 0)
     expect_identical(support(nonzero = c(6, 4)), planted != 0)
     expect_identical(support(penalty = 12, rank. = 2), planted != 0)
   }
@@ -62,13 +62,14 @@ test_that("weights and imputation work as in pca_fit()", {
 test_that("invalid parameters and non-convergence are errors", {
   bad <- list(
     list(), list(nonzero = 2, penalty = 1), list(nonzero = 0), list(nonzero = 5),
-    list(nonzero = 1.5), list(penalty = -1), list(penalty = NA_real_), list(nonzero = 1:2, rank. = 3),
-    list(nonzero = 1, rank. = 1e9), list(nonzero = 1, ridge = 0), list(nonzero = 1, cutoff = 0.5)
+    list(nonzero = 1.5), list(penalty = -1), list(penalty = NA_real_),
+    list(nonzero = 1:2, rank. = 3), list(nonzero = 1, rank. = 1e9),
+    list(nonzero = 1, ridge = 0), list(nonzero = 1, cutoff = 0.5)
   )
   for (arguments in bad) {
     expect_refusal(do.call(pca_sparse, c(list(USArrests), arguments)), "argument")
   }
   expect_refusal(pca_sparse(pca_fit(USArrests), 2, scale. = TRUE), "argument")
-  expect_refusal(pca_sparse(USArrests, penalty = c(0.1, 50), scale. = TRUE), "empty_component", "component 2")
+  expect_refusal(pca_sparse(scale(USArrests), NULL, c(0.1, 50)), "empty_component", "component 2")
   expect_refusal(pca_sparse(mtcars, c(4, 3), max_iter = 2), "sparse_unsettled")
 })
