@@ -7,7 +7,8 @@ test_that("a planted support is recovered, in tall and in wide data", {
     x <- matrix(rnorm(2 * size[1]), ncol = 2) %*% (c(4, 3) * t(planted)) + rnorm(prod(size))
     support <- function(...) unname(pca_sparse(x, ...)$loadings != 0)
     expect_identical(support(nonzero = c(6, 4)), planted != 0)
-    expect_identical(support(penalty = 12, rank. = 2), planted != 0)
+    # Without a ridge, the lasso drops some of a group of nearly identical variables.
+    expect_identical(support(penalty = 12, rank. = 2, ridge = 100), planted != 0)
   }
 })
 
