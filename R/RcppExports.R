@@ -25,6 +25,30 @@ cpp_kernel_scores <- function(table, transform, fit, engine) {
     .Call(`_briskpca_cpp_kernel_scores`, table, transform, fit, engine)
 }
 
+cpp_moments <- function(table, options, engine) {
+    .Call(`_briskpca_cpp_moments`, table, options, engine)
+}
+
+cpp_merge_moments <- function(table, a, b, engine) {
+    .Call(`_briskpca_cpp_merge_moments`, table, a, b, engine)
+}
+
+cpp_fit_moments <- function(table, sums, options, engine) {
+    .Call(`_briskpca_cpp_fit_moments`, table, sums, options, engine)
+}
+
+cpp_plan_second_pass <- function(table, sums, options, engine) {
+    .Call(`_briskpca_cpp_plan_second_pass`, table, sums, options, engine)
+}
+
+cpp_rotated_gram <- function(table, options, rotation, engine) {
+    .Call(`_briskpca_cpp_rotated_gram`, table, options, rotation, engine)
+}
+
+cpp_fit_rotated <- function(table, sums, gram, basis, options, engine) {
+    .Call(`_briskpca_cpp_fit_rotated`, table, sums, gram, basis, options, engine)
+}
+
 cpp_project <- function(table, transform, coefficients, engine) {
     .Call(`_briskpca_cpp_project`, table, transform, coefficients, engine)
 }

@@ -6,9 +6,13 @@
 #' formula, the levels of ordered factors, the units of durations and declared
 #' missing codes are applied as in the fit.
 #'
+#' A table in Arrow, a database or Spark is scored inside its engine, by the
+#' equations of [pca_sql()]. Nothing is computed until the result is used.
+#'
 #' @param object A fit from [pca_fit()] or [pca_cov()].
-#' @param newdata A matrix, data frame, sparse `Matrix` or survey design, or a
-#'   named vector or list for one row. If absent, the fit's own scores are used.
+#' @param newdata A matrix, data frame, sparse `Matrix` or survey design, a
+#'   named vector or list for one row, or a table in an [engine][pca_engines]. If
+#'   absent, the fit's own scores are used.
 #' @param whiten A flag: whether to divide each score by its SD. Components that
 #'   are zero to rounding have no SD to divide by, and give 0.
 #' @param missing A string. With `"omit"` an incomplete row scores NA, with
@@ -16,7 +20,8 @@
 #'   [pca_complete()]. The default, `NULL`, imputes only if the fit did.
 #' @param threads `NULL` or a whole number, as in [pca_fit()].
 #' @param ... Must be empty.
-#' @return A numeric matrix with one row per row of `newdata`.
+#' @return A numeric matrix with one row per row of `newdata`. For a table in an
+#'   engine, a lazy table in which the scores replace the analysed columns.
 #' @examples
 #' fit <- pca_fit(~ log(Ozone) + Wind + Temp, airquality, scale. = TRUE)
 #' predict(fit, data.frame(Ozone = c(40, NA), Wind = 9, Temp = 80))
@@ -30,13 +35,15 @@ predict.briskpca <- function(object, newdata, whiten = FALSE, missing = NULL, th
     if (!is.null(missing)) abort_argument("missing", "NULL when there is no `newdata`", missing)
     return(scale_columns(fit_scores(fit), factors))
   }
+  if (is_remote(newdata)) {
+    return(predict_remote(fit, newdata, factors, missing))
+  }
   project_rows(fit, newdata, scale_columns(fit$rotation, factors), missing, parent.frame(), threads)
 }
 
 # The standardised rows of `newdata` times `coefficients`.
 project_rows <- function(fit, newdata, coefficients, missing, env, threads = NULL) {
-  if (is.null(missing)) missing <- if (fit$settings$missing == "impute") "impute" else "omit"
-  check_choice(missing, "missing", c("omit", "fail", "impute"))
+  missing <- prediction_rule(fit, missing)
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, env)
   transform <- known_transform(fit)
   if (missing == "impute") transform$gap_model <- gap_model(fit)
@@ -51,6 +58,11 @@ project_rows <- function(fit, newdata, coefficients, missing, env, threads = NUL
     ))
   }
   scores
+}
+
+prediction_rule <- function(fit, missing) {
+  if (is.null(missing)) missing <- if (fit$settings$missing == "impute") "impute" else "omit"
+  check_choice(missing, "missing", c("omit", "fail", "impute"))
 }
 
 known_transform <- function(fit) {

@@ -43,8 +43,9 @@ share a component more evenly.}
 
 \item{object}{A fit from \code{pca_sparse()}.}
 
-\item{newdata}{A matrix, data frame, sparse \code{Matrix} or survey design, or a
-named vector or list for one row. If absent, the fit's own scores are used.}
+\item{newdata}{A matrix, data frame, sparse \code{Matrix} or survey design, a
+named vector or list for one row, or a table in an \link[=pca_engines]{engine}. If
+absent, the fit's own scores are used.}
 }
 \value{
 \code{pca_sparse()} gives a list of class \code{briskpca_sparse}, with the fields

@@ -9,8 +9,9 @@
 \arguments{
 \item{object}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
-\item{newdata}{A matrix, data frame, sparse \code{Matrix} or survey design, or a
-named vector or list for one row. If absent, the fit's own scores are used.}
+\item{newdata}{A matrix, data frame, sparse \code{Matrix} or survey design, a
+named vector or list for one row, or a table in an \link[=pca_engines]{engine}. If
+absent, the fit's own scores are used.}
 
 \item{whiten}{A flag: whether to divide each score by its SD. Components that
 are zero to rounding have no SD to divide by, and give 0.}
@@ -24,7 +25,8 @@ are zero to rounding have no SD to divide by, and give 0.}
 \item{...}{Must be empty.}
 }
 \value{
-A numeric matrix with one row per row of \code{newdata}.
+A numeric matrix with one row per row of \code{newdata}. For a table in an
+engine, a lazy table in which the scores replace the analysed columns.
 }
 \description{
 New rows are centred and scaled with the fit's own values, never with those
@@ -32,6 +34,10 @@ of the new batch. Columns are matched by name, and extra ones are ignored. If
 either side has no names, they are matched by position. The terms of a
 formula, the levels of ordered factors, the units of durations and declared
 missing codes are applied as in the fit.
+}
+\details{
+A table in Arrow, a database or Spark is scored inside its engine, by the
+equations of \code{\link[=pca_sql]{pca_sql()}}. Nothing is computed until the result is used.
 }
 \examples{
 fit <- pca_fit(~ log(Ozone) + Wind + Temp, airquality, scale. = TRUE)

@@ -84,6 +84,85 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_moments
+SEXP cpp_moments(SEXP table, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_moments(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(table, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_moments
+SEXP cpp_merge_moments(SEXP table, SEXP a, SEXP b, SEXP engine);
+RcppExport SEXP _briskpca_cpp_merge_moments(SEXP tableSEXP, SEXP aSEXP, SEXP bSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_moments(table, a, b, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_moments
+SEXP cpp_fit_moments(SEXP table, SEXP sums, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_fit_moments(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_moments(table, sums, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_plan_second_pass
+SEXP cpp_plan_second_pass(SEXP table, SEXP sums, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_plan_second_pass(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_second_pass(table, sums, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rotated_gram
+SEXP cpp_rotated_gram(SEXP table, SEXP options, SEXP rotation, SEXP engine);
+RcppExport SEXP _briskpca_cpp_rotated_gram(SEXP tableSEXP, SEXP optionsSEXP, SEXP rotationSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rotated_gram(table, options, rotation, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_rotated
+SEXP cpp_fit_rotated(SEXP table, SEXP sums, SEXP gram, SEXP basis, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_fit_rotated(SEXP tableSEXP, SEXP sumsSEXP, SEXP gramSEXP, SEXP basisSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type gram(gramSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_rotated(table, sums, gram, basis, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_project
 SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP engine);
 RcppExport SEXP _briskpca_cpp_project(SEXP tableSEXP, SEXP transformSEXP, SEXP coefficientsSEXP, SEXP engineSEXP) {
@@ -206,6 +285,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
     {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 4},
+    {"_briskpca_cpp_moments", (DL_FUNC) &_briskpca_cpp_moments, 3},
+    {"_briskpca_cpp_merge_moments", (DL_FUNC) &_briskpca_cpp_merge_moments, 4},
+    {"_briskpca_cpp_fit_moments", (DL_FUNC) &_briskpca_cpp_fit_moments, 4},
+    {"_briskpca_cpp_plan_second_pass", (DL_FUNC) &_briskpca_cpp_plan_second_pass, 4},
+    {"_briskpca_cpp_rotated_gram", (DL_FUNC) &_briskpca_cpp_rotated_gram, 4},
+    {"_briskpca_cpp_fit_rotated", (DL_FUNC) &_briskpca_cpp_fit_rotated, 6},
     {"_briskpca_cpp_project", (DL_FUNC) &_briskpca_cpp_project, 4},
     {"_briskpca_cpp_materialize", (DL_FUNC) &_briskpca_cpp_materialize, 3},
     {"_briskpca_cpp_probabilistic_fit", (DL_FUNC) &_briskpca_cpp_probabilistic_fit, 3},

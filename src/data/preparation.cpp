@@ -15,16 +15,21 @@ constexpr double kConstantRange = 16 * kEpsilon;
 constexpr double kLeastSpread = 1e-290;
 constexpr double kMostSpread = 1e300;
 
-bool all_finite(const std::vector<ColumnSummary>& summaries) {
-  return std::all_of(summaries.begin(), summaries.end(), [](const auto& s) { return s.finite(); });
-}
-
 bool is_constant(const ColumnSummary& column, double center) {
   const double magnitude = std::max(std::abs(column.low), std::abs(column.high));
   return std::max(column.high, center) - std::min(column.low, center) <= kConstantRange * magnitude;
 }
 
+std::vector<Index> gappy_columns(const Audit& audit) {
+  return which(static_cast<Index>(audit.missing.size()),
+               [&](Index j) { return audit.missing[j] > 0; });
+}
+
 }  // namespace
+
+bool all_finite(const std::vector<ColumnSummary>& summaries) {
+  return std::all_of(summaries.begin(), summaries.end(), [](const auto& s) { return s.finite(); });
+}
 
 Audit audit_finite(Runtime& runtime, const Source& source) {
   Audit audit = source.audit(runtime);
@@ -42,6 +47,14 @@ void require_values(const Audit& audit) {
                  [&](Index j) { return audit.missing[j] == rows; });
 }
 
+Sample complete_rows(const Audit& audit, const Preprocessing& options) {
+  const auto n = static_cast<Index>(audit.incomplete.size());
+  if (const auto gappy = gappy_columns(audit); !gappy.empty() && !options.omit_incomplete) {
+    throw Failure("missing", gappy, which(n, [&](Index i) { return audit.incomplete[i] != 0; }));
+  }
+  return {n, options.weights, audit.incomplete};
+}
+
 Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& options) {
   const Index n = source.rows();
   runtime.begin_stage("Reading the data");
@@ -54,14 +67,8 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
 
   Audit audit = audit_finite(runtime, source);
   require_values(audit);
-  const auto gappy = which(source.cols(), [&](Index j) { return audit.missing[j] > 0; });
-  if (!gappy.empty()) {
-    if (!options.omit_incomplete) {
-      throw Failure("missing", gappy, which(n, [&](Index i) { return audit.incomplete[i] != 0; }));
-    }
-    sample = Sample(n, options.weights, audit.incomplete);
-    if (sample.size() < 2) throw Failure("too_few_complete_rows", gappy);
-  }
+  sample = complete_rows(audit, options);
+  if (sample.size() < 2) throw Failure("too_few_complete_rows", gappy_columns(audit));
   const std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
   Prepared prepared = standardize(std::move(sample), summaries, options);
   prepared.audit = std::move(audit);
@@ -70,11 +77,16 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
 
 Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
                      const Preprocessing& options) {
+  const double weight = sample.weight({0, sample.size()});
+  const auto rows = static_cast<double>(sample.size());
+  return standardize(std::move(sample), summaries, options, weight, rows);
+}
+
+Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
+                     const Preprocessing& options, double weight, double rows) {
   const auto p = static_cast<Index>(summaries.size());
   refuse_columns("out_of_range", p, [&](Index j) { return !summaries[j].finite(); });
 
-  const double weight = sample.weight({0, sample.size()});
-  const auto rows = static_cast<double>(sample.size());
   const double count = options.count(sample, weight, rows);
   if (count <= 1) throw Failure("too_few_rows");
   const double denominator = options.denominator(sample, weight, rows);

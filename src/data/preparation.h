@@ -57,6 +57,15 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
 Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
                      const Preprocessing& options);
 
+// The same for rows that are no longer at hand: there were `rows`, with this much weight.
+Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
+                     const Preprocessing& options, double weight, double rows);
+
+bool all_finite(const std::vector<ColumnSummary>& summaries);
+
+// The rows that have every value and a positive weight. Fails if the options forbid omitting any.
+Sample complete_rows(const Audit& audit, const Preprocessing& options);
+
 // Audits the source, and fails if it holds an infinite value.
 Audit audit_finite(Runtime& runtime, const Source& source);
 

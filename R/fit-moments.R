@@ -1,0 +1,138 @@
+#' PCA of a summary, or of a table outside R's memory
+#'
+#' These methods of [pca_fit()] give the fit of the rows without holding them.
+#' The fit has no scores; [predict()][predict.briskpca] computes them, inside
+#' the engine for a table that lives in one.
+#'
+#' # Accuracy
+#'
+#' The accuracy rule of [pca_fit()] holds for every component that is returned.
+#' Large means and very different units do no harm. Nearly collinear columns do:
+#' moments square the data, so they cannot give a component whose SD is about
+#' 500 times smaller than those of its columns.
+#'
+#' When such a component is asked for, a table is read a second time, and the
+#' result is as accurate as an SVD of the rows. A summary or an Arrow
+#' `RecordBatchReader` cannot be read again. The fit then stops at the last
+#' accurate component, and a warning names the others, as does
+#' `fit$details$withheld`. Their `sdev` is NA.
+#'
+#' @param x A summary from [pca_moments()], or a table in Arrow, a database or
+#'   Spark; see [pca_engines].
+#' @param retx `FALSE`, since the rows are not kept.
+#' @param weights `NULL` or a string: the name of a column.
+#' @param solver A string, as in [pca_fit()]. Every solver starts from the moments.
+#' @inheritParams pca_moments
+#' @inheritParams pca_fit
+#' @param ... Must be empty.
+#' @return A fit without scores; see [briskpca-fit].
+#' @examples
+#' moments <- NULL
+#' for (batch in split(iris[1:4], iris$Species)) {
+#'   moments <- pca_merge(moments, pca_moments(batch))
+#' }
+#' pca_fit(moments, scale. = TRUE, cutoff = 0.8)
+#' @export
+pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol = NULL,
+                                     rank. = NULL, cutoff = NULL, solver = "auto",
+                                     divisor = "n-1", threads = NULL, ...) {
+  check_no_dots(...)
+  refuse_scores(retx)
+  moments <- open_moments(x, "x")
+  options <- fit_options(
+    moments_table(moments), center, scale., tol, rank., cutoff, solver,
+    moments$weight_type %||% "sampling",
+    divisor = divisor
+  )
+  fit_moments(moments, options, threads)
+}
+
+#' @rdname pca_fit.briskpca_moments
+#' @export
+pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol = NULL,
+                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
+                             weight_type = "sampling", missing = "omit", supplementary = NULL,
+                             divisor = "n-1", threads = NULL, ...) {
+  check_no_dots(...)
+  refuse_scores(retx)
+  remote <- open_remote(x, reading_options(weights, weight_type, missing, supplementary, threads))
+  # Every argument is checked before the long pass over the rows.
+  options <- fit_options(
+    moments_table(remote$empty), center, scale., tol, rank., cutoff, solver,
+    weight_type, missing, divisor
+  )
+  moments <- remote_moments(remote)
+  report_moment_gaps(moments)
+  fit_moments(moments, options, threads, remote)
+}
+
+#' @rdname pca_fit.briskpca_moments
+#' @usage NULL
+#' @export
+pca_fit.ArrowObject <- pca_fit.tbl_lazy
+
+#' @rdname pca_fit.briskpca_moments
+#' @usage NULL
+#' @export
+pca_fit.arrow_dplyr_query <- pca_fit.tbl_lazy
+
+refuse_scores <- function(retx) {
+  if (check_flag(retx, "retx")) {
+    abort_briskpca("no_scores", c(
+      "This fit does not keep the rows, so it cannot hold their scores.",
+      i = "Leave out {.arg retx}, and score the rows with {.code predict(fit, newdata)}."
+    ))
+  }
+}
+
+fit_moments <- function(moments, options, threads, remote = NULL) {
+  table <- moments_table(moments)
+  check_enough_rows(moments, table)
+  core <- run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
+  if (!is.null(core$details$withheld) && !is.null(remote) && remote$rereadable) {
+    core <- second_pass(remote, table, moments$sums, options, threads)
+  }
+  report_withheld(core$details$withheld)
+  if (moments$gaps$omitted > 0) core$gaps <- moments$gaps
+  fit <- new_fit(core, table$blueprint, options, retx = FALSE)
+  fit$settings["weight_type"] <- list(moments$weight_type)
+  fit
+}
+
+check_enough_rows <- function(moments, table) {
+  if (moments$sums$rows >= 2) {
+    return(invisible())
+  }
+  cells <- moments$gaps$cells
+  empty <- which(cells > 0 & cells == moments$seen)
+  if (length(empty) > 0L) abort_failure(list(status = "empty_column", columns = empty), table)
+  abort_failure(list(status = "too_few_rows"), table)
+}
+
+second_pass <- function(remote, table, sums, options, threads) {
+  rotation <- run_core(cpp_plan_second_pass, table, sums, options, threads = threads)
+  remote$reading$rotation <- rotation
+  found <- reduce_batches(remote, batch_rotated_gram, add_parts, "Refining the small components")
+  # A rotation keeps the sum of squares, so a difference beyond rounding means other rows.
+  same <- identical(found$rows, sums$rows) &&
+    abs(sum(diag(found$gram)) - rotation$total) <= 1e-9 * rotation$total
+  if (!same) abort_failure(list(status = "changed_source"), table, batch_messages)
+  run_core(cpp_fit_rotated, table, sums, found$gram, rotation$basis, options, threads = threads)
+}
+
+batch_rotated_gram <- function(x, reading) {
+  run_on_batch(cpp_rotated_gram, batch_table(x, reading), reading, reading$rotation)
+}
+
+add_parts <- function(a, b) Map(`+`, a, b)
+
+report_withheld <- function(withheld) {
+  if (length(withheld) == 0L) {
+    return(invisible())
+  }
+  warn_briskpca("withheld", c(
+    "{enumerate(paste0('PC', withheld))} cannot be computed accurately from moments, and {cli::qty(length(withheld))}{?is/are} left out.",
+    i = "Some columns are nearly or exactly collinear. The components that remain are accurate.",
+    i = "Set {.code rank. = {withheld[1] - 1L}}, remove redundant columns, or fit rows that can be read twice."
+  ))
+}

@@ -1,0 +1,76 @@
+# Summarises a sparklyr table inside Spark; see engine_of().
+
+spark_prototype <- function(x) {
+  schema <- sparklyr::sdf_schema(x)
+  columns <- lapply(schema, function(column) {
+    if (column$type == "BooleanType") {
+      logical()
+    } else if (grepl("^(Byte|Short|Integer|Long|Float|Double|Decimal|Null)Type", column$type)) {
+      double()
+    } else {
+      character()
+    }
+  })
+  list2DF(stats::setNames(columns, vapply(schema, function(column) column$name, "")))
+}
+
+spark_parts <- function(remote, step, emit) {
+  sc <- sparklyr::spark_connection(remote$x)
+  views <- c(input = scratch_name(), output = scratch_name())
+  catalog <- sparklyr::invoke(sparklyr::spark_session(sc), "catalog")
+  on.exit(for (view in views) sparklyr::invoke(catalog, "dropTempView", view))
+
+  reading <- remote$reading
+  reading$threads <- reading$threads %||% 1L
+  # Reading the job back loads briskpca, so it stays packed until the libraries are set.
+  job <- serialize(list(step = step, reading = reading, columns = remote$columns), NULL)
+  worker <- spark_worker
+  environment(worker) <- baseenv()
+  results <- sparklyr::spark_apply(
+    sparklyr::sdf_register(spark_doubles(remote$x, remote$columns), views[["input"]]), worker,
+    columns = c(part = "character"), name = views[["output"]], memory = FALSE, packages = FALSE,
+    context = list(job = job, libraries = .libPaths()),
+    arrow = TRUE, arrow_max_records_per_batch = batch_rows(remote)
+  )
+  for (text in dplyr::collect(results)$part) {
+    result <- unserialize(charToRaw(text))
+    if (inherits(result, "briskpca_error")) stop(result)
+    if (inherits(result, "error")) {
+      abort_briskpca("spark_worker", c(
+        "A Spark worker could not summarise its rows.",
+        i = "Check that every worker has this version of briskpca installed."
+      ), parent = result)
+    }
+    emit(result$part, result$rows)
+  }
+}
+
+# The columns as doubles named v1, v2, ... They are renamed by position, because
+# sparklyr mangles dots and quotes in names.
+spark_doubles <- function(x, columns) {
+  frame <- sparklyr::spark_dataframe(x)
+  names <- unlist(sparklyr::invoke(frame, "columns"))
+  frame <- sparklyr::invoke(frame, "toDF", as.list(paste0("c", seq_along(names))))
+  casts <- sprintf("CAST(c%d AS DOUBLE) AS v%d", match(columns, names), seq_along(columns))
+  sparklyr::invoke(frame, "selectExpr", as.list(casts))
+}
+
+# Runs on a worker, once per batch of a partition. An error travels back as a
+# value, since Spark would bury it in a log.
+spark_worker <- function(batch, context) {
+  .libPaths(c(.libPaths(), context$libraries))
+  result <- tryCatch(
+    {
+      loadNamespace("briskpca")
+      job <- unserialize(context$job)
+      names(batch) <- job$columns
+      list(part = job$step(batch, job$reading), rows = nrow(batch))
+    },
+    error = function(error) {
+      error[c("call", "trace")] <- list(NULL)
+      error
+    }
+  )
+  # With `ascii = NA`, doubles are written in hexadecimal and lose nothing.
+  data.frame(part = rawToChar(serialize(result, NULL, ascii = NA)))
+}

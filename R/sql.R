@@ -1,0 +1,87 @@
+#' Score equations as SQL
+#'
+#' Gives one expression per component, to paste into a query or a view. Names
+#' are quoted by the driver, and coefficients have all 17 digits. Each column is
+#' centred before it is multiplied, so large means lose no accuracy.
+#'
+#' A row scores NULL if one of its values is NULL, a declared missing code, a
+#' level that the fit does not know or, in SQLite, text. Ordered factors are
+#' expected as the text of their levels, and durations as numbers in the fitted
+#' units. In PostgreSQL, cast boolean columns to integers first;
+#' [predict()][predict.briskpca] on a table does that itself.
+#'
+#' @param fit A fit from [pca_fit()] or [pca_cov()], with no computed terms such
+#'   as `log(x)`.
+#' @param con A DBI connection, which may be a Spark connection or
+#'   `DBI::ANSI()`.
+#' @inheritParams predict.briskpca
+#' @return A [DBI::SQL()] vector, named by component.
+#' @examplesIf rlang::is_installed("DBI")
+#' pca_sql(pca_fit(cars, rank. = 1), DBI::ANSI())
+#' @export
+pca_sql <- function(fit, con, whiten = FALSE) {
+  fit <- open_fit(fit)
+  rlang::check_installed("DBI", "to write SQL.")
+  if (!inherits(con, c("DBIConnection", "spark_connection"))) {
+    abort_argument("con", "a DBI connection", con)
+  }
+  factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
+  sql <- score_sql(score_equations(fit, factors), con)
+  DBI::SQL(sql, names = names(sql))
+}
+
+score_sql <- function(equations, con) {
+  values <- unlist(Map(
+    sql_value, equations$columns, equations$rules, equations$logical,
+    MoreArgs = list(con = con)
+  ))
+  centered <- sprintf("(%s - %s)", values, sql_number(equations$center))
+  apply(equations$slopes, 2L, function(slopes) {
+    terms <- as.list(paste(centered, "*", sql_number(slopes)))
+    balanced_sum(terms, function(a, b) sprintf("(%s + %s)", a, b))
+  })
+}
+
+# The exponent makes DuckDB and Spark read a double, not a decimal.
+sql_number <- function(x) sprintf("%.16e", x)
+
+# One column as a double, read by the rule that the fit applied to it.
+sql_value <- function(name, rule, is_logical, con) {
+  column <- sql_name(name, con)
+  value <- if (!is.null(rule$levels)) {
+    cases <- paste("WHEN", sql_text(rule$levels, con), "THEN", seq_along(rule$levels), collapse = " ")
+    sprintf("CASE %s %s END", column, cases)
+  } else if (inherits(con, "SQLiteConnection")) {
+    # SQLite would cast any text to a number.
+    sprintf("CASE WHEN typeof(%s) IN ('integer', 'real') THEN %s END", column, column)
+  } else if (is_logical) {
+    sprintf("CAST(%s AS INTEGER)", column)
+  } else {
+    column
+  }
+  short_name <- inherits(con, c("spark_connection", "MariaDBConnection", "MySQLConnection"))
+  value <- sprintf("CAST(%s AS %s)", value, if (short_name) "DOUBLE" else "DOUBLE PRECISION")
+  if (is.null(rule$missing_codes)) {
+    return(value)
+  }
+  # SQL has no literal for infinity.
+  bounds <- pmin(pmax(rule$missing_codes, -1e308), 1e308)
+  codes <- paste(value, "BETWEEN", sql_number(bounds[1L, ]), "AND", sql_number(bounds[2L, ]))
+  sprintf("CASE WHEN %s THEN NULL ELSE %s END", paste(codes, collapse = " OR "), value)
+}
+
+# sparklyr passes through a name that has backticks, and leaves backslashes in
+# text unescaped, so Spark's own rules are applied here.
+sql_name <- function(name, con) {
+  if (inherits(con, "spark_connection")) {
+    return(paste0("`", gsub("`", "``", name, fixed = TRUE), "`"))
+  }
+  as.character(DBI::dbQuoteIdentifier(con, name))
+}
+
+sql_text <- function(text, con) {
+  if (inherits(con, "spark_connection")) {
+    return(paste0("'", gsub("(['\\\\])", "\\\\\\1", text), "'"))
+  }
+  as.character(DBI::dbQuoteString(con, text))
+}
