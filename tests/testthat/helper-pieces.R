@@ -1,0 +1,99 @@
+# Correlated columns with distinct eigenvalues and awkward names.
+piece_data <- function(n = 300L, mean = 10, seed = 7L) {
+  x <- withr::with_seed(seed, matrix(rnorm(n * 5L), n, 5L) %*% (diag(5:1) + 0.5)) + mean
+  colnames(x) <- c("plain", "a.b c", "it's \"q\"", "\u8eab\u9577", "x`); DROP TABLE t; --")
+  as.data.frame(x, optional = TRUE)
+}
+
+# Rows whose SDs fall evenly, on a log scale, from 1 to 1 / condition.
+graded_data <- function(condition, n = 200L, p = 6L) {
+  withr::with_seed(3L, {
+    left <- qr.Q(qr(scale(matrix(rnorm(n * p), n), scale = FALSE)))
+    right <- qr.Q(qr(matrix(rnorm(p * p), p)))
+  })
+  sdev <- condition^-seq(0, 1, length.out = p)
+  list(x = as.data.frame(left %*% (sdev * sqrt(n - 1) * t(right))), sdev = sdev)
+}
+
+expect_accurate_sdev <- function(actual, expected) {
+  allowed <- pmax(1e-10, 10 * .Machine$double.eps * expected[1L] / expected)
+  expect_length(actual, length(expected))
+  expect_lte(max(abs(actual / expected - 1) / allowed), 1)
+}
+
+expect_fit_of_rows <- function(fit, reference) {
+  expect_equal(fit$sdev / reference$sdev, rep(1, length(reference$sdev)), tolerance = 1e-10)
+  expect_lte(max(abs(fit$rotation - reference$rotation)), 1e-9)
+  expect_identical(dimnames(fit$rotation), dimnames(reference$rotation))
+  for (field in c("center", "scale", "contribution", "column_sd", "n", "rank", "settings")) {
+    expect_equal(fit[[field]], reference[[field]], tolerance = 1e-10, label = field)
+  }
+}
+
+# The batches of `sizes` rows, summarised and merged one after another.
+streamed_moments <- function(x, sizes, ...) {
+  batch <- rep(seq_along(sizes), sizes)
+  parts <- lapply(seq_along(sizes), function(i) pca_moments(x[batch == i, , drop = FALSE], ...))
+  Reduce(pca_merge, parts)
+}
+
+# What every engine must do. `store` puts a data frame in the engine.
+test_engine_contract <- function(engine, store) {
+  test_that(paste(engine, "equals the fit in memory, with NULLs, weights and awkward names"), {
+    withr::local_options(briskpca.batch_values = 500)
+    x <- piece_data()
+    x[c(3L, 150L), 2L] <- NA
+    x[150:151, 4L] <- NA
+    x$count <- seq_len(nrow(x)) %% 7L
+    x$w <- rep(c(0, 1, 2.5), 100L)
+    x$id <- sprintf("p%03d", seq_len(nrow(x)))
+    table <- store(x)
+    expect_message(
+      fit <- pca_fit(table, scale. = TRUE, weights = "w", supplementary = "id"),
+      "Omitted 3 of 300 rows",
+      class = "briskpca_message_missing"
+    )
+    reference <- suppressMessages(pca_fit(x[1:7], scale. = TRUE, weights = "w"))
+    expect_fit_of_rows(fit, reference)
+    expect_equal(fit$gaps, reference$gaps)
+
+    lazy <- predict(fit, table)
+    expect_false(is.data.frame(lazy))
+    scores <- as.data.frame(dplyr::collect(lazy))
+    expect_named(scores, c("w", "id", paste0("PC", 1:6)))
+    expect_equal(
+      unname(as.matrix(scores[order(scores$id), -(1:2)])), unname(reference$x),
+      tolerance = 1e-10
+    )
+    expect_error(pca_fit(table), "`id`", class = "briskpca_error_not_numeric")
+    expect_error(
+      pca_fit(table, missing = "fail", supplementary = "id"),
+      class = "briskpca_error_missing"
+    )
+  })
+
+  test_that(paste(engine, "loses nothing to means of 1e9"), {
+    withr::local_options(briskpca.batch_values = 500)
+    x <- piece_data(mean = 1e9)
+    table <- store(x)
+    fit <- pca_fit(table)
+    expect_fit_of_rows(fit, pca_fit(x))
+    expect_accurate_sdev(fit$sdev, prcomp(x - 1e9)$sdev)
+    scores <- dplyr::collect(predict(fit, table, whiten = TRUE))
+    expect_equal(sort(scores$PC5), sort(predict(fit, x, whiten = TRUE)[, 5L]), tolerance = 1e-12)
+  })
+
+  test_that(paste(engine, "takes a second pass for small components"), {
+    withr::local_options(briskpca.batch_values = 500)
+    graded <- graded_data(1e10)
+    expect_accurate_sdev(pca_fit(store(graded$x))$sdev, graded$sdev)
+  })
+
+  test_that(paste(engine, "follows a query, and says when it has no rows"), {
+    x <- data.frame(a = 1:40, b = sin(1:40), c = cos(1:40))
+    table <- store(x)
+    query <- dplyr::mutate(dplyr::filter(table, a > 10L), b = b * 2)
+    expect_fit_of_rows(pca_fit(query), pca_fit(transform(x[11:40, ], b = b * 2)))
+    expect_error(pca_fit(dplyr::filter(table, a < 0L)), class = "briskpca_error_too_few_rows")
+  })
+}

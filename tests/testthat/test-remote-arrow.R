@@ -1,0 +1,80 @@
+skip_if_not_installed("arrow")
+skip_if_not_installed("dplyr")
+
+folder <- withr::local_tempdir()
+new_folder <- function() {
+  path <- tempfile(tmpdir = folder)
+  dir.create(path)
+  path
+}
+
+# Three files, one of them empty, with several row groups each.
+store_parquet <- function(x) {
+  path <- new_folder()
+  parts <- list(x[1:25, ], x[0L, ], x[-(1:25), rev(seq_along(x))])
+  for (i in 1:3) arrow::write_parquet(parts[[i]], file.path(path, paste0(i, ".parquet")), chunk_size = 20L)
+  arrow::open_dataset(path)
+}
+
+store_csv <- function(x) {
+  path <- new_folder()
+  arrow::write_csv_arrow(x, file.path(path, "rows.csv"))
+  arrow::open_dataset(path, format = "csv")
+}
+
+test_engine_contract("Parquet", store_parquet)
+test_engine_contract("CSV", store_csv)
+test_engine_contract("An Arrow table", arrow::arrow_table)
+
+test_that("partition columns, renamed columns, joins and head() are followed", {
+  path <- new_folder()
+  arrow::write_dataset(mtcars[1:4], path, partitioning = "cyl")
+  dataset <- arrow::open_dataset(path)
+  x <- as.data.frame(dplyr::collect(dataset))
+  expect_fit_of_rows(pca_fit(dataset), pca_fit(x))
+  expect_fit_of_rows(pca_fit(dataset, supplementary = "cyl"), pca_fit(x[1:3]))
+  swapped <- dplyr::select(dataset, mpg = hp, hp = mpg)
+  expect_fit_of_rows(pca_fit(swapped), pca_fit(data.frame(mpg = x$hp, hp = x$mpg)))
+  expect_identical(pca_moments(utils::head(dplyr::select(dataset, mpg, hp), 5L))$n, 5)
+  joined <- dplyr::semi_join(dataset, arrow::arrow_table(cyl = 4L), by = "cyl")
+  expect_identical(pca_moments(joined)$n, 11)
+})
+
+test_that("a nested column does not shift the columns that are read", {
+  x <- cbind(data.frame(id = 1:50), cars)
+  x$id <- data.frame(a = 1:50, b = 50:1)
+  path <- new_folder()
+  arrow::write_parquet(x, file.path(path, "rows.parquet"))
+  expect_fit_of_rows(pca_fit(arrow::open_dataset(path), supplementary = "id"), pca_fit(cars))
+})
+
+test_that("a stream is read once, and says which components it cannot give", {
+  stream <- arrow::as_record_batch_reader(arrow::arrow_table(graded_data(1e10)$x))
+  expect_warning(fit <- pca_fit(stream), class = "briskpca_warning_withheld")
+  expect_identical(fit$details$withheld, 3:6)
+})
+
+test_that("levels, logicals and 64-bit integers are read and scored as in memory", {
+  skip_if_not_installed("bit64")
+  x <- data.frame(
+    grade = ordered(rep(c("lo", "hi", "mid"), 10L), c("lo", "mid", "hi")),
+    flag = 1:30 %% 4L == 0L, big = bit64::as.integer64(2^40 + (1:30)^2)
+  )
+  dataset <- store_parquet(x)
+  fit <- pca_fit(dataset, scale. = TRUE)
+  expect_fit_of_rows(fit, pca_fit(x, scale. = TRUE))
+  scores <- dplyr::collect(predict(fit, dataset))
+  expect_equal(sort(scores$PC1), sort(predict(fit, x)[, 1L]), tolerance = 1e-12)
+})
+
+test_that("declared missing codes survive Parquet", {
+  skip_if_not_installed("haven")
+  x <- cars
+  x$speed <- haven::labelled_spss(x$speed, na_values = 4)
+  dataset <- store_parquet(x)
+  reference <- suppressMessages(pca_fit(x))
+  expect_fit_of_rows(suppressMessages(pca_fit(dataset)), reference)
+  expect_fit_of_rows(suppressMessages(pca_fit(dplyr::filter(dataset, dist > 0))), reference)
+  scores <- dplyr::collect(predict(reference, arrow::arrow_table(cars)))
+  expect_equal(scores$PC1, unname(reference$x[, 1L]), tolerance = 1e-12)
+})

@@ -1,0 +1,40 @@
+skip_if_not_installed("sparklyr")
+skip_if_not_installed("arrow")
+skip_if_not(nzchar(Sys.getenv("BRISKPCA_TEST_SPARK")), "Spark is set up by .ci/engines")
+
+folder <- withr::local_tempdir()
+withr::local_dir(folder)
+config <- sparklyr::spark_config()
+config[c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")] <- "127.0.0.1"
+config$spark.ui.enabled <- "false"
+config$spark.sql.catalogImplementation <- "in-memory"
+config$sparklyr.connect.enablehivesupport <- FALSE
+sc <- sparklyr::spark_connect("local[2]", spark_home = Sys.getenv("SPARK_HOME"), config = config)
+withr::defer(sparklyr::spark_disconnect(sc))
+
+# Through Parquet, because copy_to() rounds values and rewrites names. Of the
+# three partitions, one is empty.
+store_spark <- function(x) {
+  path <- file.path(folder, scratch_name())
+  dir.create(path)
+  parts <- list(x[1:25, ], x[0L, ], x[-(1:25), ])
+  frames <- lapply(1:3, function(i) {
+    file <- file.path(path, paste0(i, ".parquet"))
+    arrow::write_parquet(parts[[i]], file)
+    sparklyr::invoke(sparklyr::invoke(sparklyr::spark_session(sc), "read"), "parquet", list(file))
+  })
+  sparklyr::sdf_register(Reduce(function(a, b) sparklyr::invoke(a, "union", b), frames))
+}
+
+test_engine_contract("Spark", store_spark)
+
+test_that("Spark reads each numeric type, and keeps no view", {
+  table <- sparklyr::sdf_sql(sc, paste(
+    "SELECT id, id % 3 = 0 AS flag, CAST(id * id / 4 AS DECIMAL(10, 2)) AS price",
+    "FROM range(0, 30, 1, 2)"
+  ))
+  views <- DBI::dbListTables(sc)
+  x <- data.frame(id = 0:29, flag = 0:29 %% 3L == 0L, price = (0:29)^2 / 4)
+  expect_fit_of_rows(pca_fit(table, scale. = TRUE), pca_fit(x, scale. = TRUE))
+  expect_setequal(DBI::dbListTables(sc), views)
+})
