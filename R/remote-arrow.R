@@ -1,5 +1,8 @@
 # Reads and scores Arrow data; see engine_of().
 
+# How many values Arrow may hold for us at a time, if the files allow it: 32 MB.
+arrow_values <- 2^22
+
 arrow_prototype <- function(x) {
   if (!inherits(x, c("Dataset", "ArrowTabular", "RecordBatchReader", "arrow_dplyr_query"))) {
     abort_argument("x", "an Arrow dataset, table, record batch reader or query", x)
@@ -25,12 +28,12 @@ arrow_parts <- function(remote, step, emit) {
     if (!is.null(batch)) consume(as.data.frame(batch, optional = TRUE))
   }
   # R cannot see the memory behind a batch, so it would collect them too late.
-  values_between_collections <- 2^23
   held <- 0
   while (!is.null(rows <- consume_next())) {
     held <- held + as.double(rows) * length(remote$columns)
-    if (held >= values_between_collections) {
-      gc(full = held >= 4 * values_between_collections)
+    if (held >= arrow_values) {
+      # A full collection is slow, and only a large batch is worth one.
+      gc(full = held >= 4 * arrow_values)
       held <- 0
     }
   }
@@ -39,67 +42,9 @@ arrow_parts <- function(remote, step, emit) {
 # Whether the query only filters a dataset and computes columns. Arrow's scanner
 # ignores every other step, so any that is not known to be harmless rules it out.
 is_plain_scan <- function(query) {
-  steps <- names(query)[lengths(unclass(query)) > 0L]
+  steps <- names(Filter(length, unclass(query)))
   inherits(query$.data, "Dataset") &&
     all(steps %in% c(".data", "selected_columns", "filtered_rows", "drop_empty_groups"))
-}
-
-# The scanner reads ahead of its consumer, by a margin that R cannot set. Row
-# groups are read on demand. NULL if the files do not hold the columns as they are.
-row_group_reader <- function(query) {
-  dataset <- query$.data
-  if (!is_plain_scan(query) || !isTRUE(query$filtered_rows) || !is_parquet(dataset)) {
-    return(NULL)
-  }
-  stored <- vapply(query$selected_columns, function(column) column$field_name, "")
-  if (!all(stored == names(stored))) {
-    return(NULL)
-  }
-  files <- dataset$files
-  filesystem <- dataset$filesystem
-  with_file <- function(path, action) {
-    input <- filesystem$OpenInputFile(path)
-    on.exit(input$close())
-    action(arrow::ParquetFileReader$create(input))
-  }
-  wanted <- dataset$schema[stored]
-  layouts <- lapply(files, with_file, function(reader) parquet_layout(reader, wanted))
-  if (any(lengths(layouts) == 0L)) {
-    return(NULL)
-  }
-  counts <- vapply(layouts, function(layout) layout$groups, 1L)
-  file_of <- rep(seq_along(files), counts)
-  group_of <- sequence(counts, from = 0L)
-  done <- 0L
-  input <- reader <- NULL
-  function() {
-    if (done == length(file_of)) {
-      return(NULL)
-    }
-    done <<- done + 1L
-    file <- file_of[done]
-    if (group_of[done] == 0L) {
-      input <<- filesystem$OpenInputFile(files[file])
-      reader <<- arrow::ParquetFileReader$create(input)
-    }
-    if (group_of[done] == counts[file] - 1L) on.exit(input$close())
-    reader$ReadRowGroup(group_of[done], layouts[[file]]$positions)
-  }
-}
-
-is_parquet <- function(dataset) {
-  inherits(dataset, "FileSystemDataset") && dataset$format$type == "parquet"
-}
-
-# Where a file keeps the `wanted` fields, from 0; NULL unless it has them all, with
-# the same types. Positions count leaves, so a nested field would shift them.
-parquet_layout <- function(reader, wanted) {
-  schema <- reader$GetSchema()
-  positions <- match(names(wanted), names(schema))
-  flat <- reader$num_columns == length(schema)
-  if (flat && !anyNA(positions) && schema[positions]$Equals(wanted)) {
-    list(positions = positions - 1L, groups = reader$num_row_groups)
-  }
 }
 
 scanning_reader <- function(query, rows) {
@@ -111,8 +56,6 @@ scanning_reader <- function(query, rows) {
         pre_buffer = FALSE, use_buffered_stream = TRUE, buffer_size = 2^16
       )
     }
-    # The scanner holds dozens of batches at a time.
-    rows <- max(rows %/% 8L, 1L)
     arrow::Scanner$create(query, batch_size = rows, fragment_scan_options = streaming)$ToRecordBatchReader()
   } else {
     arrow::as_record_batch_reader(query)

@@ -15,16 +15,16 @@
 #'
 #' # Memory
 #'
-#' Parquet files whose columns are used as stored are read one row group at a
-#' time, so memory follows the size of a row group. With a filter, a computed or
-#' partition column, or CSV files, Arrow's scanner reads ahead and needs more.
+#' Parquet files are read one row group at a time, so memory follows the size of
+#' a row group. CSV files, and queries that use a partition column, a join or a
+#' sort, go through Arrow's own scanner, which reads ahead and can take gigabytes.
 #'
 #' DuckDB's R client holds a whole result in memory. The chosen columns are
 #' therefore copied to a temporary table, which DuckDB moves to disk beyond its
 #' `memory_limit`. It is dropped afterwards.
 #'
 #' The option `briskpca.batch_values` sets how many values a batch from a
-#' database or Spark holds. The default is 2^21, or 16 MB.
+#' database, Spark or Arrow's scanner holds. The default is 2^21, or 16 MB.
 #'
 #' # Spark
 #'
@@ -32,6 +32,7 @@
 #' driver are searched too where the worker can see them, as in local mode.
 #' Spark runs the tasks in parallel, so each uses one thread unless `threads`
 #' says otherwise. Row numbers in messages count from the start of a batch.
+#' sparklyr itself cannot open a table with an unpaired quote in a column name.
 #'
 #' @name pca_engines
 #' @examplesIf rlang::is_installed(c("dbplyr", "dplyr", "RSQLite"))

@@ -70,7 +70,7 @@ sql_value <- function(name, rule, is_logical, con) {
   sprintf("CASE WHEN %s THEN NULL ELSE %s END", paste(codes, collapse = " OR "), value)
 }
 
-# sparklyr passes through a name that has backticks, and leaves backslashes in
+# sparklyr leaves a name with a dot and a backtick unquoted, and backslashes in
 # text unescaped, so Spark's own rules are applied here.
 sql_name <- function(name, con) {
   if (inherits(con, "spark_connection")) {

@@ -1,7 +1,9 @@
-# Correlated columns with distinct eigenvalues and awkward names.
-piece_data <- function(n = 300L, mean = 10, seed = 7L) {
-  x <- withr::with_seed(seed, matrix(rnorm(n * 5L), n, 5L) %*% (diag(5:1) + 0.5)) + mean
-  colnames(x) <- c("plain", "a.b c", "it's \"q\"", "\u8eab\u9577", "x`); DROP TABLE t; --")
+awkward_names <- c("plain", "a.b c", "it's \"q\"", "\u8eab\u9577", "x`); DROP TABLE t; --")
+
+# Correlated columns with distinct eigenvalues.
+piece_data <- function(n = 300L, mean = 10, names = awkward_names) {
+  x <- withr::with_seed(7L, matrix(rnorm(n * 5L), n, 5L) %*% (diag(5:1) + 0.5)) + mean
+  colnames(x) <- names
   as.data.frame(x, optional = TRUE)
 }
 
@@ -38,10 +40,10 @@ streamed_moments <- function(x, sizes, ...) {
 }
 
 # What every engine must do. `store` puts a data frame in the engine.
-test_engine_contract <- function(engine, store) {
+test_engine_contract <- function(engine, store, names = awkward_names) {
   test_that(paste(engine, "equals the fit in memory, with NULLs, weights and awkward names"), {
     withr::local_options(briskpca.batch_values = 500)
-    x <- piece_data()
+    x <- piece_data(names = names)
     x[c(3L, 150L), 2L] <- NA
     x[150:151, 4L] <- NA
     x$count <- seq_len(nrow(x)) %% 7L
@@ -74,7 +76,7 @@ test_engine_contract <- function(engine, store) {
 
   test_that(paste(engine, "loses nothing to means of 1e9"), {
     withr::local_options(briskpca.batch_values = 500)
-    x <- piece_data(mean = 1e9)
+    x <- piece_data(mean = 1e9, names = names)
     table <- store(x)
     fit <- pca_fit(table)
     expect_fit_of_rows(fit, pca_fit(x))

@@ -40,6 +40,22 @@ test_that("partition columns, renamed columns, joins and head() are followed", {
   expect_identical(pca_moments(joined)$n, 11)
 })
 
+test_that("stored Parquet columns are read by row group, whatever they are called", {
+  dataset <- store_parquet(stats::setNames(cars, c("head", "join")))
+  query <- dplyr::select(dataset, dplyr::everything())
+  expect_identical(row_group_reader(query)()$num_rows, 20L)
+  filtered <- dplyr::select(dplyr::filter(query, head > 5), join)
+  expect_identical(row_group_reader(filtered)()$num_rows, 18L)
+  expect_null(row_group_reader(utils::head(query, 3L)))
+})
+
+test_that("a large row group is put together from blocks of columns", {
+  x <- as.data.frame(withr::with_seed(1L, matrix(sample.int(9L, 9e6, TRUE), 1e6) * rep(1:9, each = 1e6)))
+  path <- new_folder()
+  arrow::write_parquet(x, file.path(path, "rows.parquet"), chunk_size = 1e6)
+  expect_fit_of_rows(pca_fit(arrow::open_dataset(path)), pca_fit(x))
+})
+
 test_that("a nested column does not shift the columns that are read", {
   x <- cbind(data.frame(id = 1:50), cars)
   x$id <- data.frame(a = 1:50, b = 50:1)

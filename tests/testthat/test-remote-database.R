@@ -69,7 +69,7 @@ test_that("rows that change between the passes are an error", {
   skip_if_not_installed("RSQLite")
   con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
   DBI::dbWriteTable(con, "cars", cars)
-  query <- "SELECT a, a AS b FROM (SELECT random() / 1e18 AS a FROM cars LIMIT 50)"
+  query <- "SELECT speed, speed AS again, random() / 1e18 AS noise FROM cars"
   expect_error(pca_fit(dplyr::tbl(con, dbplyr::sql(query))), class = "briskpca_error_changed_source")
 })
 

@@ -4,12 +4,14 @@ skip_if_not(nzchar(Sys.getenv("BRISKPCA_TEST_SPARK")), "Spark is set up by .ci/e
 
 folder <- withr::local_tempdir()
 withr::local_dir(folder)
+withr::local_options(cli.progress_show_after = Inf)
 config <- sparklyr::spark_config()
 config[c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")] <- "127.0.0.1"
 config$spark.ui.enabled <- "false"
 config$spark.sql.catalogImplementation <- "in-memory"
 config$sparklyr.connect.enablehivesupport <- FALSE
-sc <- sparklyr::spark_connect("local[2]", spark_home = Sys.getenv("SPARK_HOME"), config = config)
+# The warning is that the web interface is off.
+sc <- suppressWarnings(sparklyr::spark_connect("local[2]", config = config))
 withr::defer(sparklyr::spark_disconnect(sc))
 
 # Through Parquet, because copy_to() rounds values and rewrites names. Of the
@@ -26,7 +28,8 @@ store_spark <- function(x) {
   sparklyr::sdf_register(Reduce(function(a, b) sparklyr::invoke(a, "union", b), frames))
 }
 
-test_engine_contract("Spark", store_spark)
+# sparklyr cannot open a table that has an unpaired quote in a name.
+test_engine_contract("Spark", store_spark, c("plain", "a.b c", "'a' \"q\"", "\u8eab\u9577", "x`y"))
 
 test_that("Spark reads each numeric type, and keeps no view", {
   table <- sparklyr::sdf_sql(sc, paste(
