@@ -43,7 +43,11 @@
 pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
                         supplementary = NULL, threads = NULL) {
   reading <- reading_options(weights, weight_type, missing, supplementary, threads)
-  moments <- if (is_remote(x)) remote_moments(open_remote(x, reading)) else batch_moments(x, reading)
+  moments <- if (is_remote(x)) {
+    remote_moments(open_remote(x, reading))
+  } else {
+    batch_moments(x, reading)
+  }
   report_moment_gaps(moments)
   moments
 }
@@ -126,7 +130,7 @@ open_moments <- function(moments, name) {
   moments <- open_fit(moments, name, "briskpca_moments")
   p <- length(moments$gaps$cells)
   sizes <- lengths(moments$sums[c("rows", "weight", "mean", "remainder", "spread", "correlation")])
-  if (!identical(unname(sizes), c(1L, 1L, p, p, p, p * p)) || anyNA(moments$sums, recursive = TRUE)) {
+  if (!identical(unname(sizes), c(1L, 1L, p, p, p, p * p)) || anyNA(moments$sums, TRUE)) {
     abort_briskpca("damaged_moments", c(
       "The parts of this summary do not match each other.",
       i = "Compute it again with {.fn pca_moments}, rather than editing it."
@@ -153,12 +157,13 @@ print.briskpca_moments <- function(x, ...) {
   facts <- c(
     count_of(table$p, "variable"),
     paste("n =", format_count(signif(moments$n, 15L))),
-    if (!is.null(moments$weight_type)) paste(moments$weight_type, "weights on", count_of(rows, "row"))
+    sprintf("%s weights on %s", moments$weight_type, count_of(rows, "row"))
   )
+  columns <- enumerate(column_labels(table$names, seq_len(table$p)))
   writeLines(c(
     "Moments for PCA",
     toString(facts),
-    strwrap(paste("Columns:", enumerate(column_labels(table$names, seq_len(table$p)))), exdent = 2L),
+    strwrap(paste("Columns:", columns), exdent = 2L),
     if (moments$gaps$omitted > 0) {
       paste("*", count_of(moments$gaps$omitted, "row"), "omitted for missing values.")
     },

@@ -18,7 +18,8 @@ score_equations <- function(fit, factors) {
   computed <- names(Filter(Negate(is.name), blueprint$terms))
   if (length(computed) > 0L) {
     abort_briskpca("computed_term", c(
-      "{columns_phrase(column_labels(computed, seq_along(computed)), 'Term')} cannot be computed outside R.",
+      "{columns_phrase(column_labels(computed, seq_along(computed)), 'Term')} cannot be \\
+      computed outside R.",
       i = "Add the values to the table as a column, and fit that."
     ))
   }
@@ -40,7 +41,8 @@ match_equations <- function(equations, fit, prototype) {
   positions <- match_columns(blueprint, prototype, "newdata") %||% seq_along(prototype)
   if (length(positions) != length(equations$columns)) {
     abort_briskpca("column_count", c(
-      "{.arg newdata} has {length(positions)} column{?s}, but the fit has {length(equations$columns)}.",
+      "{.arg newdata} has {length(positions)} column{?s}, but the fit has \\
+      {length(equations$columns)}.",
       i = "Columns without names are matched by position."
     ))
   }
@@ -51,7 +53,8 @@ match_equations <- function(equations, fit, prototype) {
   taken <- intersect(colnames(equations$slopes), names(prototype))
   if (length(taken) > 0L) {
     abort_briskpca("duplicate_names", c(
-      "{.arg newdata} already has {columns_phrase(column_labels(taken, seq_along(taken)), 'column')}.",
+      "{.arg newdata} already has \\
+      {columns_phrase(column_labels(taken, seq_along(taken)), 'column')}.",
       i = "Rename or remove {cli::qty(length(taken))}{?it/them}, to make room for the scores."
     ))
   }

@@ -56,7 +56,8 @@ scanning_reader <- function(query, rows) {
         pre_buffer = FALSE, use_buffered_stream = TRUE, buffer_size = 2^16
       )
     }
-    arrow::Scanner$create(query, batch_size = rows, fragment_scan_options = streaming)$ToRecordBatchReader()
+    scanner <- arrow::Scanner$create(query, batch_size = rows, fragment_scan_options = streaming)
+    scanner$ToRecordBatchReader()
   } else {
     arrow::as_record_batch_reader(query)
   }
@@ -72,7 +73,9 @@ arrow_scores <- function(x, equations) {
     query$selected_columns[equations$columns], equations$rules, equations$center
   )
   scores <- lapply(asplit(equations$slopes, 2L), function(slopes) {
-    terms <- Map(function(value, slope) apply("multiply", value, slope), centered, as.vector(slopes))
+    terms <- Map(
+      function(value, slope) apply("multiply", value, slope), centered, as.vector(slopes)
+    )
     balanced_sum(terms, function(a, b) apply("add", a, b))
   })
   replace_by_scores(query, equations, scores)

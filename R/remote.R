@@ -8,7 +8,7 @@
 #'
 #' | Table | How it is read | Needs |
 #' |---|---|---|
-#' | Arrow `Dataset`, `Table`, `RecordBatchReader` or dplyr query | One record batch at a time | arrow, dplyr |
+#' | Arrow dataset, table, reader or dplyr query | One record batch at a time | arrow, dplyr |
 #' | dbplyr table in SQLite or PostgreSQL | One query, fetched in batches | DBI, dbplyr, dplyr |
 #' | dbplyr table in DuckDB | In batches from a temporary table | the same, and duckdb |
 #' | sparklyr table | Inside Spark; only summaries reach the driver | sparklyr, arrow |
@@ -67,7 +67,9 @@ engine_of <- function(x) {
 # Checks the columns and the arguments without reading a row.
 open_remote <- function(x, reading) {
   if (!is.null(reading$weights) && !rlang::is_string(reading$weights)) {
-    abort_argument("weights", "the name of a column when the rows are not in memory", reading$weights)
+    abort_argument(
+      "weights", "the name of a column when the rows are not in memory", reading$weights
+    )
   }
   engine <- engine_of(x)
   prototype <- engine$prototype(x)
@@ -91,7 +93,7 @@ reduce_batches <- function(remote, step, combine, stage) {
   frame <- environment()
   bar <- cli::cli_progress_bar(
     stage,
-    format = "{cli::pb_spin} {cli::pb_name}{format_count(cli::pb_current)} rows in {cli::pb_elapsed}"
+    format = "{cli::pb_spin} {cli::pb_name}{format_count(cli::pb_current)} rows"
   )
   remote$engine$each_part(remote, step, function(part, rows) {
     total$add(part)

@@ -49,7 +49,9 @@ sql_number <- function(x) sprintf("%.16e", x)
 sql_value <- function(name, rule, is_logical, con) {
   column <- sql_name(name, con)
   value <- if (!is.null(rule$levels)) {
-    cases <- paste("WHEN", sql_text(rule$levels, con), "THEN", seq_along(rule$levels), collapse = " ")
+    cases <- paste(
+      "WHEN", sql_text(rule$levels, con), "THEN", seq_along(rule$levels), collapse = " "
+    )
     sprintf("CASE %s %s END", column, cases)
   } else if (inherits(con, "SQLiteConnection")) {
     # SQLite would cast any text to a number.

@@ -13,23 +13,23 @@ messages count rows in the order read.
 \details{
 \tabular{lll}{
    Table \tab How it is read \tab Needs \cr
-   Arrow \code{Dataset}, \code{Table}, \code{RecordBatchReader} or dplyr query \tab One record batch at a time \tab arrow, dplyr \cr
+   Arrow dataset, table, reader or dplyr query \tab One record batch at a time \tab arrow, dplyr \cr
    dbplyr table in SQLite or PostgreSQL \tab One query, fetched in batches \tab DBI, dbplyr, dplyr \cr
    dbplyr table in DuckDB \tab In batches from a temporary table \tab the same, and duckdb \cr
    sparklyr table \tab Inside Spark; only summaries reach the driver \tab sparklyr, arrow \cr
 }
 }
 \section{Memory}{
-Parquet files whose columns are used as stored are read one row group at a
-time, so memory follows the size of a row group. With a filter, a computed or
-partition column, or CSV files, Arrow's scanner reads ahead and needs more.
+Parquet files are read one row group at a time, so memory follows the size of
+a row group. CSV files, and queries that use a partition column, a join or a
+sort, go through Arrow's own scanner, which reads ahead and can take gigabytes.
 
 DuckDB's R client holds a whole result in memory. The chosen columns are
 therefore copied to a temporary table, which DuckDB moves to disk beyond its
 \code{memory_limit}. It is dropped afterwards.
 
 The option \code{briskpca.batch_values} sets how many values a batch from a
-database or Spark holds. The default is 2^21, or 16 MB.
+database, Spark or Arrow's scanner holds. The default is 2^21, or 16 MB.
 }
 
 \section{Spark}{
@@ -37,6 +37,7 @@ Each worker needs R with briskpca and arrow installed. Libraries of the
 driver are searched too where the worker can see them, as in local mode.
 Spark runs the tasks in parallel, so each uses one thread unless \code{threads}
 says otherwise. Row numbers in messages count from the start of a batch.
+sparklyr itself cannot open a table with an unpaired quote in a column name.
 }
 
 \examples{

@@ -7,7 +7,9 @@ test_that("every option and solver gives the fit of the rows", {
     list(tol = 0.5), list(solver = "svd"), list(solver = "eigen")
   )
   for (choice in choices) {
-    expect_fit_of_rows(do.call(pca_fit, c(list(moments), choice)), do.call(pca_fit, c(list(x), choice)))
+    expect_fit_of_rows(
+      do.call(pca_fit, c(list(moments), choice)), do.call(pca_fit, c(list(x), choice))
+    )
   }
   for (solver in c("power", "lanczos", "randomized")) {
     fit <- pca_fit(moments, rank. = 2, solver = solver)
@@ -27,7 +29,9 @@ test_that("columns in very different units need no second pass", {
 test_that("components that moments cannot resolve are named and left out", {
   graded <- graded_data(1e10)
   moments <- pca_moments(graded$x)
-  expect_warning(fit <- pca_fit(moments), "PC3, PC4, PC5 and PC6", class = "briskpca_warning_withheld")
+  expect_warning(
+    fit <- pca_fit(moments), "PC3, PC4, PC5 and PC6", class = "briskpca_warning_withheld"
+  )
   expect_identical(fit$details$withheld, 3:6)
   expect_identical(colnames(fit$rotation), c("PC1", "PC2"))
   expect_accurate_sdev(fit$sdev[1:2], graded$sdev[1:2])

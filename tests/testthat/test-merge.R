@@ -12,7 +12,9 @@ test_that("means of 1e9 and extreme units lose nothing", {
     expect_equal(pca_fit(streamed_moments(x, sizes))$sdev, sdev, tolerance = 1e-13)
   }
   for (unit in c(1e-170, 1e170)) {
-    expect_accurate_sdev(pca_fit(streamed_moments((x - 1e9) * unit, c(1L, 99L, 200L)))$sdev / unit, sdev)
+    expect_accurate_sdev(
+      pca_fit(streamed_moments((x - 1e9) * unit, c(1L, 99L, 200L)))$sdev / unit, sdev
+    )
   }
 })
 
@@ -60,7 +62,10 @@ test_that("levels and units must agree, whatever the order of the columns", {
   )
   first <- pca_moments(x[1:2, ])
   expect_fit_of_rows(pca_fit(pca_merge(first, pca_moments(x[3:4, 2:1]))), pca_fit(x))
-  expect_error(pca_merge(first, pca_moments(droplevels(x[3:4, ]))), "`grade`", class = "briskpca_error_mismatch")
+  expect_error(
+    pca_merge(first, pca_moments(droplevels(x[3:4, ]))),
+    "`grade`", class = "briskpca_error_mismatch"
+  )
   units(x$stay) <- "hours"
   expect_error(pca_merge(first, pca_moments(x)), "`stay`", class = "briskpca_error_mismatch")
 })
@@ -68,5 +73,7 @@ test_that("levels and units must agree, whatever the order of the columns", {
 test_that("repeated names merge by position only when they are identical", {
   x <- cbind(a = cars$speed, a = cars$dist, b = 1:50)
   expect_identical(pca_merge(pca_moments(x), pca_moments(x))$n, 100)
-  expect_error(pca_merge(pca_moments(x), pca_moments(x[, 3:1])), class = "briskpca_error_duplicate_names")
+  expect_error(
+    pca_merge(pca_moments(x), pca_moments(x[, 3:1])), class = "briskpca_error_duplicate_names"
+  )
 })

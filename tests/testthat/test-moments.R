@@ -2,7 +2,10 @@ test_that("a summary holds the count, means and covariances of base R", {
   sums <- pca_moments(USArrests)$sums
   expect_identical(sums$rows, 50)
   expect_equal(sums$mean, unname(colMeans(USArrests)), tolerance = 1e-14)
-  expect_equal(sums$correlation * outer(sums$spread, sums$spread) / 49, unname(cov(USArrests)), tolerance = 1e-14)
+  expect_equal(
+    sums$correlation * outer(sums$spread, sums$spread) / 49,
+    unname(cov(USArrests)), tolerance = 1e-14
+  )
 })
 
 test_that("a summary stores no value of a row, and no row name", {

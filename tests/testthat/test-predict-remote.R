@@ -13,8 +13,12 @@ test_that("columns are matched by name, or by position if the fit has none", {
 
 test_that("a table that cannot be scored says why", {
   fit <- pca_fit(cars)
-  expect_error(predict(fit, dbplyr::memdb_frame(speed = 1)), "`dist`", class = "briskpca_error_absent_column")
-  expect_error(predict(fit, dbplyr::memdb_frame(speed = 1, dist = "2")), class = "briskpca_error_not_numeric")
+  expect_error(
+    predict(fit, dbplyr::memdb_frame(speed = 1)), "`dist`", class = "briskpca_error_absent_column"
+  )
+  expect_error(
+    predict(fit, dbplyr::memdb_frame(speed = 1, dist = "2")), class = "briskpca_error_not_numeric"
+  )
   table <- dbplyr::memdb_frame(speed = 1, dist = 2, PC1 = 3)
   expect_error(predict(fit, table), "`PC1`", class = "briskpca_error_duplicate_names")
   expect_error(predict(fit, table, missing = "impute"), class = "briskpca_error_argument")

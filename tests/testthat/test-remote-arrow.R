@@ -12,7 +12,8 @@ new_folder <- function() {
 store_parquet <- function(x) {
   path <- new_folder()
   parts <- list(x[1:25, ], x[0L, ], x[-(1:25), rev(seq_along(x))])
-  for (i in 1:3) arrow::write_parquet(parts[[i]], file.path(path, paste0(i, ".parquet")), chunk_size = 20L)
+  files <- file.path(path, paste0(1:3, ".parquet"))
+  Map(arrow::write_parquet, parts, files, chunk_size = 20L)
   arrow::open_dataset(path)
 }
 
@@ -50,7 +51,9 @@ test_that("stored Parquet columns are read by row group, whatever they are calle
 })
 
 test_that("a large row group is put together from blocks of columns", {
-  x <- as.data.frame(withr::with_seed(1L, matrix(sample.int(9L, 9e6, TRUE), 1e6) * rep(1:9, each = 1e6)))
+  x <- as.data.frame(
+    withr::with_seed(1L, matrix(sample.int(9L, 9e6, TRUE), 1e6) * rep(1:9, each = 1e6))
+  )
   path <- new_folder()
   arrow::write_parquet(x, file.path(path, "rows.parquet"), chunk_size = 1e6)
   expect_fit_of_rows(pca_fit(arrow::open_dataset(path)), pca_fit(x))

@@ -28,7 +28,7 @@ for (driver in names(drivers)) {
     store <- database_store(con)
     test_engine_contract(driver, store)
 
-    test_that(paste(driver, "scores levels, logicals and missing codes, and leaves no table behind"), {
+    test_that(paste(driver, "scores levels, logicals and missing codes, and keeps no table"), {
       skip_if_not_installed("haven")
       levels <- c("it's", "a\\b", "'); DROP TABLE t; --")
       plain <- data.frame(grade = rep(levels, 4L), flag = 1:12 > 5L, answer = c(1:10, 99, 99))
@@ -70,7 +70,9 @@ test_that("rows that change between the passes are an error", {
   con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
   DBI::dbWriteTable(con, "cars", cars)
   query <- "SELECT speed, speed AS again, random() / 1e18 AS noise FROM cars"
-  expect_error(pca_fit(dplyr::tbl(con, dbplyr::sql(query))), class = "briskpca_error_changed_source")
+  expect_error(
+    pca_fit(dplyr::tbl(con, dbplyr::sql(query))), class = "briskpca_error_changed_source"
+  )
 })
 
 test_that("an error counts rows from the start of the table", {

@@ -6,7 +6,8 @@ folder <- withr::local_tempdir()
 withr::local_dir(folder)
 withr::local_options(cli.progress_show_after = Inf)
 config <- sparklyr::spark_config()
-config[c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")] <- "127.0.0.1"
+addresses <- c("spark.driver.host", "spark.driver.bindAddress", "sparklyr.gateway.address")
+config[addresses] <- "127.0.0.1"
 config$spark.ui.enabled <- "false"
 config$spark.sql.catalogImplementation <- "in-memory"
 config$sparklyr.connect.enablehivesupport <- FALSE

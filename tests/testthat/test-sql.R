@@ -17,8 +17,12 @@ test_that("a name stays a name", {
 
 test_that("what SQL cannot compute is refused", {
   con <- DBI::ANSI()
-  expect_error(pca_sql(pca_fit(~ log(dist) + speed, cars), con), "log", class = "briskpca_error_computed_term")
+  expect_error(
+    pca_sql(pca_fit(~ log(dist) + speed, cars), con), "log", class = "briskpca_error_computed_term"
+  )
   expect_error(pca_sql(pca_cov(cov(cars)), con), class = "briskpca_error_unknown_units")
-  expect_error(pca_sql(pca_fit(cbind(a = 1:3, a = c(1, 5, 2))), con), class = "briskpca_error_duplicate_names")
+  expect_error(
+    pca_sql(pca_fit(cbind(a = 1:3, a = c(1, 5, 2))), con), class = "briskpca_error_duplicate_names"
+  )
   expect_error(pca_sql(pca_fit(cars), "con"), class = "briskpca_error_argument")
 })
