@@ -32,7 +32,7 @@
 #' driver are searched too where the worker can see them, as in local mode.
 #' Spark runs the tasks in parallel, so each uses one thread unless `threads`
 #' says otherwise. Row numbers in messages count from the start of a batch.
-#' sparklyr itself cannot open a table with an unpaired quote in a column name.
+#' sparklyr itself cannot open a table with a backtick or an unpaired quote in a name.
 #'
 #' @name pca_engines
 #' @examplesIf rlang::is_installed(c("dbplyr", "dplyr", "RSQLite"))

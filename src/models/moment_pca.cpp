@@ -2,13 +2,14 @@
 
 #include <utility>
 
+#include "core/failure.h"
 #include "linalg/product.h"
 
 namespace briskpca {
 namespace {
 
-// Rounding in A'A hides whether an SD is above or below a smaller share of the first than this.
-constexpr double kLeastDecidableTol = 1e-6;
+// An eigenvalue below this share of the largest may be nothing but the matrix's rounding errors.
+constexpr double kHiddenShare = 1e-12;
 
 // A matrix B with B'B = A'A. It has the components of A, so every solver can take it for the data.
 class GramRoot final : public Source {
@@ -33,7 +34,7 @@ class GramRoot final : public Source {
 struct ScaledRoot {
   Matrix root;
   Vector lengths;  // The diagonal of D.
-  double norm;     // The largest eigenvalue of C.
+  Vector values;   // The diagonal of L.
 };
 
 // `rows` is how many rows G was summed over, which bounds its rank.
@@ -45,7 +46,7 @@ ScaledRoot scaled_root(Runtime& runtime, const Matrix& gram, double rows) {
       symmetric_eigen(runtime, inverse.asDiagonal() * gram * inverse.asDiagonal());
   const Vector roots = pairs.values.head(order).cwiseMax(0.0).cwiseSqrt();
   return {roots.asDiagonal() * pairs.vectors.leftCols(order).transpose() * lengths.asDiagonal(),
-          lengths, pairs.values(0)};
+          lengths, pairs.values};
 }
 
 Components decompose_root(Runtime& runtime, const GramRoot& root, Prepared prepared,
@@ -54,16 +55,20 @@ Components decompose_root(Runtime& runtime, const GramRoot& root, Prepared prepa
   return decompose(runtime, root, prepared, truncation, allocate);
 }
 
-// An error of eps |C| in C moves the eigenvalue of the vector v by eps |C| |D v|^2.
-Index accurate_count(const Components& fit, const Vector& lengths, double norm) {
+// An error of eps |C| in C moves the eigenvalue of the vector v by eps |C| |D v|^2. All components
+// after the first `rank` are zero by construction.
+Index accurate_count(const Components& fit, const ScaledRoot& scaled, Index rank) {
   const Vector& values = fit.spectrum.pairs.values;
+  const double norm = scaled.values(0);
+  // A component that rounding hides could belong before any that is as small.
+  const double least = scaled.values(rank - 1) < kHiddenShare * norm ? kHiddenShare * values(0) : 0;
   Index count = resolved_count(values);
-  for (; count < fit.spectrum.kept(); ++count) {
-    const double exposure = norm * fit.loadings.col(count).cwiseProduct(lengths).squaredNorm();
-    const bool among_constants = exposure * kEpsilon <= kNullShare * values(0);
-    if (values(count) * kResolvedSpread < exposure && !among_constants) break;
+  for (; count < std::min(fit.spectrum.kept(), rank); ++count) {
+    const double exposure =
+        norm * fit.loadings.col(count).cwiseProduct(scaled.lengths).squaredNorm();
+    if (values(count) * kResolvedSpread < exposure || values(count) < least) break;
   }
-  return count;
+  return count >= rank ? fit.order : count;
 }
 
 }  // namespace
@@ -88,16 +93,19 @@ MomentFit decompose_moments(Runtime& runtime, const Moments& moments, const Prep
                             Truncation truncation, const Allocate& allocate) {
   ScaledRoot scaled = scaled_root(runtime, moment_gram(moments, prepared), moments.rows);
   const Index order = scaled.root.rows();
-  // Centring n rows leaves n - 1 components; the last is known to be zero.
-  const bool last_is_null = prepared.centered && moments.rows == static_cast<double>(order);
-  if (last_is_null) scaled.root.row(order - 1).setZero();
+  // Centring n rows leaves n - 1 components, and a constant column adds none.
+  const auto varying = static_cast<double>((scaled.lengths.array() > 0).count());
+  const auto rank =
+      static_cast<Index>(std::min(varying, moments.rows - (prepared.centered ? 1 : 0)));
+  if (rank < 1) throw Failure("too_few_rows");
+  scaled.root.bottomRows(order - rank).setZero();
   const GramRoot root(std::move(scaled.root));
 
   Components fit = decompose_root(runtime, root, prepared, truncation, allocate);
-  Index accurate = accurate_count(fit, scaled.lengths, scaled.norm);
-  if (last_is_null && accurate == order - 1) accurate = order;
+  const Index accurate = accurate_count(fit, scaled, rank);
   Index wanted = fit.spectrum.kept();
-  if (truncation.tol >= 0 && truncation.tol < kLeastDecidableTol && truncation.cutoff == 1)
+  // So small a `tol` stops at a component that may itself be misjudged.
+  if (truncation.tol >= 0 && truncation.tol < std::sqrt(kHiddenShare) && truncation.cutoff == 1)
     wanted = std::min({wanted + 1, order, truncation.rank});
 
   const auto trimmed = [&](Components kept) {

@@ -42,6 +42,17 @@ test_that("components that moments cannot resolve are named and left out", {
   expect_warning(pca_fit(pca_moments(cbind(cars, total = rowSums(cars)))), "PC3 cannot")
 })
 
+test_that("a hidden component is not replaced by a smaller one", {
+  for (n in 3:12) {
+    x <- graded_data(1e10, n, 2L)$x
+    for (extra in list(3, 1e-13 * sin(seq_len(n)))) {
+      expect_warning(fit <- pca_fit(pca_moments(cbind(x, extra))), "PC2 and PC3")
+      expect_identical(is.na(fit$sdev), c(FALSE, TRUE, TRUE))
+    }
+  }
+  expect_warning(pca_fit(pca_moments(x), tol = 1e-11), class = "briskpca_warning_withheld")
+})
+
 test_that("components that are zero by construction are given", {
   wide <- piece_data(3L)
   expect_no_warning(fit <- pca_fit(streamed_moments(wide, c(1L, 2L))))

@@ -29,8 +29,8 @@ store_spark <- function(x) {
   sparklyr::sdf_register(Reduce(function(a, b) sparklyr::invoke(a, "union", b), frames))
 }
 
-# sparklyr cannot open a table that has an unpaired quote in a name.
-test_engine_contract("Spark", store_spark, c("plain", "a.b c", "'a' \"q\"", "\u8eab\u9577", "x`y"))
+# sparklyr cannot open a table that has a backtick or an unpaired quote in a name.
+test_engine_contract("Spark", store_spark, c("plain", "a.b c", "'a' \"q\"", "\u8eab\u9577", "x); --"))
 
 test_that("Spark reads each numeric type, and keeps no view", {
   table <- sparklyr::sdf_sql(sc, paste(
