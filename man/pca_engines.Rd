@@ -37,7 +37,7 @@ Each worker needs R with briskpca and arrow installed. Libraries of the
 driver are searched too where the worker can see them, as in local mode.
 Spark runs the tasks in parallel, so each uses one thread unless \code{threads}
 says otherwise. Row numbers in messages count from the start of a batch.
-sparklyr itself cannot open a table with an unpaired quote in a column name.
+sparklyr itself cannot open a table with a backtick or an unpaired quote in a name.
 }
 
 \examples{
