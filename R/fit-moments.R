@@ -132,9 +132,9 @@ report_withheld <- function(withheld) {
   }
   warn_briskpca("withheld", c(
     "{enumerate(paste0('PC', withheld))} cannot be computed accurately from moments, and \\
-    {cli::qty(length(withheld))}{?is/are} left out.",
+     {cli::qty(length(withheld))}{?is/are} left out.",
     i = "Some columns are nearly or exactly collinear. The components that remain are accurate.",
     i = "Set {.code rank. = {withheld[1] - 1L}}, remove redundant columns, or fit rows that can \\
-    be read twice."
+     be read twice."
   ))
 }

@@ -38,7 +38,7 @@ merge_moments <- function(a, b) {
   if (!identical(a$weight_type, b$weight_type)) {
     abort_briskpca("mismatch", c(
       "One summary has {a$weight_type %||% 'no'} weights, but another has \\
-      {b$weight_type %||% 'no'} weights.",
+       {b$weight_type %||% 'no'} weights.",
       i = "Give every batch the same {.arg weight_type}, with weights of 1 where it has none."
     ))
   }
@@ -67,7 +67,7 @@ matching_order <- function(a, b) {
   if (length(odd) > 0L) {
     abort_briskpca("mismatch", c(
       "{columns_phrase(column_labels(odd, seq_along(odd)))} {cli::qty(length(odd))}{?is/are} in \\
-      some summaries but not in others.",
+       some summaries but not in others.",
       i = "Summarise the same columns everywhere. Names must match in case and spacing too."
     ))
   }

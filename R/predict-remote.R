@@ -19,7 +19,7 @@ score_equations <- function(fit, factors) {
   if (length(computed) > 0L) {
     abort_briskpca("computed_term", c(
       "{columns_phrase(column_labels(computed, seq_along(computed)), 'Term')} cannot be \\
-      computed outside R.",
+       computed outside R.",
       i = "Add the values to the table as a column, and fit that."
     ))
   }
@@ -42,7 +42,7 @@ match_equations <- function(equations, fit, prototype) {
   if (length(positions) != length(equations$columns)) {
     abort_briskpca("column_count", c(
       "{.arg newdata} has {length(positions)} column{?s}, but the fit has \\
-      {length(equations$columns)}.",
+       {length(equations$columns)}.",
       i = "Columns without names are matched by position."
     ))
   }
@@ -54,7 +54,7 @@ match_equations <- function(equations, fit, prototype) {
   if (length(taken) > 0L) {
     abort_briskpca("duplicate_names", c(
       "{.arg newdata} already has \\
-      {columns_phrase(column_labels(taken, seq_along(taken)), 'column')}.",
+       {columns_phrase(column_labels(taken, seq_along(taken)), 'column')}.",
       i = "Rename or remove {cli::qty(length(taken))}{?it/them}, to make room for the scores."
     ))
   }
