@@ -30,7 +30,8 @@ store_spark <- function(x) {
 }
 
 # sparklyr cannot open a table that has a backtick or an unpaired quote in a name.
-test_engine_contract("Spark", store_spark, c("plain", "a.b c", "'a' \"q\"", "\u8eab\u9577", "x); --"))
+spark_names <- c("plain", "a.b c", "'a' \"q\"", "\u8eab\u9577", "x); --")
+test_engine_contract("Spark", store_spark, spark_names)
 
 test_that("Spark reads each numeric type, and keeps no view", {
   table <- sparklyr::sdf_sql(sc, paste(
