@@ -1,0 +1,110 @@
+#include "models/bootstrap.h"
+
+#include <Eigen/LU>
+
+#include "core/failure.h"
+#include "linalg/product.h"
+#include "linalg/symmetric_eigen.h"
+#include "models/draws.h"
+
+namespace briskpca {
+namespace {
+
+// The last kept component may change places with one of this many that follow it.
+constexpr Index kSpareComponents = 3;
+
+struct Match {
+  Index column;
+  double sign;
+};
+
+// Pairs each column of the reference with a candidate, the most congruent pair first.
+std::vector<Match> match_components(Runtime& runtime, const Matrix& unit_reference,
+                                    const Matrix& candidates) {
+  const Matrix cosines = product(runtime, unit_reference.transpose(), candidates) *
+                         candidates.colwise().norm().cwiseInverse().asDiagonal();
+  if (!cosines.allFinite()) throw Failure("no_variance");
+  Matrix open = cosines.cwiseAbs();
+  std::vector<Match> matches(cosines.rows());
+  for (Index step = 0; step < cosines.rows(); ++step) {
+    Index i = 0;
+    Index j = 0;
+    open.maxCoeff(&i, &j);
+    matches[i] = {j, std::copysign(1.0, cosines(i, j))};
+    open.row(i).setConstant(-1);
+    open.col(j).setConstant(-1);
+  }
+  return matches;
+}
+
+Vector resampled_weights(const Estimator& estimator, const BootstrapPlan& plan,
+                         Generator& generator, Index draw) {
+  const Sample& sample = estimator.sample();
+  Vector weights = Vector::Zero(sample.size());
+  if (plan.replicates) {
+    for (Index i = 0; i < sample.size(); ++i) weights(i) = (*plan.replicates)(sample.row(i), draw);
+    return weights;
+  }
+  for (Index i = 0; i < sample.size(); ++i) weights(random_index(generator, sample.size())) += 1;
+  if (sample.weighted()) weights.array() *= estimator.member_weights().array();
+  return weights;
+}
+
+Vector draw_statistics(Runtime& runtime, const Estimate& estimate, const BootstrapPlan& plan,
+                       const Matrix& unit_reference) {
+  const Index p = unit_reference.rows();
+  const Index k = unit_reference.cols();
+  const Index wanted = plan.rotation ? k : std::min(p, k + kSpareComponents);
+  const Eigenpairs pairs =
+      symmetric_eigen(runtime, estimate.matrix, [&](const Vector&) { return wanted; });
+  const Vector values = pairs.values.head(wanted).cwiseMax(0.0);
+  Matrix loadings = pairs.vectors;
+  if (plan.kind != LoadingKind::kEigenvector) loadings *= values.cwiseSqrt().asDiagonal();
+
+  Vector variances = values.head(k);
+  Vector rotated_variances;
+  if (plan.rotation) {
+    const Matrix t = rotation_matrix(runtime, loadings, *plan.rotation);
+    rotated_variances = (t.inverse() * values.asDiagonal() * t).diagonal();
+    loadings *= t;
+  }
+  const std::vector<Match> matches =
+      match_components(runtime, unit_reference, plan.rotation ? loadings : pairs.vectors);
+
+  const double unit = estimate.prepared.unit;
+  if (plan.kind == LoadingKind::kScaled) loadings *= unit;
+  if (plan.kind == LoadingKind::kCorrelation)
+    loadings = estimate.matrix.diagonal().cwiseSqrt().cwiseInverse().asDiagonal() * loadings;
+  Vector row((4 + p) * k);
+  double cumulative = 0;
+  for (Index j = 0; j < k; ++j) {
+    const auto [column, sign] = matches[j];
+    // The jth eigenvalue is the jth largest by definition; a rotated component has no such rank.
+    if (plan.rotation) variances(j) = rotated_variances(column);
+    row(j) = variances(j) * unit * unit;
+    row(k + j) = variances(j) / estimate.matrix.trace();
+    row(2 * k + j) = cumulative += row(k + j);
+    row(3 * k + j) = column != j ? 1 : 0;
+    row.segment(4 * k + j * p, p) = sign * loadings.col(column);
+  }
+  return row;
+}
+
+}  // namespace
+
+void bootstrap(Runtime& runtime, const Estimator& estimator, const BootstrapPlan& plan,
+               View draws) {
+  const Matrix unit_reference = plan.reference.colwise().normalized();
+  for_each_draw(runtime, "Resampling", draws.rows(), plan.seed,
+                [&](Runtime& alone, Generator& generator, Index d) {
+                  try {
+                    const Estimate estimate =
+                        estimator(alone, resampled_weights(estimator, plan, generator, d));
+                    draws.row(d) = draw_statistics(alone, estimate, plan, unit_reference);
+                  } catch (const Failure&) {
+                    draws.row(d).setConstant(kNaN);
+                  }
+                });
+}
+
+}  // namespace briskpca

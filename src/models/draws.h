@@ -1,0 +1,32 @@
+// What the bootstrap, parallel analysis and cross-validation share.
+#pragma once
+
+#include "core/runtime.h"
+#include "linalg/matrix.h"
+
+namespace briskpca {
+
+// Runs draw(runtime, generator, d) for each d. A draw has one thread and a stream of its own, so
+// its result does not depend on the others, and its stages stay off the progress bar.
+template <class Draw>
+void for_each_draw(Runtime& runtime, const char* stage, Index count, std::uint64_t seed,
+                   const Draw& draw) {
+  runtime.begin_stage(stage, count);
+  runtime.for_each(count, kInfinity, [&](Index d) {
+    Runtime alone(1, [&](const Progress&) { runtime.checkpoint(); });
+    Generator generator(Generator(Generator(seed).bits() + d).bits());
+    draw(alone, generator, d);
+    runtime.advance(1);
+  });
+}
+
+// Uniform on 0, ..., count - 1.
+inline Index random_index(Generator& generator, Index count) {
+  return static_cast<Index>(generator.uniform() * static_cast<double>(count));
+}
+
+// For each column of draws, its quantiles (type 6 of R's quantile()) and then its SD. Draws that
+// are NaN are passed over.
+Matrix summarize_draws(Runtime& runtime, Operand draws, const Vector& probabilities);
+
+}  // namespace briskpca

@@ -1,0 +1,116 @@
+#include "models/estimator.h"
+
+#include <utility>
+
+#include "core/failure.h"
+#include "data/dense_source.h"
+#include "data/observed.h"
+#include "models/imputation.h"
+#include "models/pairwise.h"
+
+namespace briskpca {
+namespace {
+
+constexpr Index kMostMatrixColumns = 5000;
+
+// A column with no more distinct values than this is ordinal; a scale from 0 to 10 has 11.
+constexpr std::size_t kMostScalePoints = 12;
+constexpr std::size_t kMostFactorLevels = 100;
+
+Prepared prepare_by_rule(Runtime& runtime, const Source& source, const Recipe& recipe) {
+  if (source.cols() > kMostMatrixColumns) throw Failure("too_many_columns");
+  return recipe.gaps == GapRule::kOmit ? prepare(runtime, source, recipe.preprocessing)
+                                       : prepare_observed(runtime, source, recipe.preprocessing);
+}
+
+Estimate gram_estimate(Runtime& runtime, const Source& source, Prepared prepared) {
+  Matrix gram = source.standardized(prepared.sample, prepared.normalized)->gram(runtime);
+  return {std::move(prepared), std::move(gram)};
+}
+
+}  // namespace
+
+Estimator::Estimator(Runtime& runtime, const Source& source, Recipe recipe)
+    : source_(source),
+      recipe_(std::move(recipe)),
+      prepared_(prepare_by_rule(runtime, source, recipe_)) {
+  if (recipe_.correlation == Correlation::kPearson) return;
+  const Index p = source.cols();
+  levels_.resize(p);
+  runtime.for_each(p, volume(sample().size(), p, 64),
+                   [&](Index j) { levels_[j] = Levels(source, j, sample()); });
+  if (recipe_.correlation == Correlation::kSpearman) return;
+  for (const Levels& column : levels_)
+    ordinal_.push_back(column.values.size() <= kMostScalePoints ? 1 : 0);
+  for (const Index j : recipe_.ordered_factors) ordinal_[j] = 1;
+  refuse_columns("too_many_levels", p, [&](Index j) {
+    return ordinal_[j] != 0 && levels_[j].values.size() > kMostFactorLevels;
+  });
+}
+
+Vector Estimator::member_weights() const {
+  if (!sample().weighted()) return Vector::Ones(sample().size());
+  return Eigen::Map<const Vector>(sample().roots(), sample().size()).cwiseAbs2();
+}
+
+Estimate Estimator::operator()(Runtime& runtime) const {
+  return estimate(runtime, recipe_.preprocessing);
+}
+
+Estimate Estimator::operator()(Runtime& runtime, const Vector& member_weights) const {
+  const double total = member_weights.sum();
+  if (!(total > 0)) throw Failure("too_few_rows");
+  const double factor = prepared_.count / total;
+  Vector weights = Vector::Zero(source_.rows());
+  for (Index i = 0; i < sample().size(); ++i) weights(sample().row(i)) = member_weights(i) * factor;
+  Preprocessing options = recipe_.preprocessing;
+  options.weights = weights.data();
+  options.frequency_weights = true;
+  return estimate(runtime, options);
+}
+
+Estimate Estimator::pearson(Runtime& runtime) const {
+  return moments(runtime, source_, recipe_.preprocessing);
+}
+
+Estimate Estimator::moments(Runtime& runtime, const Source& source,
+                            const Preprocessing& options) const {
+  if (recipe_.gaps == GapRule::kOmit) {
+    const bool reweighted = options.weights != recipe_.preprocessing.weights;
+    if (!reweighted && &source == &source_) return gram_estimate(runtime, source, prepared_);
+    // Incomplete rows have no weight in a resample, so the data need no second audit.
+    Sample rows = reweighted ? Sample(source.rows(), options.weights, {}) : sample();
+    if (rows.size() < 2) throw Failure("too_few_rows");
+    const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
+    return gram_estimate(runtime, source, standardize(std::move(rows), summaries, options));
+  }
+  Prepared observed = prepare_observed(runtime, source, options);
+  if (recipe_.gaps == GapRule::kImpute) {
+    FilledSource filled(runtime, source, observed.normalized.center);
+    Imputation imputed = impute(runtime, filled, std::move(observed), options, recipe_.impute_rank);
+    return gram_estimate(runtime, filled, std::move(imputed.prepared));
+  }
+  PairwiseCovariance covariance = pairwise_covariance(runtime, source, observed, options);
+  observed.count = covariance.smallest_count;
+  Repair repair = repair_covariance(runtime, covariance.matrix);
+  return {std::move(observed), std::move(covariance.matrix), std::move(repair)};
+}
+
+Estimate Estimator::estimate(Runtime& runtime, const Preprocessing& options) const {
+  Estimate result = moments(runtime, source_, options);
+  if (recipe_.correlation == Correlation::kSpearman) {
+    Matrix ranks = large_matrix(source_.rows(), source_.cols());
+    runtime.for_each(ranks.cols(), volume(ranks.rows(), ranks.cols(), 16),
+                     [&](Index j) { levels_[j].midranks(options.weights, ranks.col(j).data()); });
+    Estimate ranked = moments(runtime, DenseSource(ranks.rows(), columns_of(operand(ranks))), options);
+    result.matrix = std::move(ranked.matrix);
+    result.repair = std::move(ranked.repair);
+  } else if (recipe_.correlation == Correlation::kPolychoric) {
+    result.tables =
+        latent_correlations(runtime, levels_, ordinal_, result.prepared, options, result.matrix);
+    result.repair = repair_covariance(runtime, result.matrix);
+  }
+  return result;
+}
+
+}  // namespace briskpca

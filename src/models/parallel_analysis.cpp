@@ -1,0 +1,99 @@
+#include "models/parallel_analysis.h"
+
+#include <utility>
+
+#include "core/failure.h"
+#include "data/dense_source.h"
+#include "linalg/symmetric_eigen.h"
+#include "models/draws.h"
+#include "models/normal.h"
+
+namespace briskpca {
+namespace {
+
+// Box and Muller's transformation.
+double random_normal(Generator& generator) {
+  const double radius = std::sqrt(-2 * std::log(1 - generator.uniform()));
+  return radius * std::cos(4 * kHalfPi * generator.uniform());
+}
+
+// Marsaglia and Tsang's rejection method for the gamma distribution, which needs a shape from 1.
+double random_chi(Generator& generator, double freedom) {
+  if (freedom < 2) return std::abs(random_normal(generator));
+  const double d = freedom / 2 - 1.0 / 3;
+  for (;;) {
+    const double z = random_normal(generator);
+    const double v = std::pow(1 + z / std::sqrt(9 * d), 3);
+    if (v > 0 && std::log(generator.uniform()) < z * z / 2 + d * (1 - v + std::log(v)))
+      return std::sqrt(2 * d * v);
+  }
+}
+
+Vector leading_shares(Runtime& runtime, Matrix s, Index count) {
+  const double total = s.trace();
+  const Vector values =
+      symmetric_eigen(runtime, std::move(s), [](const Vector&) { return Index{1}; }).values;
+  const Index known = std::min(count, values.size());
+  Vector shares = Vector::Zero(count);
+  shares.head(known) = values.head(known).cwiseMax(0.0) / total;
+  return shares;
+}
+
+}  // namespace
+
+void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool correlate,
+                   std::uint64_t seed, View shares) {
+  const Index p = sds.size();
+  const auto rank = static_cast<Index>(std::min(static_cast<double>(p), freedom));
+  for_each_draw(runtime, "Simulating", shares.rows(), seed,
+                [&](Runtime& alone, Generator& generator, Index d) {
+                  // Bartlett's decomposition: L L' is Wishart, at a cost that is free of n.
+                  Matrix l = Matrix::Zero(p, rank);
+                  for (Index j = 0; j < rank; ++j) {
+                    l(j, j) = random_chi(generator, freedom - static_cast<double>(j));
+                    for (Index i = j + 1; i < p; ++i) l(i, j) = random_normal(generator);
+                  }
+                  const Vector factors = correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
+                  l = factors.asDiagonal() * l;
+                  shares.row(d) =
+                      leading_shares(alone, MatrixOperator(operand(l)).gram(alone), shares.cols());
+                });
+}
+
+void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t seed,
+                     View shares) {
+  const Sample& sample = estimator.sample();
+  const Index n = sample.size();
+  const Index p = estimator.source().cols();
+  Matrix values = large_matrix(n, p);
+  std::vector<std::vector<Index>> present(p);
+  for (Index j = 0; j < p; ++j) {
+    const double* x = estimator.source().read(j, sample, {0, n}, values.col(j).data());
+    values.col(j) = Eigen::Map<const Vector>(x, n);
+    present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
+  }
+  const Vector weights = estimator.member_weights();
+  Recipe recipe = estimator.recipe();
+  if (sample.weighted()) recipe.preprocessing.weights = weights.data();
+
+  for_each_draw(runtime, "Shuffling", shares.rows(), seed,
+                [&](Runtime& alone, Generator& generator, Index d) {
+                  Matrix shuffled = values;
+                  for (Index j = 0; j < p; ++j) {
+                    const std::vector<Index>& rows = present[j];
+                    double* x = shuffled.col(j).data();
+                    for (auto i = static_cast<Index>(rows.size()); i > 1; --i)
+                      std::swap(x[rows[i - 1]], x[rows[random_index(generator, i)]]);
+                    alone.checkpoint();
+                  }
+                  try {
+                    const DenseSource source(n, columns_of(operand(shuffled)));
+                    shares.row(d) = leading_shares(
+                        alone, Estimator(alone, source, recipe)(alone).matrix, shares.cols());
+                  } catch (const Failure&) {
+                    shares.row(d).setConstant(kNaN);
+                  }
+                });
+}
+
+}  // namespace briskpca

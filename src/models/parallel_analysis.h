@@ -1,0 +1,18 @@
+// The eigenvalues of data without structure. Each row of `shares` gets the leading eigenvalues of
+// one draw, as shares of its total variance.
+#pragma once
+
+#include "models/estimator.h"
+
+namespace briskpca {
+
+// Independent normal columns with these SDs, and `freedom` degrees of freedom. With `correlate`,
+// the eigenvalues are those of their correlation matrix.
+void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool correlate,
+                   std::uint64_t seed, View shares);
+
+// The data with the values of each column shuffled. Weights and gaps stay with their rows. A draw
+// that cannot be fitted gives a row of NaN.
+void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t seed, View shares);
+
+}  // namespace briskpca
