@@ -11,6 +11,119 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_fit_correlation
+SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_fit_correlation(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_correlation(table, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_analysed_matrix
+SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP engine);
+RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_analysed_matrix(table, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rotation_matrix
+SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP engine);
+RcppExport SEXP _briskpca_cpp_rotation_matrix(SEXP loadingsSEXP, SEXP settingsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rotation_matrix(loadings, settings, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bootstrap
+SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP engine);
+RcppExport SEXP _briskpca_cpp_bootstrap(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap(table, options, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_shares
+SEXP cpp_normal_shares(SEXP sds, double freedom, bool correlate, SEXP plan, SEXP engine);
+RcppExport SEXP _briskpca_cpp_normal_shares(SEXP sdsSEXP, SEXP freedomSEXP, SEXP correlateSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sds(sdsSEXP);
+    Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
+    Rcpp::traits::input_parameter< bool >::type correlate(correlateSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_shares(sds, freedom, correlate, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shuffled_shares
+SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP engine);
+RcppExport SEXP _briskpca_cpp_shuffled_shares(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_shares(table, options, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cross_validate
+SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP engine);
+RcppExport SEXP _briskpca_cpp_cross_validate(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(table, options, plan, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarize_draws
+SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP engine);
+RcppExport SEXP _briskpca_cpp_summarize_draws(SEXP drawsSEXP, SEXP probabilitiesSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarize_draws(draws, probabilities, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_distances
+SEXP cpp_distances(SEXP table, SEXP model, SEXP engine);
+RcppExport SEXP _briskpca_cpp_distances(SEXP tableSEXP, SEXP modelSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distances(table, model, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernel_names
 std::vector<std::string> cpp_kernel_names();
 RcppExport SEXP _briskpca_cpp_kernel_names() {
@@ -200,6 +313,15 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_briskpca_cpp_fit_correlation", (DL_FUNC) &_briskpca_cpp_fit_correlation, 3},
+    {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 3},
+    {"_briskpca_cpp_rotation_matrix", (DL_FUNC) &_briskpca_cpp_rotation_matrix, 3},
+    {"_briskpca_cpp_bootstrap", (DL_FUNC) &_briskpca_cpp_bootstrap, 4},
+    {"_briskpca_cpp_normal_shares", (DL_FUNC) &_briskpca_cpp_normal_shares, 5},
+    {"_briskpca_cpp_shuffled_shares", (DL_FUNC) &_briskpca_cpp_shuffled_shares, 4},
+    {"_briskpca_cpp_cross_validate", (DL_FUNC) &_briskpca_cpp_cross_validate, 4},
+    {"_briskpca_cpp_summarize_draws", (DL_FUNC) &_briskpca_cpp_summarize_draws, 3},
+    {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},

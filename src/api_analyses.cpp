@@ -197,3 +197,13 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP engine) {
                               Named("q_share") = q_shares);
   });
 }
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_symmetric_eigen(SEXP matrix, SEXP engine) {
+  using namespace briskpca;
+  return run_job(engine, [&](Runtime& runtime) -> SEXP {
+    const Eigenpairs pairs = symmetric_eigen(runtime, as_matrix(matrix));
+    return Rcpp::List::create(Rcpp::Named("values") = to_r(pairs.values),
+                              Rcpp::Named("vectors") = to_r_matrix(operand(pairs.vectors)));
+  });
+}

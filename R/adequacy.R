@@ -1,0 +1,139 @@
+#' Are the data suited to PCA?
+#'
+#' The Kaiser-Meyer-Olkin measure (KMO) compares the correlations with the
+#' partial correlations, overall and for each variable (MSA). Values below 0.5
+#' mean that a variable shares little with the others. Bartlett's test asks
+#' whether there is any correlation at all.
+#'
+#' Both use the correlations that the fit analysed, or those of its covariance
+#' matrix. The test uses `fit$n`: the rows used, the sum of frequency weights,
+#' or the fewest rows of any pair. Its chi-squared distribution assumes Pearson
+#' correlations of a simple random sample of complete rows; otherwise the p-value
+#' is too small, and the result says so.
+#'
+#' @param fit A fit from [pca_fit()] or [pca_cov()].
+#' @param data `NULL`, or the rows that were fitted, in any form that
+#'   [predict.briskpca()] takes. Needed only if the fit did not keep every
+#'   component.
+#' @param weights `NULL`, a numeric vector or the name of a column: the weights
+#'   of `data`. Needed only for a weighted fit made with `retx = FALSE`.
+#' @return A list of class `briskpca_adequacy`: `kmo`, the named vector `msa`,
+#'   `bartlett` (an `htest`, whose statistic is NA if n is unknown) and `n`.
+#' @examples
+#' pca_adequacy(pca_fit(attitude, scale. = TRUE))
+#' @export
+pca_adequacy <- function(fit, data = NULL, weights = NULL) {
+  fit <- open_fit(fit)
+  require_centered(fit, "Measuring adequacy")
+  check_adequacy_shape(fit)
+  covariance <- whole_matrix(fit, data, weights, parent.frame())
+  correlations <- stats::cov2cor(covariance)
+  spectrum <- run_core(cpp_symmetric_eigen, correlations)
+  refuse_dependent(spectrum, fit)
+
+  roots <- scale_columns(spectrum$vectors, 1 / sqrt(spectrum$values))
+  off_diagonal_squares <- function(x) rowSums(`diag<-`(x, 0)^2)
+  shared <- off_diagonal_squares(correlations)
+  partial <- off_diagonal_squares(stats::cov2cor(tcrossprod(roots)))
+  structure(
+    list(
+      kmo = sum(shared) / sum(shared, partial),
+      msa = stats::setNames(shared / (shared + partial), variable_names(fit)),
+      bartlett = bartlett_sphericity(spectrum$values, fit),
+      n = fit$n,
+      format_version = format_version
+    ),
+    class = "briskpca_adequacy"
+  )
+}
+
+check_adequacy_shape <- function(fit) {
+  p <- nrow(fit$rotation)
+  if (p < 2L || isTRUE(fit$n <= p)) {
+    abort_briskpca("singular", c(
+      "Adequacy needs at least two variables, and more rows than variables.",
+      x = "The fit has {p} variable{?s} and n = {fit$n}."
+    ))
+  }
+  constant <- which(fit$column_sd == 0)
+  if (length(constant) > 0L) {
+    abort_briskpca("constant", c(
+      "{columns_phrase(column_labels(rownames(fit$rotation), constant))} cannot be correlated, being constant.",
+      i = "Fit again without {cli::qty(length(constant))}{?it/them}."
+    ), columns = unname(constant))
+  }
+}
+
+# The analysed matrix, up to a positive factor.
+whole_matrix <- function(fit, data, weights, env) {
+  if (!is.null(data)) {
+    return(fitted_rows(fit, data, weights, env)$shares)
+  }
+  if (!is.null(fit$details$correlations)) {
+    return(fit$details$correlations)
+  }
+  p <- nrow(fit$rotation)
+  if (kept_count(fit) + length(fit$details$negative_eigenvalues) < p) {
+    abort_briskpca("truncated", c(
+      "The fit kept {kept_count(fit)} of {p} components, too few to recover the correlations.",
+      i = "Supply {.arg data}, or fit again with every component."
+    ))
+  }
+  tcrossprod(scale_columns(fit$rotation, kept_sdev(fit) / fit$sdev[1L]))
+}
+
+# Below this eigenvalue, the inverse of a correlation matrix has under four correct digits.
+least_correlation_eigenvalue <- 1e-11
+
+refuse_dependent <- function(spectrum, fit) {
+  null <- spectrum$values < least_correlation_eigenvalue
+  if (!any(null)) {
+    return(invisible())
+  }
+  if (length(fit$details$negative_eigenvalues) > 0L) {
+    abort_briskpca("singular", c(
+      "The matrix had negative eigenvalues, and is singular without them.",
+      i = "Measure adequacy on Pearson correlations of the complete rows."
+    ))
+  }
+  dependent <- which(rowSums(spectrum$vectors[, null, drop = FALSE]^2) > 1e-10)
+  abort_briskpca("singular", c(
+    "The correlation matrix is singular, so it has no partial correlations.",
+    x = "{columns_phrase(column_labels(rownames(fit$rotation), dependent))} are linearly dependent.",
+    i = "Remove {sum(null)} of them, such as a total or a duplicate."
+  ), columns = dependent)
+}
+
+bartlett_sphericity <- function(eigenvalues, fit) {
+  p <- length(eigenvalues)
+  statistic <- -(fit$n - 1 - (2 * p + 5) / 6) * sum(log(eigenvalues))
+  df <- p * (p - 1) / 2
+  exact <- correlation_kind(fit) == "pearson" && !identical(fit$settings$weight_type, "sampling") &&
+    !(fit$settings$missing == "impute" && sum(fit$gaps$cells) > 0L)
+  structure(
+    list(
+      statistic = c("chi-squared" = statistic),
+      parameter = c(df = df),
+      p.value = stats::pchisq(statistic, df, lower.tail = FALSE),
+      method = paste0("Bartlett's test of sphericity", if (!exact) " (p-value too small for this kind of fit)"),
+      data.name = paste0(count_of(p, "variable"), ", n = ", format_count(fit$n))
+    ),
+    class = "htest"
+  )
+}
+
+#' @export
+print.briskpca_adequacy <- function(x, ...) {
+  test <- open_fit(x, "x", "briskpca_adequacy")$bartlett
+  writeLines(c(
+    sprintf("Sampling adequacy of %s", test$data.name),
+    sprintf("KMO: %.3f", x$kmo),
+    paste0(test$method, ":"),
+    sprintf("  chi-squared %.2f on %s df, p-value %s", test$statistic, format_count(test$parameter), format.pval(test$p.value, 3L)),
+    "", "MSA by variable:"
+  ))
+  print(round(x$msa, 3L))
+  low <- column_labels(names(x$msa), which(x$msa < 0.5))
+  if (length(low) > 0L) writeLines(paste0("\nBelow 0.5: ", enumerate(low), "."))
+  invisible(x)
+}

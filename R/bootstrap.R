@@ -1,0 +1,167 @@
+#' Confidence intervals by resampling
+#'
+#' Repeats the whole fit on resampled rows, with its scaling, weights, rule for
+#' missing values, kind of correlation and rotation. In each draw the components
+#' are matched to those of the fit, and given their signs, before loadings are
+#' compared. Unrotated eigenvalues are compared by rank.
+#'
+#' | `data` | Draws | Intervals |
+#' |---|---|---|
+#' | Rows, with or without sampling weights | Rows with replacement; each keeps its weight | Percentile |
+#' | Rows with frequency weights | The observations that the weights count | Percentile |
+#' | A survey design | `times` sets of Rao and Wu's bootstrap weights, from `survey::as.svrepdesign()`, without a finite population correction | Wald |
+#' | A design with replicate weights | Those weights; `times` is not used | Wald |
+#'
+#' Wald intervals use the design's degrees of freedom, and the log scale for
+#' eigenvalues and the logit scale for shares. Resampling rows ignores clusters,
+#' so give a clustered sample as a design. To analyse a calibrated design or a
+#' domain, make the replicate weights first and then calibrate or subset.
+#'
+#' A component is `unstable` if it changed places in over 5% of the draws
+#' (unrotated components only), or if the standard errors of its loadings come to
+#' over 30% of their length. Its intervals are then not to be trusted, nor is any
+#' reading of it apart from its neighbours.
+#'
+#' @param fit A fit from [pca_fit()] or [pca_rotate()].
+#' @param data The rows that were fitted, in any form that [predict.briskpca()]
+#'   takes. Other rows are an error.
+#' @param times A whole number of draws, from 50 to 100,000. They follow
+#'   [set.seed()].
+#' @param level A number from 0.5 to below 1: the confidence level.
+#' @param k `NULL` or a whole number: how many leading components to report. The
+#'   default is all that stand above rounding error.
+#' @param type `NULL` or a string, as in [pca_loadings()]. The default is
+#'   `"eigenvector"`, or `"scaled"` (the pattern) for a rotated fit.
+#' @inheritParams pca_retain
+#' @return A list of class `briskpca_bootstrap`. `eigenvalues` (variances, if
+#'   rotated), `contributions`, `cumulative` and `loadings` are data frames with
+#'   `component`, `estimate`, `std.error`, `conf.low` and `conf.high`; `loadings`
+#'   also has `variable`. `stability` has each component's `swapped` share,
+#'   `relative_error` and `unstable` flag. [plot()] shows the intervals.
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE)
+#' set.seed(1)
+#' intervals <- pca_bootstrap(fit, USArrests)
+#' intervals
+#' plot(intervals)
+#'
+#' pca_bootstrap(pca_rotate(fit, 2), USArrests, times = 200)$loadings
+#' @export
+pca_bootstrap <- function(fit, data, times = 1000L, level = 0.95, k = NULL, type = NULL,
+                          weights = NULL, threads = NULL) {
+  if (missing(data) || is.null(data)) abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
+  times <- check_draws(times, "times", 50L)
+  level <- check_level(level)
+  target <- if (inherits(fit, "briskpca_rotated")) rotated_target(fit, k, type) else unrotated_target(open_fit(fit), k, type)
+  rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
+  k <- ncol(target$reference)
+
+  plan <- draw_plan(if (inherits(data, "svyrep.design")) length(data$rscales) else times, (4 + rows$table$p) * k)
+  design <- if (is_survey_design(data)) replicate_design(data, times)
+  plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else replicate_weights(design)
+  plan$draws <- ncol(plan$replicates) %||% times
+  plan <- c(plan, target[c("reference", "type", "rotation")])
+  draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)
+  failed <- count_failed_draws(draws, "resamples", if (is.null(design)) 0.5 else 0)
+
+  # The layout of a draw; see src/models/bootstrap.h.
+  part <- rep(c("eigenvalues", "contributions", "cumulative", "swapped", "loadings"), k * c(1, 1, 1, 1, rows$table$p))
+  estimate <- unname(c(target$variance, target$contribution, cumsum(target$contribution), numeric(k), target$loadings))
+  intervals <- if (is.null(design)) {
+    percentile_intervals(draws, level, threads)
+  } else {
+    replicate_intervals(draws, estimate, part, design, level)
+  }
+  swapped <- colMeans(draws[, part == "swapped", drop = FALSE], na.rm = TRUE)
+  new_bootstrap(target, split(cbind(estimate, intervals), part), swapped, list(
+    times = nrow(draws) - failed, level = level, type = target$type,
+    replicates = design$type, rotation = target$rotation$method
+  ))
+}
+
+unrotated_target <- function(fit, k, type) {
+  real <- sum(!is_null_component(fit))
+  used <- seq_len(check_count(k %||% real, "k", real))
+  type <- type %||% "eigenvector"
+  list(
+    fit = fit, loadings = pca_loadings(fit, type)[, used, drop = FALSE], type = type,
+    reference = fit$rotation[, used, drop = FALSE], rotation = NULL,
+    variance = fit$eigenvalues[used], contribution = fit$contribution[used]
+  )
+}
+
+rotated_target <- function(rotated, k, type) {
+  fit <- unrotated_fit(rotated, "fit")
+  if (!is.null(k)) abort_argument("k", "NULL for a rotated fit", k)
+  type <- check_choice(type %||% "scaled", "type", c("scaled", "correlation"))
+  list(
+    fit = fit, loadings = if (type == "scaled") rotated$loadings else per_unit_sd(rotated$loadings, fit),
+    type = type, reference = rotated$loadings / fit$sdev[1L], rotation = rotated$settings,
+    variance = rotated$variance, contribution = rotated$contribution
+  )
+}
+
+percentile_intervals <- function(draws, level, threads) {
+  summary <- run_core(cpp_summarize_draws, draws, (1 + c(-level, level)) / 2, threads = threads)
+  data.frame(std.error = summary[, 3L], conf.low = summary[, 1L], conf.high = summary[, 2L])
+}
+
+# Beyond these, a component is unstable. A relative error of 0.3 is a congruence
+# of about 0.95 between a typical draw and the fit; two tied components give 0.45.
+most_swapped <- 0.05
+most_relative_error <- 0.3
+
+new_bootstrap <- function(target, parts, swapped, settings) {
+  components <- colnames(target$loadings)
+  p <- nrow(target$loadings)
+  labelled <- function(part, ...) data.frame(..., parts[[part]], row.names = NULL)
+  size <- max(abs(target$loadings), na.rm = TRUE)
+  column_lengths <- function(x) sqrt(colSums(matrix(x / size, p)^2, na.rm = TRUE))
+  relative_error <- column_lengths(parts$loadings$std.error) / column_lengths(target$loadings)
+  # The order of rotated components is only a convention.
+  changes_places <- is.null(target$rotation) & swapped > most_swapped
+  structure(
+    list(
+      eigenvalues = labelled("eigenvalues", component = components),
+      contributions = labelled("contributions", component = components),
+      cumulative = labelled("cumulative", component = components),
+      loadings = labelled("loadings", variable = variable_names(target$fit), component = rep(components, each = p)),
+      stability = data.frame(
+        component = components, swapped = swapped, relative_error = relative_error,
+        unstable = changes_places | relative_error > most_relative_error
+      ),
+      labels = variable_labels(target$fit), settings = settings, format_version = format_version
+    ),
+    class = "briskpca_bootstrap"
+  )
+}
+
+bootstrap_heading <- function(settings) {
+  sprintf(
+    "%s%% intervals from %s %s", format(100 * settings$level), format_count(settings$times),
+    if (is.null(settings$replicates)) "bootstrap draws" else sprintf("survey replicates (%s)", settings$replicates)
+  )
+}
+
+#' @export
+print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
+  settings <- open_fit(x, "x", "briskpca_bootstrap")$settings
+  with_interval <- function(part, write) {
+    sprintf("%s [%s, %s]", write(part$estimate), write(part$conf.low), write(part$conf.high))
+  }
+  unstable <- x$stability$unstable
+  table <- cbind(
+    with_interval(x$eigenvalues, function(value) trimws(formatC(value, digits = digits, format = "g", flag = "#"))),
+    with_interval(x$contributions, format_percent), ifelse(unstable, "unstable", "")
+  )
+  dimnames(table) <- list(x$stability$component, c(if (is.null(settings$rotation)) "Eigenvalue" else "Variance", "Contribution", ""))
+  writeLines(c(bootstrap_heading(settings), ""))
+  print(utils::head(table, 10L), quote = FALSE, right = TRUE)
+  writeLines(c(
+    if (nrow(table) > 10L) paste0("... and ", count_of(nrow(table) - 10L, "more component"), "."),
+    "",
+    if (any(unstable)) "Unstable components mix with others between samples; do not read them singly.",
+    "The intervals of the loadings are in $loadings."
+  ))
+  invisible(x)
+}

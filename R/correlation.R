@@ -1,0 +1,127 @@
+#' Spearman and polychoric correlations
+#'
+#' `pca_fit(correlation = "spearman")` and `"polychoric"` analyse those
+#' correlations in place of Pearson's. Both imply `scale. = TRUE`, use the
+#' weights, and take `missing = "omit"`, `"fail"` or `"pairwise"`. The matrix is
+#' in `fit$details$correlations`.
+#'
+#' # Spearman
+#'
+#' Pearson's correlation of the midranks. With weights, a value's rank is the
+#' weight below it plus half the weight at it. Under `"pairwise"`, each column
+#' is ranked once among the values it has, whereas [cor()] ranks again for each
+#' pair.
+#'
+#' # Polychoric
+#'
+#' A column is ordinal if it is an ordered factor or has at most 12 distinct
+#' values, which covers scales from 0 to 10. Two ordinal columns get their
+#' polychoric correlation, an ordinal and a continuous one their polyserial
+#' correlation, and two continuous ones Pearson's. The cuts come from each
+#' column's own margin, and each correlation then maximises the likelihood of
+#' its pair.
+#'
+#' Unused levels and empty cells need no correction, with one exception. A
+#' single empty cell would put the estimate for a 2 x 2 table at 1 or -1, so it
+#' gets half an observation, with the margins kept. A correlation that still
+#' reaches its bound of 0.9999 gives a warning. So does a matrix with negative
+#' eigenvalues, which is repaired as under `missing = "pairwise"`.
+#'
+#' # Scores
+#'
+#' Scores are the standardised values times the eigenvectors, not estimates of
+#' ranks or latent variables. So [predict()], [coef()] and [pca_formula()]
+#' reproduce them, and the fit holds no table of the data's values. The
+#' eigenvalues describe the analysed correlations: the scores have other
+#' variances and are slightly correlated, as `fit$details$score_covariance`
+#' shows.
+#'
+#' @name pca_correlations
+#' @examples
+#' fit <- pca_fit(mtcars[c("mpg", "wt", "cyl", "gear", "carb")], correlation = "polychoric")
+#' fit
+#' round(fit$details$correlations, 2)
+NULL
+
+correlation_failures <- list(
+  too_many_columns = c(
+    "This analysis forms the whole correlation matrix, and takes at most 5,000 columns.",
+    i = "Select fewer columns."
+  ),
+  too_many_levels = c(
+    "{subject} {cli::qty(count)}{?has/have} over 100 levels, too many for polychoric correlations.",
+    i = "Merge levels, or convert with {.fn as.integer} to treat them as continuous."
+  )
+)
+
+# `scale_given` says whether the user set `scale.`.
+add_correlation_options <- function(options, correlation, blueprint, scale_given) {
+  options$correlation <- check_choice(correlation, "correlation", c("pearson", "spearman", "polychoric"))
+  if (!isTRUE(options$center) || (scale_given && !isTRUE(options$scale))) {
+    abort_briskpca("argument", c(
+      "{.code correlation = \"{correlation}\"} always centres and scales the columns.",
+      i = "Leave out {.arg center} and {.arg scale.}."
+    ))
+  }
+  if (options$missing == "impute") {
+    abort_briskpca("argument", c(
+      "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} cannot use.",
+      i = "Use {.code missing = \"pairwise\"}."
+    ))
+  }
+  options$scale <- TRUE
+  options$ordered_factors <- which(blueprint$names %in% blueprint$variables[ordered_variables(blueprint)])
+  options
+}
+
+ordered_variables <- function(blueprint) {
+  which(vapply(blueprint$rules, function(rule) !is.null(rule$levels), NA))
+}
+
+fit_correlation <- function(table, options, threads) {
+  core <- run_core(cpp_fit_correlation, table, options, threads = threads, messages = correlation_failures)
+  dimnames(core$details$correlations) <- list(table$names, table$names)
+  if (options$correlation == "polychoric") {
+    report_polychoric(core$details, table$names)
+    # Under "pairwise", the repair is reported with the gaps.
+    if (options$missing != "pairwise" || sum(core$gaps$cells) == 0L) {
+      report_repair(core$details, "polychoric")
+    }
+  }
+  core
+}
+
+report_polychoric <- function(details, names) {
+  if (!any(details$ordinal)) {
+    warn_briskpca("not_ordinal", c(
+      "No column is ordinal, so all the correlations are Pearson's.",
+      i = "Make a column with over 12 distinct values ordinal with {.fn ordered}."
+    ))
+  }
+  if (length(details$extreme_columns) > 0L) {
+    columns <- columns_phrase(column_labels(names, details$extreme_columns))
+    warn_briskpca("extreme_correlation", c(
+      "{columns} have correlations at the bound of 0.9999, which are not to be trusted.",
+      i = "Merge rare levels, or remove a column that repeats another."
+    ))
+  }
+}
+
+correlation_kind <- function(fit) fit$settings$correlation %||% "pearson"
+
+correlation_notes <- function(fit) {
+  if (correlation_kind(fit) == "pearson") {
+    return(NULL)
+  }
+  continuous <- column_labels(rownames(fit$rotation), which(!fit$details$ordinal))
+  filled <- fit$details$filled_tables
+  c(
+    if (length(continuous) > 0L) {
+      paste0("Taken as continuous, with polyserial or Pearson correlations: ", enumerate(continuous), ".")
+    },
+    if (filled > 0L) {
+      paste0("Half an observation was put in the empty cell of ", count_of(filled, "2 x 2 table"), ".")
+    },
+    "Scores are the standardised values times the loadings; their variances are not the eigenvalues."
+  )
+}

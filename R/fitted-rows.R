@@ -1,0 +1,131 @@
+# A fit keeps no copy of its data, so analyses that need the rows are given them
+# again. This file reads them as the fit did, and proves that they are the same.
+
+# Imputation, the least exact step, repeats to well within this relative error.
+same_data_tolerance <- 1e-6
+
+# Returns the `table`, the `options` of the fit for the C++ core, the rows that
+# were `used`, and the analysed matrix divided by its trace as `shares`.
+fitted_rows <- function(fit, data, weights, env, threads = NULL) {
+  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, env, "data")
+  options <- refit_options(fit)
+  options$weights <- fitted_weights(fit, data, weights, table)
+  analysed <- run_core(cpp_analysed_matrix, table, options, threads = threads, messages = correlation_failures)
+  check_same_data(fit, analysed)
+  list(table = table, options = options, used = analysed$used, shares = analysed$shares)
+}
+
+refit_options <- function(fit) {
+  settings <- fit$settings
+  options <- list(
+    center = if (settings$centered) TRUE else unname(fit$center),
+    scale = if (settings$scaled) TRUE else unname(fit$scale),
+    weight_type = settings$weight_type %||% "sampling",
+    missing = settings$missing,
+    divisor = settings$divisor,
+    correlation = "pearson",
+    impute_rank = if (settings$missing == "impute") length(fit$details$shrinkage)
+  )
+  if (correlation_kind(fit) == "pearson") {
+    return(options)
+  }
+  add_correlation_options(options, correlation_kind(fit), fit$blueprint, FALSE)
+}
+
+fitted_weights <- function(fit, data, weights, table) {
+  if (rlang::is_string(weights)) weights <- column_at(data, find_columns(data, weights, "weights"))
+  if (is.null(weights) && is_survey_design(data)) weights <- unpack_design(data)$weights
+  if (!is.null(weights)) {
+    return(check_weights(weights, table))
+  }
+  if (is.null(fit$settings$weight_type)) {
+    return(NULL)
+  }
+  stored <- fit$rows$weights
+  if (length(stored) > 0L && length(stored) + length(fit$na.action) == table$n) {
+    return(replace(numeric(table$n), setdiff(seq_len(table$n), fit$na.action), stored))
+  }
+  if (length(stored) != table$n) {
+    abort_briskpca("weights", c(
+      "The fit is weighted, but holds no weights for the {table$n} rows of {.arg data}.",
+      i = "Supply the rows that were fitted, and their {.arg weights}."
+    ))
+  }
+  stored
+}
+
+check_same_data <- function(fit, analysed) {
+  residual <- analysed$shares %*% fit$rotation - scale_columns(fit$rotation, fit$contribution)
+  first_sd <- analysed$total_sd * sqrt(fit$contribution[[1L]])
+  errors <- c(residual, first_sd / fit$sdev[1L] - 1, analysed$n / fit$n - 1)
+  if (max(abs(errors), na.rm = TRUE) > same_data_tolerance) {
+    abort_briskpca("other_data", c(
+      "{.arg data} does not reproduce the fit.",
+      x = if (isTRUE(analysed$n != fit$n)) "It gives n = {format_count(analysed$n)}, where the fit has {format_count(fit$n)}.",
+      i = "Supply the rows that were fitted, after any {.arg subset} and with the same weights."
+    ))
+  }
+}
+
+# The most cells that frequency weights may be written out to: 800 MB.
+most_repeated_cells <- 1e8
+
+# Shuffling and holding out must act on observations, so a row that stands for
+# several is written out that many times.
+single_observations <- function(rows) {
+  counts <- rows$options$weights[rows$used]
+  if (is.null(counts) || rows$options$weight_type != "frequency") {
+    return(rows)
+  }
+  check_frequencies(counts, most_repeated_cells / rows$table$p)
+  p <- rows$table$p
+  values <- run_core(cpp_materialize, rows$table, list(center = numeric(p), scale = rep(1, p)))
+  rows$table <- table_of(values[rep(rows$used, counts), , drop = FALSE])
+  rows$options$weights <- NULL
+  rows$used <- seq_len(rows$table$n)
+  rows
+}
+
+check_frequencies <- function(counts, most) {
+  if (any(counts != round(counts)) || sum(counts) > most) {
+    abort_briskpca("weights", c(
+      "To be resampled, frequency weights must be whole numbers that add up to at most {format_count(floor(most))}.",
+      i = "If they are not counts, fit with {.code weight_type = \"sampling\"}."
+    ))
+  }
+}
+
+require_centered <- function(fit, analysis) {
+  if (!fit$settings$centered) {
+    abort_briskpca("uncentered", c(
+      "{analysis} needs a fit that is centred on its means.",
+      i = "Fit again with {.code center = TRUE}."
+    ))
+  }
+}
+
+require_sample_size <- function(fit, analysis) {
+  if (is.na(fit$n)) {
+    abort_briskpca("unknown_n", c("{analysis} needs the sample size.", i = "Give {.fn pca_cov} its {.arg n}."))
+  }
+}
+
+# Kish's effective sample size under sampling weights, and otherwise n.
+effective_size <- function(fit) {
+  if (!identical(fit$settings$weight_type, "sampling")) {
+    return(fit$n)
+  }
+  weights <- fit$rows$weights
+  if (is.null(weights)) {
+    abort_briskpca("weights", c(
+      "The effective sample size depends on the weights, which this fit does not hold.",
+      i = "Fit again with {.code retx = TRUE}."
+    ))
+  }
+  weights <- weights[weights > 0 & !is.na(fit$x[, 1L])] / max(weights)
+  sum(weights)^2 / sum(weights^2)
+}
+
+# The share of the total variance of every component, kept or not; NA where the
+# solver did not compute it.
+all_shares <- function(fit) (fit$sdev / fit$sdev[1L])^2 * fit$contribution[[1L]]

@@ -1,0 +1,149 @@
+#' A table of loadings for publication
+#'
+#' Variables are grouped by the component on which they load most, and small
+#' loadings are left blank. Loadings are per SD of the variable, so that the
+#' threshold means the same in any units: they are correlations or, after an
+#' oblique rotation, the standardised pattern. Communalities are shares of each
+#' variable's variance.
+#'
+#' The table prints as text, and as a Markdown table in a knitr document.
+#'
+#' @param fit A fit from [pca_fit()], [pca_cov()] or [pca_rotate()].
+#' @param k `NULL` or a whole number of components. The default is all that a
+#'   truncated or rotated fit kept, and otherwise those that reach 80%.
+#' @param threshold A number from 0 to 1. Smaller loadings are blank.
+#' @param sort A flag: whether to sort the variables.
+#' @param labels `NULL` or a character vector, named by variable, that adds to
+#'   the labels which the data carried.
+#' @param digits A whole number of decimals, up to 15.
+#' @return A list of class `briskpca_loadings_table`. `as.data.frame()` gives its
+#'   numbers unrounded, with NA for blanks and the variance rows last; `format()`
+#'   gives its text as a character matrix.
+#' @examples
+#' rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2)
+#' table <- pca_table(rotated, threshold = 0.4, labels = c(wt = "Weight", hp = "Horsepower"))
+#' table
+#' as.data.frame(table)
+#' @export
+pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL, digits = 2L) {
+  if (!is_number(threshold) || threshold < 0 || threshold > 1) abort_argument("threshold", "a number from 0 to 1", threshold)
+  table <- if (inherits(fit, "briskpca_rotated")) rotated_summary(fit, k) else unrotated_summary(open_fit(fit), k)
+  table$labels <- relabel(table$labels, table$variables, labels)
+  if (check_flag(sort, "sort")) {
+    rows <- loading_order(table$loadings)
+    table$loadings <- table$loadings[rows, , drop = FALSE]
+    for (field in c("variables", "labels", "communalities")) table[[field]] <- table[[field]][rows]
+  }
+  table$loadings[which(abs(table$loadings) < threshold)] <- NA
+  table$threshold <- threshold
+  table$digits <- check_count(digits, "digits", 15L)
+  table$format_version <- format_version
+  structure(table, class = "briskpca_loadings_table")
+}
+
+unrotated_summary <- function(fit, k) {
+  used <- seq_len(check_count(k %||% default_count(fit), "k", kept_count(fit)))
+  loadings <- pca_loadings(fit, "correlation")[, used, drop = FALSE]
+  list(
+    title = paste("Unrotated components of the", matrix_name(fit)),
+    variables = variable_names(fit), labels = variable_labels(fit),
+    loadings = loadings, communalities = rowSums(loadings^2),
+    variance = fit$eigenvalues[used], contribution = fit$contribution[used]
+  )
+}
+
+rotated_summary <- function(rotated, k = NULL) {
+  fit <- open_fit(rotated, "fit", "briskpca_rotated")[["fit"]] %||%
+    list(rotation = rotated$loadings, column_sd = 1)
+  if (!is.null(k)) abort_argument("k", "NULL for a rotated fit", k)
+  loadings <- per_unit_sd(rotated$loadings, fit)
+  list(
+    title = rotation_heading(rotated),
+    variables = variable_names(fit), labels = variable_labels(fit),
+    loadings = loadings, communalities = rowSums(loadings * per_unit_sd(rotated$structure, fit)),
+    variance = rotated$variance, contribution = rotated$contribution,
+    phi = if (is_oblique(rotated$settings)) rotated$phi
+  )
+}
+
+relabel <- function(labels, variables, given) {
+  if (is.null(given)) {
+    return(labels)
+  }
+  if (!is.character(given) || anyNA(given) || !any(names(given) %in% variables)) {
+    abort_argument("labels", "a character vector named by the fit's variables", given)
+  }
+  ifelse(variables %in% names(given), given[match(variables, names(given))], labels)
+}
+
+# By the component of each variable's largest loading, and then by its size.
+loading_order <- function(loadings) {
+  sizes <- abs(loadings)
+  home <- max.col(sizes, "first")
+  order(home, -sizes[cbind(seq_along(home), home)])
+}
+
+#' @export
+as.data.frame.briskpca_loadings_table <- function(x, ...) {
+  table <- open_fit(x, "x", "briskpca_loadings_table")
+  footer <- c("Variance", "Contribution", "Cumulative", sprintf("Correlation with %s", rownames(table$phi)))
+  data.frame(
+    variable = c(table$variables, rep(NA, length(footer))),
+    label = c(table$labels, footer),
+    rbind(unname(table$loadings), table$variance, table$contribution, cumsum(table$contribution), unname(table$phi)),
+    communality = c(unname(table$communalities), rep(NA, length(footer))),
+    row.names = NULL
+  )
+}
+
+#' @export
+format.briskpca_loadings_table <- function(x, ...) {
+  frame <- as.data.frame(x)
+  values <- as.matrix(frame[-(1:2)])
+  text <- formatC(round(values, x$digits) + 0, digits = x$digits, format = "f")
+  variance <- length(x$variables) + 1L
+  # A variance in small units must not be shown as zero.
+  if (min(x$variance) < 0.1) text[variance, ] <- formatC(values[variance, ], digits = x$digits + 1L, format = "g")
+  text[variance + 1:2, ] <- format_percent(values[variance + 1:2, ])
+  text[is.na(values)] <- ""
+  dimnames(text) <- list(frame$label, c(colnames(x$loadings), "Communality"))
+  text
+}
+
+table_note <- function(table) {
+  paste(c(
+    if (is.null(table$phi)) "Loadings are correlations." else "Loadings are the standardised pattern.",
+    if (table$threshold > 0) sprintf("Those below %s in size are blank.", format(table$threshold))
+  ), collapse = " ")
+}
+
+#' @export
+print.briskpca_loadings_table <- function(x, ...) {
+  text <- format(x)
+  body <- seq_along(x$variables)
+  writeLines(c(x$title, ""))
+  print(rbind(text[body, , drop = FALSE], "", text[-body, ]), quote = FALSE, right = TRUE)
+  writeLines(c("", table_note(x)))
+  invisible(x)
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.briskpca_loadings_table <- function(x, ...) {
+  text <- format(x)
+  labels <- markdown_text(rownames(text))
+  footer <- -seq_along(x$variables)
+  labels[footer] <- paste0("*", labels[footer], "*")
+  cells <- rbind(c("Variable", colnames(text)), c(":------", rep("--:", ncol(text))), cbind(labels, text))
+  lines <- paste0("| ", apply(cells, 1L, paste, collapse = " | "), " |")
+  knitr::asis_output(paste(c("", "", paste0("Table: ", x$title, ". ", table_note(x)), "", lines, "", ""), collapse = "\n"))
+}
+
+# Character references stay text in Markdown, in HTML and in a table's cell alike.
+markdown_text <- function(text) {
+  text <- gsub("[[:cntrl:]]", " ", text)
+  marks <- gregexpr("[!-/:-@\\[-`{-~]", text, perl = TRUE)
+  regmatches(text, marks) <- lapply(regmatches(text, marks), function(found) {
+    sprintf("&#%d;", vapply(found, utf8ToInt, 1L))
+  })
+  text
+}

@@ -1,0 +1,188 @@
+#' Unusual rows
+#'
+#' Hotelling's T-squared is a row's squared distance from the centre within the
+#' first `k` components, each scaled to variance 1. Q is its squared distance
+#' from those components. A large T-squared is an extreme case of the usual
+#' pattern, and a large Q is a break with that pattern.
+#'
+#' # Limits
+#'
+#' A row that was fitted has drawn the components towards itself, so it has
+#' lower limits than a new one. With \eqn{\nu = n - k - 1}, they are the `level`
+#' quantiles of:
+#'
+#' | | Fitted rows | New rows |
+#' |---|---|---|
+#' | T-squared | \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} | \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} |
+#' | Q | \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} | \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} |
+#'
+#' \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
+#' freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
+#' unbiased estimate of the sum of their squares. Under sampling weights, n is
+#' Kish's effective size.
+#'
+#' The limits assume normal data and a clear gap after component `k`. Each is
+#' passed by `1 - level` of ordinary rows, so up to twice that share is flagged.
+#' Imputed cells lie close to the components, which lowers their row's Q. Many
+#' outliers can hide each other by bending the fit.
+#'
+#' @param fit A centred fit of Pearson correlations or covariances, from
+#'   [pca_fit()] or [pca_cov()].
+#' @param data Rows in any form that [predict.briskpca()] takes.
+#' @param k `NULL` or a whole number of components. The default is all that a
+#'   truncated fit kept, and otherwise those that reach 80% of the variance.
+#' @param level A number from 0.5 to below 1.
+#' @param new `NULL` or a flag: whether the rows are new to the fit. By default
+#'   they are, unless they give exactly the fit's scores. Set it to `FALSE` for a
+#'   part of the fitted rows. A fit made with `retx = FALSE` cannot tell.
+#' @param threads `NULL` or a whole number, as in [pca_fit()].
+#' @return A data frame of class `briskpca_outliers` with one row per input row:
+#'   `t2`, `t2_limit`, `q`, `q_limit`, `outlier` (either limit is passed), and
+#'   `t2_variable` and `q_variable`, the variables with the largest shares. The
+#'   matrix columns `t2_share` and `q_share` hold every variable's share, and add
+#'   up to 1 across a row. Incomplete rows give NA unless the fit imputes. If the
+#'   components span all the variables, Q and its limit are 0. [plot()] shows the
+#'   rows against the limits.
+#' @examples
+#' fit <- pca_fit(USArrests, scale. = TRUE)
+#' distances <- pca_outliers(fit, USArrests, k = 2)
+#' subset(distances, outlier)
+#' distances["Alaska", ]$q_share
+#' plot(distances)
+#' @export
+pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL) {
+  fit <- open_fit(fit)
+  if (missing(data) || is.null(data)) abort_argument("data", "the rows to check, as a fit keeps no copy", NULL)
+  check_outlier_fit(fit)
+  level <- check_level(level)
+  real <- sum(!is_null_component(fit))
+  if (is.null(k)) k <- if (kept_count(fit) < length(fit$sdev)) real else cutoff_count(fit, 0.8)
+  used <- seq_len(check_count(k, "k", real))
+
+  model <- c(known_transform(fit), list(vectors = fit$rotation[, used, drop = FALSE], sds = fit$sdev[used]))
+  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")
+  if (fit$settings$missing == "impute") {
+    table <- table_of(run_core(cpp_materialize, table, c(model, list(gap_model = gap_model(fit))), threads = threads))
+  }
+  scores <- run_core(cpp_project, table, model, model$vectors, threads = threads)
+  new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
+  limits <- outlier_limits(fit, length(used), level, new)
+  distances <- run_core(cpp_distances, table, model, threads = threads)
+  if (length(used) == nrow(fit$rotation)) {
+    distances$totals[, 2L] <- 0
+    distances$q_share[] <- NA
+  }
+  distances$totals[is.na(scores[, 1L]), ] <- NA
+  new_outliers(distances, limits, table$row_names, variable_names(fit), list(k = length(used), level = level, new = new))
+}
+
+check_outlier_fit <- function(fit) {
+  require_centered(fit, "An outlier limit")
+  require_sample_size(fit, "An outlier limit")
+  if (correlation_kind(fit) != "pearson") {
+    abort_briskpca("argument", c(
+      "The limits need eigenvalues that are the variances of the scores, which a {correlation_kind(fit)} fit lacks.",
+      i = "Look for outliers with {.code correlation = \"pearson\"}."
+    ))
+  }
+}
+
+are_fitted_scores <- function(fit, scores) {
+  if (identical(fit$settings$source, "matrix")) {
+    return(FALSE)
+  }
+  if (is.null(fit$x)) {
+    abort_briskpca("no_scores", c(
+      "This fit holds no scores, so it cannot tell whether these rows are its own.",
+      i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
+    ))
+  }
+  given <- scores[!is.na(scores[, 1L]), 1L]
+  own <- fit$x[!is.na(fit$x[, 1L]), 1L]
+  length(given) == length(own) && max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
+}
+
+outlier_limits <- function(fit, k, level, new) {
+  n <- effective_size(fit)
+  freedom <- n - k - 1
+  if (freedom <= 1) {
+    abort_briskpca("too_few_rows", c(
+      "Limits for {k} component{?s} need n above {k + 2}, but the fit has {signif(n, 4)}.",
+      i = "Lower {.arg k}."
+    ))
+  }
+  # The formulas are for variances with divisor n - 1.
+  unbiased <- if (fit$settings$divisor == "n") fit$n / (fit$n - 1) else 1
+  t2 <- if (new) {
+    k * (n^2 - 1) / (n * (n - k)) * stats::qf(level, k, n - k)
+  } else {
+    (n - 1)^2 / n * stats::qbeta(level, k / 2, freedom / 2)
+  }
+  list(t2 = unbiased * t2, q = unbiased * residual_limit(fit, k, n, level, new))
+}
+
+# Residuals are treated as those of a regression on the k scores, with h
+# directions of equal variance.
+residual_limit <- function(fit, k, n, level, new) {
+  if (k == nrow(fit$rotation)) {
+    return(0)
+  }
+  if (isTRUE(k >= fit$rank)) {
+    # Fitted rows leave only rounding error, so anything clearly above it is unusual.
+    return(.Machine$double.eps * fit$total_variance)
+  }
+  rest <- all_shares(fit)[-seq_len(k)]
+  if (anyNA(rest)) {
+    abort_briskpca("truncated", c(
+      "The limit of Q needs all the eigenvalues, and this fit computed only the leading ones.",
+      i = "Fit again with {.code solver = \"svd\"}."
+    ))
+  }
+  freedom <- n - k - 1
+  squares <- (sum(rest^2) - sum(rest)^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
+  h <- min(sum(rest)^2 / max(squares, 0), nrow(fit$rotation) - k)
+  theta <- sum(rest) * fit$total_variance * (n - 1) / freedom
+  if (new) {
+    theta * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
+  } else {
+    theta * freedom^2 / n * stats::qbeta(level, h / 2, h * (freedom - 1) / 2)
+  }
+}
+
+new_outliers <- function(distances, limits, row_names, variables, settings) {
+  t2 <- distances$totals[, 1L]
+  q <- distances$totals[, 2L]
+  result <- data.frame(
+    t2 = t2, t2_limit = rep(limits$t2, length(t2)), q = q, q_limit = rep(limits$q, length(q)),
+    outlier = t2 > limits$t2 | q > limits$q,
+    t2_variable = variables[max.col(distances$t2_share, "first")],
+    q_variable = variables[max.col(distances$q_share, "first")]
+  )
+  if (!is.null(row_names)) row.names(result) <- make.unique(paste(row_names))
+  for (share in c("t2_share", "q_share")) {
+    result[[share]] <- `colnames<-`(distances[[share]], variables)
+  }
+  structure(result, settings = settings, format_version = format_version, class = c("briskpca_outliers", "data.frame"))
+}
+
+# NULL once selecting columns has dropped the settings.
+outlier_heading <- function(outliers) {
+  settings <- attr(outliers, "settings")
+  if (is.null(settings)) {
+    return(NULL)
+  }
+  open_fit(structure(attributes(outliers)["format_version"], class = "briskpca_outliers"), "x", "briskpca_outliers")
+  sprintf(
+    "%s%% limits for %s rows, with %s", format(100 * settings$level),
+    if (settings$new) "new" else "fitted", count_of(settings$k, "component")
+  )
+}
+
+#' @export
+print.briskpca_outliers <- function(x, digits = 3L, ...) {
+  writeLines(as.character(outlier_heading(x)))
+  shown <- as.data.frame(x)
+  if ("outlier" %in% names(shown)) shown[c("t2_share", "q_share")] <- NULL
+  print(shown, digits = digits, ...)
+  invisible(x)
+}

@@ -1,0 +1,207 @@
+#' How many components to keep
+#'
+#' Applies one rule, or compares several.
+#'
+#' | Rule | Keeps |
+#' |---|---|
+#' | `"cumulative"` | The fewest components whose cumulative contribution reaches `cutoff` |
+#' | `"kaiser"` | Those with an eigenvalue above the mean, which is 1 for correlations |
+#' | `"elbow"` | Those before the eigenvalue that lies furthest below the line from the first to the last |
+#' | `"parallel"` | The leading components that exceed the `level` quantile of data without structure |
+#' | `"cv"` | The number that best predicts held-out cells |
+#'
+#' # Parallel analysis
+#'
+#' Given `data`, each draw shuffles every column and is analysed as the fit was,
+#' with its weights, gaps and kind of correlation. Without `data`, the draws are
+#' independent normal columns with the fit's variances and sample size (Kish's
+#' effective size, under sampling weights). That suits only Pearson correlations
+#' of complete rows, so other fits need `data`. Neither way knows of clusters.
+#'
+#' # Cross-validation
+#'
+#' Scoring whole held-out rows always favours more components, because each
+#' value helps to predict itself. Here the components are fitted without one
+#' fold of rows, and each cell of those rows is predicted by least squares from
+#' the other cells of its row. Up to 100 components are tried. The rule is
+#' cautious when there are few variables per component.
+#'
+#' @inheritParams pca_adequacy
+#' @param rule A character vector of rules, or `"all"`: every rule, less those
+#'   that need `data` or a sample size that is not there.
+#' @param cutoff `NULL` or a number up to 1. The default is the fit's, or 0.8.
+#' @param data `NULL`, or the rows that were fitted, in any form that
+#'   [predict.briskpca()] takes.
+#' @param draws A whole number from 200 to 100,000, for parallel analysis.
+#' @param level A number from 0.5 to below 1: the quantile of those draws.
+#' @param folds A whole number from 2 to 1,000, for cross-validation.
+#' @param threads `NULL` or a whole number, as in [pca_fit()].
+#' @return A list of class `briskpca_retention`. `k` is an integer, named by rule
+#'   if there are several. It may be 0, and is NA with a warning if the fit
+#'   stopped too early to tell. `evidence` is a data frame with one row per
+#'   component: `eigenvalue`, `cumulative` and, for those rules, the `parallel`
+#'   threshold and the `cv_error` relative to predicting every cell by its mean.
+#'   [plot()] shows it.
+#' @examples
+#' fit <- pca_fit(mtcars, scale. = TRUE)
+#' pca_retain(fit)$k
+#'
+#' set.seed(1)
+#' comparison <- pca_retain(fit, "all", data = mtcars)
+#' comparison
+#' plot(comparison)
+#' @export
+pca_retain <- function(fit, rule = "cumulative", cutoff = NULL, data = NULL, weights = NULL,
+                       draws = 200L, level = 0.95, folds = 10L, threads = NULL) {
+  fit <- open_fit(fit)
+  rules <- retention_rules(rule, fit, data)
+  settings <- list(
+    cutoff = fit_cutoff(fit, cutoff), draws = check_draws(draws, "draws", 200L),
+    level = check_level(level), folds = check_folds(folds), shuffled = !is.null(data)
+  )
+  rows <- NULL
+  if (any(rules %in% c("parallel", "cv"))) {
+    check_resampling_rule(fit)
+    if (!is.null(data)) rows <- single_observations(fitted_rows(fit, data, weights, parent.frame(), threads))
+  }
+
+  shares <- all_shares(fit)
+  evidence <- data.frame(component = seq_along(shares), eigenvalue = fit$sdev^2, cumulative = pmin(cumsum(shares), 1))
+  k <- c(
+    cumulative = cutoff_count(evidence, settings$cutoff),
+    kaiser = leading_count(shares, 1 / nrow(fit$rotation)),
+    elbow = elbow_count(shares)
+  )
+  if ("parallel" %in% rules) {
+    thresholds <- parallel_thresholds(fit, rows, settings, threads)
+    evidence$parallel <- thresholds * fit$total_variance
+    k[["parallel"]] <- leading_count(shares, thresholds)
+  }
+  if ("cv" %in% rules) {
+    errors <- cell_errors(rows, settings$folds, threads)
+    evidence$cv_error <- errors[evidence$component + 1L]
+    k[["cv"]] <- which(errors <= min(errors) + 1e-10)[1L] - 1L
+  }
+  k <- k[rules]
+  report_undecided(k)
+  structure(
+    list(
+      k = if (length(k) > 1L) k else unname(k), rule = rules, evidence = evidence,
+      mean_eigenvalue = fit$total_variance / nrow(fit$rotation), settings = settings,
+      format_version = format_version
+    ),
+    class = "briskpca_retention"
+  )
+}
+
+rule_titles <- c(
+  cumulative = "Cumulative", kaiser = "Kaiser", elbow = "Elbow",
+  parallel = "Parallel analysis", cv = "Cross-validation"
+)
+
+retention_rules <- function(rule, fit, data) {
+  needing_data <- if (is.null(data)) c("cv", if (!suits_normal_draws(fit)) "parallel")
+  if (identical(rule, "all")) {
+    unsuited <- if (!fit$settings$centered) c("parallel", "cv") else if (is.null(data) && is.na(fit$n)) "parallel"
+    return(setdiff(names(rule_titles), c(needing_data, unsuited)))
+  }
+  if (!is.character(rule) || length(rule) == 0L) check_choice(rule, "rule", names(rule_titles))
+  for (name in rule) check_choice(name, "rule", names(rule_titles))
+  if (any(rule %in% needing_data)) {
+    abort_briskpca("no_data", c(
+      "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
+      i = "Supply the rows that were fitted as {.arg data}."
+    ))
+  }
+  unique(rule)
+}
+
+suits_normal_draws <- function(fit) {
+  correlation_kind(fit) == "pearson" &&
+    (fit$settings$missing %in% c("omit", "fail") || sum(fit$gaps$cells) == 0L)
+}
+
+check_folds <- function(folds) {
+  if (!is_number(folds) || !folds %in% 2:1000) abort_argument("folds", "a whole number from 2 to 1,000", folds)
+  as.integer(folds)
+}
+
+check_resampling_rule <- function(fit) {
+  require_centered(fit, "Parallel analysis or cross-validation")
+  if (nrow(fit$rotation) > 5000L) abort_failure(list(status = "too_many_columns"), NULL, correlation_failures)
+}
+
+# How many shares exceed their thresholds, by more than rounding, before the
+# first that does not.
+leading_count <- function(shares, thresholds) {
+  above <- shares > thresholds * (1 + 1e-10)
+  end <- match(TRUE, is.na(above) | !above, nomatch = length(above) + 1L)
+  if (end <= length(above) && is.na(above[end])) NA_integer_ else end - 1L
+}
+
+elbow_count <- function(shares) {
+  if (anyNA(shares)) {
+    return(NA_integer_)
+  }
+  chord <- seq(shares[1L], shares[length(shares)], length.out = length(shares))
+  max(which.max(chord - shares) - 1L, 1L)
+}
+
+parallel_thresholds <- function(fit, rows, settings, threads) {
+  plan <- draw_plan(settings$draws, length(fit$sdev))
+  shares <- if (is.null(rows)) {
+    require_sample_size(fit, "Parallel analysis")
+    sds <- fit$column_sd / max(fit$column_sd)
+    freedom <- max(round(effective_size(fit)) - 1, 1)
+    run_core(cpp_normal_shares, sds, freedom, fit$settings$scaled, plan, threads = threads)
+  } else {
+    run_core(cpp_shuffled_shares, rows$table, rows$options, plan, threads = threads)
+  }
+  count_failed_draws(shares, "shuffles")
+  run_core(cpp_summarize_draws, shares, settings$level, threads = threads)[, 1L]
+}
+
+# The error with 0, 1, 2, ... components, relative to the first.
+cell_errors <- function(rows, folds, threads) {
+  n <- length(rows$used)
+  folds <- min(folds, n)
+  most <- min(rows$table$p - 1L, n - ceiling(n / folds) - 1L, 100L)
+  if (most < 1L) {
+    abort_briskpca("too_few_rows", c(
+      "Cross-validation needs two variables, and two rows outside each fold.",
+      i = "Use another rule."
+    ))
+  }
+  errors <- run_core(cpp_cross_validate, rows$table, rows$options, draw_plan(folds, most + 1L), threads = threads)
+  count_failed_draws(errors, "folds")
+  totals <- colSums(errors, na.rm = TRUE)
+  totals / totals[1L]
+}
+
+report_undecided <- function(k) {
+  if (anyNA(k)) {
+    warn_briskpca("undecided", c(
+      "The fit computed too few eigenvalues to apply {.val {names(k)[is.na(k)]}}.",
+      i = "Fit again with more components, or with {.code solver = \"eigen\"}."
+    ))
+  }
+}
+
+#' @export
+print.briskpca_retention <- function(x, ...) {
+  settings <- open_fit(x, "x", "briskpca_retention")$settings
+  grounds <- c(
+    cumulative = sprintf("reaching %s%% of the variance", format(100 * settings$cutoff)),
+    kaiser = sprintf("eigenvalues above %.4g", x$mean_eigenvalue),
+    elbow = "before the bend of the scree",
+    parallel = sprintf(
+      "above the %s%% point of %s %s", format(100 * settings$level), format_count(settings$draws),
+      if (settings$shuffled) "shuffles" else "normal samples"
+    ),
+    cv = sprintf("least error in held-out cells, %d folds", settings$folds)
+  )
+  writeLines(c("Components to keep", paste0("  ", format(rule_titles[x$rule]), "  ", format(x$k), "  ", grounds[x$rule]), ""))
+  shown <- min(max(x$k, 0L, na.rm = TRUE) + 2L, 30L)
+  print(utils::head(x$evidence, shown), digits = 4L, row.names = FALSE)
+  invisible(x)
+}
