@@ -37,6 +37,10 @@ cpp_distances <- function(table, model, engine) {
     .Call(`_briskpca_cpp_distances`, table, model, engine)
 }
 
+cpp_symmetric_eigen <- function(matrix, engine) {
+    .Call(`_briskpca_cpp_symmetric_eigen`, matrix, engine)
+}
+
 cpp_kernel_names <- function() {
     .Call(`_briskpca_cpp_kernel_names`)
 }

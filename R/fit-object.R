@@ -74,6 +74,7 @@ new_fit <- function(core, blueprint, options, retx) {
       cutoff = options$cutoff,
       weight_type = if (!is.null(options$weights)) options$weight_type,
       missing = options$missing,
+      correlation = options$correlation,
       divisor = options$divisor
     ),
     blueprint = blueprint,
@@ -147,6 +148,12 @@ fit_scores <- function(fit) {
 cutoff_count <- function(fit, cutoff) {
   # The same slack as the solvers allow; see Request in src/solvers/spectrum.h.
   unname(which(fit$cumulative >= cutoff - 1e-12)[1L])
+}
+
+# How many components to use when none are named: all that a truncated fit kept,
+# and otherwise those of the 80% rule.
+default_count <- function(fit) {
+  if (kept_count(fit) < length(fit$sdev)) sum(!is_null_component(fit)) else cutoff_count(fit, 0.8)
 }
 
 fit_cutoff <- function(fit, cutoff) {

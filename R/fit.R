@@ -71,6 +71,8 @@
 #' @param impute_rank `NULL` or a whole number: the components that imputation
 #'   uses. The default is `rank.` or, without that, the number with
 #'   above-average variance when gaps hold their column's mean (at most 50).
+#' @param correlation A string: `"pearson"`, `"spearman"` or `"polychoric"`. The
+#'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along
 #'   but not analyse. See [pca_supplementary()].
 #' @param divisor A string, `"n-1"` or `"n"`: the divisor of variances.
@@ -96,7 +98,8 @@ pca_fit <- function(x, ...) UseMethod("pca_fit")
 pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol = NULL,
                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
-                            supplementary = NULL, divisor = "n-1", threads = NULL, ...) {
+                            correlation = "pearson", supplementary = NULL, divisor = "n-1",
+                            threads = NULL, ...) {
   if (...length() > 0L) check_no_dots(...)
   table <- as_table(x, weights, supplementary)
   options <- fit_options(
@@ -108,7 +111,12 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
     options <- add_gap_options(options, impute_rank)
   }
 
-  core <- run_core(cpp_fit, table, options, threads = threads)
+  core <- if (identical(correlation, "pearson")) {
+    run_core(cpp_fit, table, options, threads = threads)
+  } else {
+    options <- add_correlation_options(options, correlation, table$blueprint, !base::missing(scale.))
+    fit_correlation(table, options, threads)
+  }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   if (!is.null(extra)) {
     core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx)

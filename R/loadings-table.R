@@ -54,7 +54,7 @@ unrotated_summary <- function(fit, k) {
 
 rotated_summary <- function(rotated, k = NULL) {
   fit <- open_fit(rotated, "fit", "briskpca_rotated")[["fit"]] %||%
-    list(rotation = rotated$loadings, column_sd = 1)
+    list(loadings = rotated$loadings, column_sd = 1)
   if (!is.null(k)) abort_argument("k", "NULL for a rotated fit", k)
   loadings <- per_unit_sd(rotated$loadings, fit)
   list(

@@ -18,8 +18,10 @@ pca_loadings <- function(fit, type = "eigenvector") {
     return(fit$rotation)
   }
   scaled <- scale_columns(fit$rotation, kept_sdev(fit))
-  if (type == "scaled") scaled else scaled / ifelse(fit$column_sd > 0, fit$column_sd, NA)
+  if (type == "scaled") scaled else per_unit_sd(scaled, fit)
 }
+
+per_unit_sd <- function(loadings, fit) loadings / ifelse(fit$column_sd > 0, fit$column_sd, NA)
 
 #' Contributions and squared cosines
 #'

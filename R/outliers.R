@@ -55,9 +55,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   if (missing(data) || is.null(data)) abort_argument("data", "the rows to check, as a fit keeps no copy", NULL)
   check_outlier_fit(fit)
   level <- check_level(level)
-  real <- sum(!is_null_component(fit))
-  if (is.null(k)) k <- if (kept_count(fit) < length(fit$sdev)) real else cutoff_count(fit, 0.8)
-  used <- seq_len(check_count(k, "k", real))
+  used <- seq_len(check_count(k %||% default_count(fit), "k", sum(!is_null_component(fit))))
 
   model <- c(known_transform(fit), list(vectors = fit$rotation[, used, drop = FALSE], sds = fit$sdev[used]))
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")

@@ -57,7 +57,7 @@ matrix_name <- function(fit) {
       if (isFALSE(fit$center)) "zero" else "the given centre"
     )
   } else if (settings$scaled) {
-    "correlation matrix"
+    paste0(switch(correlation_kind(fit), spearman = "Spearman ", polychoric = "polychoric "), "correlation matrix")
   } else {
     "covariance matrix"
   }
@@ -79,7 +79,13 @@ fit_heading <- function(fit) {
 
 # What a reader should know before trusting the numbers.
 fit_notes <- function(fit) {
-  as_bullets(c(gap_note(fit), ordinal_note(fit), dominance_note(fit), degeneracy_notes(fit)))
+  as_bullets(c(
+    gap_note(fit),
+    ordinal_note(fit),
+    correlation_notes(fit),
+    dominance_note(fit),
+    degeneracy_notes(fit)
+  ))
 }
 
 as_bullets <- function(notes) {
@@ -105,8 +111,8 @@ gap_note <- function(fit) {
 }
 
 ordinal_note <- function(fit) {
-  ordinal <- which(vapply(fit$blueprint$rules, function(rule) !is.null(rule$levels), NA))
-  if (length(ordinal) > 0L) {
+  ordinal <- ordered_variables(fit$blueprint)
+  if (length(ordinal) > 0L && correlation_kind(fit) == "pearson") {
     names <- column_labels(fit$blueprint$variables, ordinal)
     paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
   }

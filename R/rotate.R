@@ -69,8 +69,10 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
   rotated$coefficients <- fit$rotation[, used, drop = FALSE] %*% map
   rotated$intercept <- drop(fit$intercept[used] %*% map)
   if (!is.null(fit$x)) rotated$x <- fit$x[, used, drop = FALSE] %*% map
-  fit$x <- NULL
   fit$rows$distances <- NULL
+  shared <- c("rows", "supplementary", "blueprint")
+  rotated[shared] <- unclass(fit)[shared]
+  fit["x"] <- list(NULL)
   rotated$fit <- fit
   rotated
 }
@@ -126,7 +128,7 @@ new_rotated <- function(loadings, settings, total_sd) {
       contribution = contribution, cumulative = cumsum(contribution),
       x = NULL, rotmat = rotmat, settings = settings, format_version = format_version
     ),
-    class = "briskpca_rotated"
+    class = c("briskpca_rotated", "briskpca_model")
   )
 }
 

@@ -23,6 +23,7 @@ pca_fit(x, ...)
   weight_type = "sampling",
   missing = "omit",
   impute_rank = NULL,
+  correlation = "pearson",
   supplementary = NULL,
   divisor = "n-1",
   threads = NULL,
@@ -78,6 +79,9 @@ weight zero are scored but not counted.}
 \item{impute_rank}{\code{NULL} or a whole number: the components that imputation
 uses. The default is \code{rank.} or, without that, the number with
 above-average variance when gaps hold their column's mean (at most 50).}
+
+\item{correlation}{A string: \code{"pearson"}, \code{"spearman"} or \code{"polychoric"}. The
+last two imply \code{scale. = TRUE}; see \link{pca_correlations}.}
 
 \item{supplementary}{\code{NULL} or a character vector of columns to carry along
 but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}

@@ -124,6 +124,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_symmetric_eigen
+SEXP cpp_symmetric_eigen(SEXP matrix, SEXP engine);
+RcppExport SEXP _briskpca_cpp_symmetric_eigen(SEXP matrixSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_symmetric_eigen(matrix, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernel_names
 std::vector<std::string> cpp_kernel_names();
 RcppExport SEXP _briskpca_cpp_kernel_names() {
@@ -322,6 +333,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_cross_validate", (DL_FUNC) &_briskpca_cpp_cross_validate, 4},
     {"_briskpca_cpp_summarize_draws", (DL_FUNC) &_briskpca_cpp_summarize_draws, 3},
     {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
+    {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},

@@ -68,8 +68,8 @@ SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP engine) {
     Prepared& prepared = estimate.prepared;
     prepared.audit = estimator.audit();
     FitResult result(runtime, table);
-    const Components fit = decompose_covariance(runtime, estimate.matrix, prepared,
-                                                as_truncation(options), result.loadings_allocator());
+    const Components fit = decompose_covariance(
+        runtime, estimate.matrix, prepared, as_truncation(options), result.loadings_allocator());
     if (Rf_asLogical(field(options, "scores")) != 0)
       result.add_scores(estimator.source(), prepared, fit, false);
     const Matrix score_covariance =
@@ -190,7 +190,8 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP engine) {
     Rcpp::RObject t2_shares;
     Rcpp::RObject q_shares;
     measure_distances(
-        runtime, *source, columns, as_matrix(field(model, "vectors")), as_vector(field(model, "sds")),
+        runtime, *source, columns, as_matrix(field(model, "vectors")),
+        as_vector(field(model, "sds")),
         {allocate_matrix(runtime, totals, n, 2), allocate_matrix(runtime, t2_shares, n, p),
          allocate_matrix(runtime, q_shares, n, p)});
     return Rcpp::List::create(Named("totals") = totals, Named("t2_share") = t2_shares,

@@ -102,7 +102,8 @@ Estimate Estimator::estimate(Runtime& runtime, const Preprocessing& options) con
     Matrix ranks = large_matrix(source_.rows(), source_.cols());
     runtime.for_each(ranks.cols(), volume(ranks.rows(), ranks.cols(), 16),
                      [&](Index j) { levels_[j].midranks(options.weights, ranks.col(j).data()); });
-    Estimate ranked = moments(runtime, DenseSource(ranks.rows(), columns_of(operand(ranks))), options);
+    Estimate ranked =
+        moments(runtime, DenseSource(ranks.rows(), columns_of(operand(ranks))), options);
     result.matrix = std::move(ranked.matrix);
     result.repair = std::move(ranked.repair);
   } else if (recipe_.correlation == Correlation::kPolychoric) {

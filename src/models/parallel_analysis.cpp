@@ -53,7 +53,8 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool cor
                     l(j, j) = random_chi(generator, freedom - static_cast<double>(j));
                     for (Index i = j + 1; i < p; ++i) l(i, j) = random_normal(generator);
                   }
-                  const Vector factors = correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
+                  const Vector factors =
+                      correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
                   l = factors.asDiagonal() * l;
                   shares.row(d) =
                       leading_shares(alone, MatrixOperator(operand(l)).gram(alone), shares.cols());

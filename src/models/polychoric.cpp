@@ -57,7 +57,8 @@ struct Categories {
     for (Index c = 0; c < count(); ++c) {
       numbers[used[c] + 1] = static_cast<std::uint8_t>(c + 1);
       if (c > 0)
-        cuts(c) = normal_cut(masses.head(used[c]).sum(), masses.tail(masses.size() - used[c]).sum());
+        cuts(c) =
+            normal_cut(masses.head(used[c]).sum(), masses.tail(masses.size() - used[c]).sum());
     }
     std::transform(column.codes.begin(), column.codes.end(), of_row.begin(),
                    [&](int code) { return numbers[code + 1]; });
@@ -156,8 +157,8 @@ double polyserial(Runtime& runtime, const Levels& x, double mean, double sd, con
 }  // namespace
 
 SparseTables latent_correlations(Runtime& runtime, const std::vector<Levels>& columns,
-                          const std::vector<std::uint8_t>& ordinal, const Prepared& prepared,
-                          const Preprocessing& options, Matrix& correlations) {
+                                 const std::vector<std::uint8_t>& ordinal, const Prepared& prepared,
+                                 const Preprocessing& options, Matrix& correlations) {
   const Index p = correlations.rows();
   const Sample& sample = prepared.sample;
   const double* weights = options.weights;
@@ -166,9 +167,8 @@ SparseTables latent_correlations(Runtime& runtime, const std::vector<Levels>& co
     if (ordinal[j] != 0) categories[j] = Categories(columns[j], weights);
   });
   const double total = sample.weight({0, sample.size()});
-  const double observation =
-      total * sample.largest_weight() /
-      options.count(sample, total, static_cast<double>(sample.size()));
+  const double observation = total * sample.largest_weight() /
+                             options.count(sample, total, static_cast<double>(sample.size()));
 
   std::atomic<Index> filled{0};
   const auto estimate = [&](Index i, Index j) {

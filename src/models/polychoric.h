@@ -16,7 +16,7 @@ struct SparseTables {
 // Replaces each entry of `correlations`, Pearson's at first, that involves an ordinal column: by
 // the polychoric correlation if both are ordinal, and by the polyserial if one is.
 SparseTables latent_correlations(Runtime& runtime, const std::vector<Levels>& columns,
-                          const std::vector<std::uint8_t>& ordinal, const Prepared& prepared,
-                          const Preprocessing& options, Matrix& correlations);
+                                 const std::vector<std::uint8_t>& ordinal, const Prepared& prepared,
+                                 const Preprocessing& options, Matrix& correlations);
 
 }  // namespace briskpca
