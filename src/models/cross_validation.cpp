@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "data/standardized_operator.h"
 #include "linalg/product.h"
 #include "linalg/symmetric_eigen.h"
 #include "models/draws.h"

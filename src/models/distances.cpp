@@ -1,5 +1,6 @@
 #include "models/distances.h"
 
+#include "data/standardized_operator.h"
 #include "linalg/product.h"
 
 namespace briskpca {

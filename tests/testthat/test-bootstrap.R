@@ -1,0 +1,96 @@
+test_that("standard errors match normal theory, and signs are aligned", {
+  withr::local_seed(1L)
+  n <- 3000L
+  # The second loadings add up to zero, so the sign rule alone would flip half the draws.
+  vectors <- cbind(c(1, 1, 1) / sqrt(3), c(1, 0, -1) / sqrt(2), c(1, -2, 1) / sqrt(6))
+  x <- random_matrix(n, 3L) %*% (c(3, 2, 1) * t(vectors))
+  fit <- pca_fit(x)
+  result <- pca_bootstrap(fit, x)
+  values <- unname(fit$eigenvalues)
+  expected <- values * sqrt(2 / n)
+  expect_within(result$eigenvalues$std.error, expected, 0.1 * expected)
+  expect_within(result$eigenvalues$conf.high - result$eigenvalues$conf.low, 3.92 * expected, 0.5 * expected)
+  mixing <- outer(values, values) / outer(values, values, `-`)^2
+  diag(mixing) <- 0
+  expected <- c(sqrt(fit$loadings^2 %*% mixing / n))
+  expect_within(result$loadings$std.error, expected, 0.15 * expected)
+  expect_false(any(result$stability$unstable))
+})
+
+test_that("tied components are flagged", {
+  withr::local_seed(1L)
+  x <- data_with_sds(c(4, 2, 1.99, 1), 500L)
+  result <- pca_bootstrap(pca_fit(x), x, 300)
+  expect_identical(result$stability$unstable, c(FALSE, TRUE, TRUE, FALSE))
+  expect_identical(pca_bootstrap(pca_fit(x, rank. = 2), x, 300)$stability$unstable, c(FALSE, TRUE))
+  expect_output(print(result), "PC2[^\n]*unstable")
+})
+
+test_that("rotation steadies components that are tied before it", {
+  withr::local_seed(1L)
+  x <- indicator_data(500L, 3L)
+  rotated <- pca_rotate(pca_fit(x, scale. = TRUE), 3, "oblimin")
+  result <- pca_bootstrap(rotated, x, 200)
+  expect_identical(result$loadings$estimate, c(rotated$loadings))
+  expect_lt(max(result$loadings$conf.high - result$loadings$conf.low), 0.2)
+  expect_false(any(result$stability$unstable))
+  expect_true(all(with(result$eigenvalues, conf.low < estimate & estimate < conf.high)))
+})
+
+test_that("each replicate repeats the whole fit", {
+  skip_if_not_installed("survey")
+  withr::local_seed(1L)
+  d <- as.data.frame(with_gaps(round(indicator_data(120L, 2L, 3L)), 0.03))
+  design <- survey::as.svrepdesign(survey::svydesign(~ rep(1:8, 15), weights = rep(1:3, 40), data = d))
+  recipes <- list(
+    list(), list(correlation = "spearman"), list(correlation = "polychoric"),
+    list(missing = "pairwise", scale. = TRUE)
+  )
+  for (recipe in recipes) {
+    fit_with <- function(...) quietly(do.call(pca_fit, c(list(...), recipe)))
+    first_share <- function(weights, data) fit_with(data, weights = weights)$contribution[[1]]
+    expected <- unname(survey::SE(survey::withReplicates(design, first_share)))
+    found <- pca_bootstrap(fit_with(~., design), design, k = 1)$contributions$std.error
+    expect_within(found, expected, 1e-8)
+  }
+})
+
+test_that("a clustered design has the standard error of its replicates", {
+  withr::local_seed(1L)
+  schools <- package_data("api", "survey")$apiclus2
+  design <- survey::svydesign(~ dnum + snum, weights = ~pw, data = schools)
+  fit <- pca_fit(~ api99 + api00 + ell + hsg + meals + emer, design, scale. = TRUE)
+  by_design <- pca_bootstrap(fit, design, 500)$eigenvalues$std.error[1L]
+  by_rows <- pca_bootstrap(fit, schools, 500)$eigenvalues$std.error[1L]
+  expect_within(c(by_design, by_rows), c(0.29, 0.22), 0.03)
+  expect_refusal(pca_bootstrap(fit, survey::calibrate(design, ~1, sum(schools$pw))), "design", "calibration")
+})
+
+test_that("frequency weights are resampled as observations", {
+  withr::local_seed(1L)
+  x <- indicator_data(40L, 1L)
+  error <- function(data, ...) pca_bootstrap(pca_fit(data, ...), data, 2000, k = 1)$eigenvalues$std.error
+  expected <- error(x[rep(1:40, 25), ])
+  expect_within(error(x, weights = rep(25, 40), weight_type = "frequency"), expected, 0.1 * expected)
+})
+
+test_that("draws follow the seed and not the threads", {
+  fit <- quietly(pca_fit(airquality[1:4], scale. = TRUE, missing = "impute"))
+  run <- function(threads) withr::with_seed(1L, pca_bootstrap(fit, airquality, 50, type = "correlation", threads = threads))
+  expect_identical(run(1L), run(2L))
+  expect_identical(run(1L)$loadings$estimate, c(pca_loadings(fit, "correlation")))
+})
+
+test_that("resamples that cannot be fitted are counted", {
+  withr::local_seed(1L)
+  x <- cbind(random_matrix(30L, 2L), rare = c(1, numeric(29)))
+  expect_warning(result <- pca_bootstrap(pca_fit(x, scale. = TRUE), x, 200), class = "briskpca_warning_failed_draws")
+  expect_within(result$settings$times, 200 * (1 - (29 / 30)^30), 25)
+})
+
+test_that("absurd sizes are refused", {
+  expect_refusal(pca_bootstrap(pca_fit(mtcars), mtcars, 1e9), "argument", "100,000")
+  x <- random_matrix(60L, 50L)
+  expect_refusal(pca_bootstrap(pca_fit(x), x, 1e5), "too_many_draws")
+  expect_refusal(pca_bootstrap(pca_fit(x)), "argument", "data")
+})

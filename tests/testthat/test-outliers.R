@@ -1,0 +1,57 @@
+test_that("the distances and their shares follow their definitions", {
+  x <- as.matrix(USArrests)
+  reference <- prcomp(x, scale. = TRUE)
+  found <- pca_outliers(pca_fit(x, scale. = TRUE), x, 2)
+  residuals <- reference$x[, 3:4] %*% t(reference$rotation[, 3:4])
+  expect_within(found$t2, rowSums(scale(reference$x[, 1:2])^2), 1e-10)
+  expect_within(found$q_share * found$q, residuals^2, 1e-10)
+  expect_within(rowSums(found$t2_share), rep(1, 50), 1e-12)
+  expect_identical(row.names(found), rownames(x))
+
+  whole <- pca_outliers(pca_fit(x), x, 4)
+  expect_within(whole$t2, mahalanobis(x, colMeans(x), cov(x)), 1e-9)
+  expect_identical(whole$outlier, whole$t2 > whole$t2_limit)
+})
+
+test_that("the limits hold their rate for fitted and for new rows", {
+  withr::local_seed(1L)
+  draw <- function() matrix(rnorm(320), 40L) * rep(c(8, 5, 1.2, 1, 1, 0.8, 0.7, 0.5), each = 40L)
+  rates <- replicate(250L, {
+    x <- draw()
+    fit <- pca_fit(x)
+    sapply(list(x, draw()), function(rows) {
+      with(pca_outliers(fit, rows, 2, level = 0.95), c(mean(t2 > t2_limit), mean(q > q_limit)))
+    })
+  })
+  expect_within(apply(rates, 1:2, mean), rep(0.05, 4), 0.01)
+})
+
+test_that("a miskeyed value is found and named, and gaps give NA", {
+  x <- indicator_data(200L, 2L)
+  fit <- pca_fit(x, scale. = TRUE)
+  rows <- x[1:3, ]
+  rows[1L, "v7"] <- 9
+  rows[2L, "v1"] <- NA
+  found <- pca_outliers(fit, rows, 2)
+  expect_identical(found$outlier, c(TRUE, NA, FALSE))
+  expect_identical(found$q_variable[1:2], c("v7", NA))
+  expect_output(print(found), "99% limits for new rows, with 2 components")
+  expect_gt(found$t2_limit[1L], pca_outliers(fit, rows, 2, new = FALSE)$t2_limit[1L])
+  expect_false(anyNA(pca_outliers(pca_fit(x, missing = "impute"), rows, 2)$q))
+  expect_identical(nrow(pca_outliers(fit, x[0L, ], 2)), 0L)
+})
+
+test_that("rounding error is not flagged when the components span the data", {
+  d <- transform(USArrests, total = Murder + Rape)
+  fit <- pca_fit(d)
+  expect_false(with(pca_outliers(fit, d, 4), any(q > q_limit)))
+  expect_true(with(pca_outliers(fit, transform(d, total = total + 0.1), 4), all(q > q_limit)))
+})
+
+test_that("fits without valid limits are refused", {
+  expect_refusal(pca_outliers(pca_fit(mtcars, retx = FALSE), mtcars), "no_scores", "new")
+  expect_refusal(pca_outliers(pca_fit(mtcars, correlation = "spearman"), mtcars), "argument", "pearson")
+  expect_refusal(pca_outliers(pca_fit(mtcars, rank. = 1, solver = "power"), mtcars), "truncated")
+  expect_refusal(pca_outliers(pca_fit(mtcars[1:4, ]), mtcars, 2), "too_few_rows")
+  expect_refusal(pca_outliers(pca_fit(mtcars), transform(mtcars, wt = Inf)), "infinite")
+})
