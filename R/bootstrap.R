@@ -9,7 +9,8 @@
 #' |---|---|---|
 #' | Rows, with or without sampling weights | Rows with replacement; each keeps its weight | Percentile |
 #' | Rows with frequency weights | The observations that the weights count | Percentile |
-#' | A survey design | `times` sets of Rao and Wu's bootstrap weights, from `survey::as.svrepdesign()`, without a finite population correction | Wald |
+#' | A survey design | The jackknife of `survey::as.svrepdesign()` | Wald |
+#' | A design with over `times` clusters | `times` sets of Rao and Wu's weights | Wald |
 #' | A design with replicate weights | Those weights; `times` is not used | Wald |
 #'
 #' Wald intervals use the design's degrees of freedom, and the log scale for

@@ -25,18 +25,26 @@ replicate_design <- function(design, times) {
   if (inherits(design, "svyrep.design")) {
     return(design)
   }
-  check_replicate_count(nrow(design), times)
   advice <- c(i = "Make replicate weights with {.fn survey::as.svrepdesign}, and calibrate or subset after that.")
   if (!is.null(design$postStrata)) {
     abort_briskpca("design", c("New replicate weights would not repeat this design's calibration.", advice))
   }
-  sampled <- design$fpc$sampsize[, 1L]
-  present <- stats::ave(as.double(!duplicated(data.frame(design$strata[[1L]], design$cluster[[1L]]))), design$strata[[1L]], FUN = sum)
-  if (any(present < 2 | present < sampled)) {
-    abort_briskpca("design", c("A stratum of this design has one cluster, or has lost clusters to a subset.", advice))
+  if (!inherits(design, "survey.design2")) {
+    abort_briskpca("design", c("Only a design from {.fn svydesign} can be resampled.", advice))
   }
+  strata <- design$strata[[1L]]
+  opens_cluster <- as.double(!duplicated(data.frame(strata, design$cluster[[1L]])))
+  if (any(stats::ave(opens_cluster, strata, FUN = sum) < design$fpc$sampsize[, 1L])) {
+    abort_briskpca("design", c("This design has lost clusters to a subset.", advice))
+  }
+  clusters <- sum(opens_cluster)
+  check_replicate_count(length(strata), min(clusters, times))
   withCallingHandlers(
-    survey::as.svrepdesign(design, type = "subbootstrap", replicates = times),
+    if (clusters <= times) {
+      survey::as.svrepdesign(design)
+    } else {
+      survey::as.svrepdesign(design, type = "subbootstrap", replicates = times)
+    },
     error = function(error) abort_briskpca("design", c("This design cannot be resampled.", advice), parent = error)
   )
 }

@@ -66,7 +66,8 @@ struct Quartimin {
     const Matrix others = (-squares).colwise() + squares.rowwise().sum();
     loss = squares.cwiseProduct(others).sum() / 4;
     gradient = -transform * (l.cwiseProduct(others).transpose() * l);
-    gradient -= axes * axes.cwiseProduct(gradient).colwise().sum().asDiagonal();
+    const Vector along = axes.cwiseProduct(gradient).colwise().sum();
+    gradient -= axes * along.asDiagonal();
   }
 
   Matrix axes;

@@ -58,11 +58,15 @@ test_that("each replicate repeats the whole fit", {
 test_that("a clustered design has the standard error of its replicates", {
   withr::local_seed(1L)
   schools <- package_data("api", "survey")$apiclus2
-  design <- survey::svydesign(~ dnum + snum, weights = ~pw, data = schools)
+  design <- survey::svydesign(~dnum, weights = ~pw, fpc = ~fpc1, data = schools)
   fit <- pca_fit(~ api99 + api00 + ell + hsg + meals + emer, design, scale. = TRUE)
   by_design <- pca_bootstrap(fit, design, 500)$eigenvalues$std.error[1L]
   by_rows <- pca_bootstrap(fit, schools, 500)$eigenvalues$std.error[1L]
-  expect_within(c(by_design, by_rows), c(0.29, 0.22), 0.03)
+  expect_printed(by_design, 0.29, 2L)
+  expect_within(by_rows, 0.22, 0.02)
+  expect_refusal(pca_bootstrap(pca_fit(~ ell + hsg, subset(design, ell > 5)), subset(design, ell > 5)), "design")
+  unclustered <- survey::svydesign(~1, weights = ~pw, data = schools)
+  expect_within(pca_bootstrap(fit, unclustered, 120)$eigenvalues$std.error[1L], by_rows, 0.04)
   expect_refusal(pca_bootstrap(fit, survey::calibrate(design, ~1, sum(schools$pw))), "design", "calibration")
 })
 

@@ -23,7 +23,7 @@ polychoric_by_quadrature <- function(counts) {
       }, a[at[1]], a[at[1] + 1L], rel.tol = 1e-11, abs.tol = 0)$value
     })))
   }
-  optimize(likelihood, c(-0.99, 0.99), maximum = TRUE, tol = 1e-9)$maximum
+  optimize(likelihood, c(-0.998, 0.998), maximum = TRUE, tol = 1e-9)$maximum
 }
 
 table_correlation <- function(counts) {
@@ -40,8 +40,10 @@ test_that("Spearman correlations are those of cor() on the complete rows", {
 
 test_that("bfi has the published first polychoric eigenvalue, and psych's matrix", {
   fit <- bfi_fit(correlation = "polychoric")
-  expect_printed(fit$eigenvalues[[1]], 5.7253, 4L)
   items <- na.omit(bfi_items())[1:6]
+  expect_within(fit$details$correlations["A1", "A2"], polychoric_by_quadrature(table(items[1:2])), 1e-7)
+  # The figure is psych's, whose search stops up to 2e-5 short of each maximum.
+  expect_within(fit$eigenvalues[[1]], 5.7253, 1e-4)
   withr::local_options(mc.cores = 1L)
   expected <- psych::polychoric(items, correct = 0, progress = FALSE)$rho
   expect_within(fit$details$correlations[1:6, 1:6], expected, 1e-4)
