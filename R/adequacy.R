@@ -57,8 +57,9 @@ check_adequacy_shape <- function(fit) {
   }
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
+    columns <- columns_phrase(column_labels(rownames(fit$rotation), constant))
     abort_briskpca("constant", c(
-      "{columns_phrase(column_labels(rownames(fit$rotation), constant))} cannot be correlated, being constant.",
+      "{columns} cannot be correlated, being constant.",
       i = "Fit again without {cli::qty(length(constant))}{?it/them}."
     ), columns = unname(constant))
   }
@@ -97,9 +98,10 @@ refuse_dependent <- function(spectrum, fit) {
     ))
   }
   dependent <- which(rowSums(spectrum$vectors[, null, drop = FALSE]^2) > 1e-10)
+  columns <- columns_phrase(column_labels(rownames(fit$rotation), dependent))
   abort_briskpca("singular", c(
     "The correlation matrix is singular, so it has no partial correlations.",
-    x = "{columns_phrase(column_labels(rownames(fit$rotation), dependent))} are linearly dependent.",
+    x = "{columns} are linearly dependent.",
     i = "Remove {sum(null)} of them, such as a total or a duplicate."
   ), columns = dependent)
 }

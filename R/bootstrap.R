@@ -7,7 +7,7 @@
 #'
 #' | `data` | Draws | Intervals |
 #' |---|---|---|
-#' | Rows, with or without sampling weights | Rows with replacement; each keeps its weight | Percentile |
+#' | Rows | Rows with replacement; each keeps any sampling weight | Percentile |
 #' | Rows with frequency weights | The observations that the weights count | Percentile |
 #' | A survey design | The jackknife of `survey::as.svrepdesign()` | Wald |
 #' | A design with over `times` clusters | `times` sets of Rao and Wu's weights | Wald |

@@ -65,7 +65,8 @@ add_correlation_options <- function(options, correlation, blueprint, scale_given
   }
   if (options$missing == "impute") {
     abort_briskpca("argument", c(
-      "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} cannot use.",
+      "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} \\
+       cannot use.",
       i = "Use {.code missing = \"pairwise\"}."
     ))
   }
@@ -122,6 +123,6 @@ correlation_notes <- function(fit) {
     if (filled > 0L) {
       paste0("Half an observation was put in the empty cell of ", count_of(filled, "2 x 2 table"), ".")
     },
-    "Scores are the standardised values times the loadings; their variances are not the eigenvalues."
+    "Scores are standardised values times loadings; their variances are not the eigenvalues."
   )
 }

@@ -10,7 +10,8 @@ most_drawn_values <- 1e8
 draw_plan <- function(draws, width) {
   if (as.double(draws) * width > most_drawn_values) {
     abort_briskpca("too_many_draws", c(
-      "{format_count(draws)} draws of {format_count(width)} values pass the limit of {format_count(most_drawn_values)} values.",
+      "{format_count(draws)} draws of {format_count(width)} values pass the limit of \\
+       {format_count(most_drawn_values)} values.",
       i = "Ask for fewer draws or fewer components."
     ))
   }

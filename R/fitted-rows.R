@@ -89,7 +89,8 @@ single_observations <- function(rows) {
 check_frequencies <- function(counts, most) {
   if (any(counts != round(counts)) || sum(counts) > most) {
     abort_briskpca("weights", c(
-      "To be resampled, frequency weights must be whole numbers that add up to at most {format_count(floor(most))}.",
+      "To be resampled, frequency weights must be whole numbers that add up to at most \\
+       {format_count(floor(most))}.",
       i = "If they are not counts, fit with {.code weight_type = \"sampling\"}."
     ))
   }

@@ -11,10 +11,12 @@
 #' lower limits than a new one. With \eqn{\nu = n - k - 1}, they are the `level`
 #' quantiles of:
 #'
-#' | | Fitted rows | New rows |
-#' |---|---|---|
-#' | T-squared | \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} | \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} |
-#' | Q | \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} | \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} |
+#' | Limit | Distribution |
+#' |---|---|
+#' | T-squared, fitted rows | \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} |
+#' | T-squared, new rows | \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} |
+#' | Q, fitted rows | \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} |
+#' | Q, new rows | \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} |
 #'
 #' \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
 #' freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
@@ -79,7 +81,8 @@ check_outlier_fit <- function(fit) {
   require_sample_size(fit, "An outlier limit")
   if (correlation_kind(fit) != "pearson") {
     abort_briskpca("argument", c(
-      "The limits need eigenvalues that are the variances of the scores, which a {correlation_kind(fit)} fit lacks.",
+      "The limits need eigenvalues that are the variances of the scores, which a \\
+       {correlation_kind(fit)} fit lacks.",
       i = "Look for outliers with {.code correlation = \"pearson\"}."
     ))
   }

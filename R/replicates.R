@@ -3,7 +3,8 @@
 check_replicate_count <- function(n, times) {
   if (as.double(n) * times > most_drawn_values) {
     abort_briskpca("too_many_draws", c(
-      "{format_count(times)} sets of {format_count(n)} weights pass the limit of {format_count(most_drawn_values)} values.",
+      "{format_count(times)} sets of {format_count(n)} weights pass the limit of \\
+       {format_count(most_drawn_values)} values.",
       i = "Lower {.arg times}."
     ))
   }

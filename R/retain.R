@@ -6,8 +6,8 @@
 #' |---|---|
 #' | `"cumulative"` | The fewest components whose cumulative contribution reaches `cutoff` |
 #' | `"kaiser"` | Those with an eigenvalue above the mean, which is 1 for correlations |
-#' | `"elbow"` | Those before the eigenvalue that lies furthest below the line from the first to the last |
-#' | `"parallel"` | The leading components that exceed the `level` quantile of data without structure |
+#' | `"elbow"` | Those before the eigenvalue furthest below the line from first to last |
+#' | `"parallel"` | The leading ones above the `level` quantile of data without structure |
 #' | `"cv"` | The number that best predicts held-out cells |
 #'
 #' # Parallel analysis
@@ -102,7 +102,10 @@ rule_titles <- c(
 retention_rules <- function(rule, fit, data) {
   needing_data <- if (is.null(data)) c("cv", if (!suits_normal_draws(fit)) "parallel")
   if (identical(rule, "all")) {
-    unsuited <- if (!fit$settings$centered) c("parallel", "cv") else if (is.null(data) && is.na(fit$n)) "parallel"
+    unsuited <- c(
+      if (!fit$settings$centered) c("parallel", "cv"),
+      if (is.null(data) && is.na(fit$n)) "parallel"
+    )
     return(setdiff(names(rule_titles), c(needing_data, unsuited)))
   }
   if (!is.character(rule) || length(rule) == 0L) check_choice(rule, "rule", names(rule_titles))

@@ -8,8 +8,8 @@
 #' |---|---|---|
 #' | `"varimax"` | Uncorrelated | Few large loadings in each column |
 #' | `"quartimax"` | Uncorrelated | Few large loadings in each row |
-#' | `"promax"` | Correlated | As in SPSS: the target is a power of the row-normalised varimax loadings |
-#' | `"promax_stats"` | Correlated | As in [stats::promax()]: the target is a power of the varimax loadings themselves |
+#' | `"promax"` | Correlated | As in SPSS: a power of the row-normalised varimax loadings |
+#' | `"promax_stats"` | Correlated | As in [stats::promax()]: a power of the raw varimax loadings |
 #' | `"oblimin"` | Correlated | Direct oblimin with delta 0 |
 #'
 #' The search starts from the unrotated axes and from nine fixed others, and
@@ -38,7 +38,7 @@
 #' | `phi` | The correlations of the components |
 #' | `communalities` | The variance of each variable that the components hold |
 #' | `variance` | The column sums of pattern times structure, which add up to the unrotated total |
-#' | `contribution`, `cumulative` | Their shares of the total variance; for a matrix, of the number of variables |
+#' | `contribution`, `cumulative` | Their shares of the total; for a matrix, of its row count |
 #' | `x` | The scores, if the fit has scores |
 #' | `rotmat` | The matrix that turns the unrotated loadings into the pattern |
 #'
