@@ -50,18 +50,25 @@ pca_adequacy <- function(fit, data = NULL, weights = NULL) {
 check_adequacy_shape <- function(fit) {
   p <- nrow(fit$rotation)
   if (p < 2L || isTRUE(fit$n <= p)) {
-    abort_briskpca("singular", c(
-      "Adequacy needs at least two variables, and more rows than variables.",
-      x = "The fit has {p} variable{?s} and n = {fit$n}."
-    ))
+    abort_briskpca(
+      "singular",
+      c(
+        "Adequacy needs at least two variables, and more rows than variables.",
+        x = "The fit has {p} variable{?s} and n = {fit$n}."
+      )
+    )
   }
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
     columns <- columns_phrase(column_labels(rownames(fit$rotation), constant))
-    abort_briskpca("constant", c(
-      "{columns} cannot be correlated, being constant.",
-      i = "Fit again without {cli::qty(length(constant))}{?it/them}."
-    ), columns = unname(constant))
+    abort_briskpca(
+      "constant",
+      c(
+        "{columns} cannot be correlated, being constant.",
+        i = "Fit again without {cli::qty(length(constant))}{?it/them}."
+      ),
+      columns = unname(constant)
+    )
   }
 }
 
@@ -75,10 +82,13 @@ whole_matrix <- function(fit, data, weights, env) {
   }
   p <- nrow(fit$rotation)
   if (kept_count(fit) + length(fit$details$negative_eigenvalues) < p) {
-    abort_briskpca("truncated", c(
-      "The fit kept {kept_count(fit)} of {p} components, too few to recover the correlations.",
-      i = "Supply {.arg data}, or fit again with every component."
-    ))
+    abort_briskpca(
+      "truncated",
+      c(
+        "The fit kept {kept_count(fit)} of {p} components, too few to recover the correlations.",
+        i = "Supply {.arg data}, or fit again with every component."
+      )
+    )
   }
   tcrossprod(scale_columns(fit$rotation, kept_sdev(fit) / fit$sdev[1L]))
 }
@@ -92,32 +102,43 @@ refuse_dependent <- function(spectrum, fit) {
     return(invisible())
   }
   if (length(fit$details$negative_eigenvalues) > 0L) {
-    abort_briskpca("singular", c(
-      "The matrix had negative eigenvalues, and is singular without them.",
-      i = "Measure adequacy on Pearson correlations of the complete rows."
-    ))
+    abort_briskpca(
+      "singular",
+      c(
+        "The matrix had negative eigenvalues, and is singular without them.",
+        i = "Measure adequacy on Pearson correlations of the complete rows."
+      )
+    )
   }
   dependent <- which(rowSums(spectrum$vectors[, null, drop = FALSE]^2) > 1e-10)
   columns <- columns_phrase(column_labels(rownames(fit$rotation), dependent))
-  abort_briskpca("singular", c(
-    "The correlation matrix is singular, so it has no partial correlations.",
-    x = "{columns} are linearly dependent.",
-    i = "Remove {sum(null)} of them, such as a total or a duplicate."
-  ), columns = dependent)
+  abort_briskpca(
+    "singular",
+    c(
+      "The correlation matrix is singular, so it has no partial correlations.",
+      x = "{columns} are linearly dependent.",
+      i = "Remove {sum(null)} of them, such as a total or a duplicate."
+    ),
+    columns = dependent
+  )
 }
 
 bartlett_sphericity <- function(eigenvalues, fit) {
   p <- length(eigenvalues)
   statistic <- -(fit$n - 1 - (2 * p + 5) / 6) * sum(log(eigenvalues))
   df <- p * (p - 1) / 2
-  exact <- correlation_kind(fit) == "pearson" && !identical(fit$settings$weight_type, "sampling") &&
+  exact <- correlation_kind(fit) == "pearson" &&
+    !identical(fit$settings$weight_type, "sampling") &&
     !(fit$settings$missing == "impute" && sum(fit$gaps$cells) > 0L)
   structure(
     list(
       statistic = c("chi-squared" = statistic),
       parameter = c(df = df),
       p.value = stats::pchisq(statistic, df, lower.tail = FALSE),
-      method = paste0("Bartlett's test of sphericity", if (!exact) " (p-value too small for this kind of fit)"),
+      method = paste0(
+        "Bartlett's test of sphericity",
+        if (!exact) " (p-value too small for this kind of fit)"
+      ),
       data.name = paste0(count_of(p, "variable"), ", n = ", format_count(fit$n))
     ),
     class = "htest"
@@ -131,11 +152,19 @@ print.briskpca_adequacy <- function(x, ...) {
     sprintf("Sampling adequacy of %s", test$data.name),
     sprintf("KMO: %.3f", x$kmo),
     paste0(test$method, ":"),
-    sprintf("  chi-squared %.2f on %s df, p-value %s", test$statistic, format_count(test$parameter), format.pval(test$p.value, 3L)),
-    "", "MSA by variable:"
+    sprintf(
+      "  chi-squared %.2f on %s df, p-value %s",
+      test$statistic,
+      format_count(test$parameter),
+      format.pval(test$p.value, 3L)
+    ),
+    "",
+    "MSA by variable:"
   ))
   print(round(x$msa, 3L))
   low <- column_labels(names(x$msa), which(x$msa < 0.5))
-  if (length(low) > 0L) writeLines(paste0("\nBelow 0.5: ", enumerate(low), "."))
+  if (length(low) > 0L) {
+    writeLines(paste0("\nBelow 0.5: ", enumerate(low), "."))
+  }
   invisible(x)
 }

@@ -48,36 +48,74 @@
 #'
 #' pca_bootstrap(pca_rotate(fit, 2), USArrests, times = 200)$loadings
 #' @export
-pca_bootstrap <- function(fit, data, times = 1000L, level = 0.95, k = NULL, type = NULL,
-                          weights = NULL, threads = NULL) {
-  if (missing(data) || is.null(data)) abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
+pca_bootstrap <- function(
+  fit,
+  data,
+  times = 1000L,
+  level = 0.95,
+  k = NULL,
+  type = NULL,
+  weights = NULL,
+  threads = NULL
+) {
+  if (missing(data) || is.null(data)) {
+    abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
+  }
   times <- check_draws(times, "times", 50L)
   level <- check_level(level)
-  target <- if (inherits(fit, "briskpca_rotated")) rotated_target(fit, k, type) else unrotated_target(open_fit(fit), k, type)
+  target <- if (inherits(fit, "briskpca_rotated")) {
+    rotated_target(fit, k, type)
+  } else {
+    unrotated_target(open_fit(fit), k, type)
+  }
   rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
   k <- ncol(target$reference)
 
-  plan <- draw_plan(if (inherits(data, "svyrep.design")) length(data$rscales) else times, (4 + rows$table$p) * k)
+  plan <- draw_plan(
+    if (inherits(data, "svyrep.design")) length(data$rscales) else times,
+    (4 + rows$table$p) * k
+  )
   design <- if (is_survey_design(data)) replicate_design(data, times)
-  plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else replicate_weights(design)
+  plan$replicates <- if (is.null(design)) {
+    frequency_replicates(rows, times)
+  } else {
+    replicate_weights(design)
+  }
   plan$draws <- ncol(plan$replicates) %||% times
   plan <- c(plan, target[c("reference", "type", "rotation")])
   draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)
   failed <- count_failed_draws(draws, "resamples", if (is.null(design)) 0.5 else 0)
 
   # The layout of a draw; see src/models/bootstrap.h.
-  part <- rep(c("eigenvalues", "contributions", "cumulative", "swapped", "loadings"), k * c(1, 1, 1, 1, rows$table$p))
-  estimate <- unname(c(target$variance, target$contribution, cumsum(target$contribution), numeric(k), target$loadings))
+  part <- rep(
+    c("eigenvalues", "contributions", "cumulative", "swapped", "loadings"),
+    k * c(1, 1, 1, 1, rows$table$p)
+  )
+  estimate <- unname(c(
+    target$variance,
+    target$contribution,
+    cumsum(target$contribution),
+    numeric(k),
+    target$loadings
+  ))
   intervals <- if (is.null(design)) {
     percentile_intervals(draws, level, threads)
   } else {
     replicate_intervals(draws, estimate, part, design, level)
   }
   swapped <- colMeans(draws[, part == "swapped", drop = FALSE], na.rm = TRUE)
-  new_bootstrap(target, split(cbind(estimate, intervals), part), swapped, list(
-    times = nrow(draws) - failed, level = level, type = target$type,
-    replicates = design$type, rotation = target$rotation$method
-  ))
+  new_bootstrap(
+    target,
+    split(cbind(estimate, intervals), part),
+    swapped,
+    list(
+      times = nrow(draws) - failed,
+      level = level,
+      type = target$type,
+      replicates = design$type,
+      rotation = target$rotation$method
+    )
+  )
 }
 
 unrotated_target <- function(fit, k, type) {
@@ -85,20 +123,30 @@ unrotated_target <- function(fit, k, type) {
   used <- seq_len(check_count(k %||% real, "k", real))
   type <- type %||% "eigenvector"
   list(
-    fit = fit, loadings = pca_loadings(fit, type)[, used, drop = FALSE], type = type,
-    reference = fit$rotation[, used, drop = FALSE], rotation = NULL,
-    variance = fit$eigenvalues[used], contribution = fit$contribution[used]
+    fit = fit,
+    loadings = pca_loadings(fit, type)[, used, drop = FALSE],
+    type = type,
+    reference = fit$rotation[, used, drop = FALSE],
+    rotation = NULL,
+    variance = fit$eigenvalues[used],
+    contribution = fit$contribution[used]
   )
 }
 
 rotated_target <- function(rotated, k, type) {
   fit <- unrotated_fit(rotated, "fit")
-  if (!is.null(k)) abort_argument("k", "NULL for a rotated fit", k)
+  if (!is.null(k)) {
+    abort_argument("k", "NULL for a rotated fit", k)
+  }
   type <- check_choice(type %||% "scaled", "type", c("scaled", "correlation"))
   list(
-    fit = fit, loadings = if (type == "scaled") rotated$loadings else per_unit_sd(rotated$loadings, fit),
-    type = type, reference = rotated$loadings / fit$sdev[1L], rotation = rotated$settings,
-    variance = rotated$variance, contribution = rotated$contribution
+    fit = fit,
+    loadings = if (type == "scaled") rotated$loadings else per_unit_sd(rotated$loadings, fit),
+    type = type,
+    reference = rotated$loadings / fit$sdev[1L],
+    rotation = rotated$settings,
+    variance = rotated$variance,
+    contribution = rotated$contribution
   )
 }
 
@@ -126,12 +174,20 @@ new_bootstrap <- function(target, parts, swapped, settings) {
       eigenvalues = labelled("eigenvalues", component = components),
       contributions = labelled("contributions", component = components),
       cumulative = labelled("cumulative", component = components),
-      loadings = labelled("loadings", variable = variable_names(target$fit), component = rep(components, each = p)),
+      loadings = labelled(
+        "loadings",
+        variable = variable_names(target$fit),
+        component = rep(components, each = p)
+      ),
       stability = data.frame(
-        component = components, swapped = swapped, relative_error = relative_error,
+        component = components,
+        swapped = swapped,
+        relative_error = relative_error,
         unstable = changes_places | relative_error > most_relative_error
       ),
-      labels = variable_labels(target$fit), settings = settings, format_version = format_version
+      labels = variable_labels(target$fit),
+      settings = settings,
+      format_version = format_version
     ),
     class = "briskpca_bootstrap"
   )
@@ -139,8 +195,14 @@ new_bootstrap <- function(target, parts, swapped, settings) {
 
 bootstrap_heading <- function(settings) {
   sprintf(
-    "%s%% intervals from %s %s", format(100 * settings$level), format_count(settings$times),
-    if (is.null(settings$replicates)) "bootstrap draws" else sprintf("survey replicates (%s)", settings$replicates)
+    "%s%% intervals from %s %s",
+    format(100 * settings$level),
+    format_count(settings$times),
+    if (is.null(settings$replicates)) {
+      "bootstrap draws"
+    } else {
+      sprintf("survey replicates (%s)", settings$replicates)
+    }
   )
 }
 
@@ -152,16 +214,24 @@ print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
   }
   unstable <- x$stability$unstable
   table <- cbind(
-    with_interval(x$eigenvalues, function(value) trimws(formatC(value, digits = digits, format = "g", flag = "#"))),
-    with_interval(x$contributions, format_percent), ifelse(unstable, "unstable", "")
+    with_interval(x$eigenvalues, function(value) {
+      trimws(formatC(value, digits = digits, format = "g", flag = "#"))
+    }),
+    with_interval(x$contributions, format_percent),
+    ifelse(unstable, "unstable", "")
   )
-  dimnames(table) <- list(x$stability$component, c(if (is.null(settings$rotation)) "Eigenvalue" else "Variance", "Contribution", ""))
+  dimnames(table) <- list(
+    x$stability$component,
+    c(if (is.null(settings$rotation)) "Eigenvalue" else "Variance", "Contribution", "")
+  )
   writeLines(c(bootstrap_heading(settings), ""))
   print(utils::head(table, 10L), quote = FALSE, right = TRUE)
   writeLines(c(
     if (nrow(table) > 10L) paste0("... and ", count_of(nrow(table) - 10L, "more component"), "."),
     "",
-    if (any(unstable)) "Unstable components mix with others between samples; do not read them singly.",
+    if (any(unstable)) {
+      "Unstable components mix with others between samples; do not read them singly."
+    },
     "The intervals of the loadings are in $loadings."
   ))
   invisible(x)

@@ -56,22 +56,34 @@ correlation_failures <- list(
 
 # `scale_given` says whether the user set `scale.`.
 add_correlation_options <- function(options, correlation, blueprint, scale_given) {
-  options$correlation <- check_choice(correlation, "correlation", c("pearson", "spearman", "polychoric"))
+  options$correlation <- check_choice(
+    correlation,
+    "correlation",
+    c("pearson", "spearman", "polychoric")
+  )
   if (!isTRUE(options$center) || (scale_given && !isTRUE(options$scale))) {
-    abort_briskpca("argument", c(
-      "{.code correlation = \"{correlation}\"} always centres and scales the columns.",
-      i = "Leave out {.arg center} and {.arg scale.}."
-    ))
+    abort_briskpca(
+      "argument",
+      c(
+        "{.code correlation = \"{correlation}\"} always centres and scales the columns.",
+        i = "Leave out {.arg center} and {.arg scale.}."
+      )
+    )
   }
   if (options$missing == "impute") {
-    abort_briskpca("argument", c(
-      "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} \\
+    abort_briskpca(
+      "argument",
+      c(
+        "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} \\
        cannot use.",
-      i = "Use {.code missing = \"pairwise\"}."
-    ))
+        i = "Use {.code missing = \"pairwise\"}."
+      )
+    )
   }
   options$scale <- TRUE
-  options$ordered_factors <- which(blueprint$names %in% blueprint$variables[ordered_variables(blueprint)])
+  options$ordered_factors <- which(
+    blueprint$names %in% blueprint$variables[ordered_variables(blueprint)]
+  )
   options
 }
 
@@ -80,7 +92,13 @@ ordered_variables <- function(blueprint) {
 }
 
 fit_correlation <- function(table, options, threads) {
-  core <- run_core(cpp_fit_correlation, table, options, threads = threads, messages = correlation_failures)
+  core <- run_core(
+    cpp_fit_correlation,
+    table,
+    options,
+    threads = threads,
+    messages = correlation_failures
+  )
   dimnames(core$details$correlations) <- list(table$names, table$names)
   if (options$correlation == "polychoric") {
     report_polychoric(core$details, table$names)
@@ -94,17 +112,23 @@ fit_correlation <- function(table, options, threads) {
 
 report_polychoric <- function(details, names) {
   if (!any(details$ordinal)) {
-    warn_briskpca("not_ordinal", c(
-      "No column is ordinal, so all the correlations are Pearson's.",
-      i = "Make a column with over 12 distinct values ordinal with {.fn ordered}."
-    ))
+    warn_briskpca(
+      "not_ordinal",
+      c(
+        "No column is ordinal, so all the correlations are Pearson's.",
+        i = "Make a column with over 12 distinct values ordinal with {.fn ordered}."
+      )
+    )
   }
   if (length(details$extreme_columns) > 0L) {
     columns <- columns_phrase(column_labels(names, details$extreme_columns))
-    warn_briskpca("extreme_correlation", c(
-      "{columns} have correlations at the bound of 0.9999, which are not to be trusted.",
-      i = "Merge rare levels, or remove a column that repeats another."
-    ))
+    warn_briskpca(
+      "extreme_correlation",
+      c(
+        "{columns} have correlations at the bound of 0.9999, which are not to be trusted.",
+        i = "Merge rare levels, or remove a column that repeats another."
+      )
+    )
   }
 }
 
@@ -118,10 +142,18 @@ correlation_notes <- function(fit) {
   filled <- fit$details$filled_tables
   c(
     if (length(continuous) > 0L) {
-      paste0("Taken as continuous, with polyserial or Pearson correlations: ", enumerate(continuous), ".")
+      paste0(
+        "Taken as continuous, with polyserial or Pearson correlations: ",
+        enumerate(continuous),
+        "."
+      )
     },
     if (filled > 0L) {
-      paste0("Half an observation was put in the empty cell of ", count_of(filled, "2 x 2 table"), ".")
+      paste0(
+        "Half an observation was put in the empty cell of ",
+        count_of(filled, "2 x 2 table"),
+        "."
+      )
     },
     "Scores are standardised values times loadings; their variances are not the eigenvalues."
   )

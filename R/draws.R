@@ -9,24 +9,33 @@ most_drawn_values <- 1e8
 # stream, so that set.seed() repeats the draws.
 draw_plan <- function(draws, width) {
   if (as.double(draws) * width > most_drawn_values) {
-    abort_briskpca("too_many_draws", c(
-      "{format_count(draws)} draws of {format_count(width)} values pass the limit of \\
+    abort_briskpca(
+      "too_many_draws",
+      c(
+        "{format_count(draws)} draws of {format_count(width)} values pass the limit of \\
        {format_count(most_drawn_values)} values.",
-      i = "Ask for fewer draws or fewer components."
-    ))
+        i = "Ask for fewer draws or fewer components."
+      )
+    )
   }
   list(draws = draws, width = width, seed = sample.int(2^50, 1L))
 }
 
 check_draws <- function(x, name, least) {
   if (!is_number(x) || x < least || x > most_draws || x != trunc(x)) {
-    abort_argument(name, sprintf("a whole number from %d to %s", least, format_count(most_draws)), x)
+    abort_argument(
+      name,
+      sprintf("a whole number from %d to %s", least, format_count(most_draws)),
+      x
+    )
   }
   as.integer(x)
 }
 
 check_level <- function(x, name = "level") {
-  if (!is_number(x) || x < 0.5 || x >= 1) abort_argument(name, "a number from 0.5 to below 1", x)
+  if (!is_number(x) || x < 0.5 || x >= 1) {
+    abort_argument(name, "a number from 0.5 to below 1", x)
+  }
   as.double(x)
 }
 
@@ -40,7 +49,9 @@ count_failed_draws <- function(draws, noun, allowed = 0.5) {
     "{failed} of {nrow(draws)} {noun} could not be fitted.",
     i = "The usual cause is a column that varies in very few rows. Remove it."
   )
-  if (failed > allowed * nrow(draws)) abort_briskpca("failed_draws", message)
+  if (failed > allowed * nrow(draws)) {
+    abort_briskpca("failed_draws", message)
+  }
   warn_briskpca("failed_draws", message)
   failed
 }

@@ -114,7 +114,8 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   core <- if (identical(correlation, "pearson")) {
     run_core(cpp_fit, table, options, threads = threads)
   } else {
-    options <- add_correlation_options(options, correlation, table$blueprint, !base::missing(scale.))
+    scale_given <- !base::missing(scale.)
+    options <- add_correlation_options(options, correlation, table$blueprint, scale_given)
     fit_correlation(table, options, threads)
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)

@@ -10,7 +10,13 @@ fitted_rows <- function(fit, data, weights, env, threads = NULL) {
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, env, "data")
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
-  analysed <- run_core(cpp_analysed_matrix, table, options, threads = threads, messages = correlation_failures)
+  analysed <- run_core(
+    cpp_analysed_matrix,
+    table,
+    options,
+    threads = threads,
+    messages = correlation_failures
+  )
   check_same_data(fit, analysed)
   list(table = table, options = options, used = analysed$used, shares = analysed$shares)
 }
@@ -33,8 +39,12 @@ refit_options <- function(fit) {
 }
 
 fitted_weights <- function(fit, data, weights, table) {
-  if (rlang::is_string(weights)) weights <- column_at(data, find_columns(data, weights, "weights"))
-  if (is.null(weights) && is_survey_design(data)) weights <- unpack_design(data)$weights
+  if (rlang::is_string(weights)) {
+    weights <- column_at(data, find_columns(data, weights, "weights"))
+  }
+  if (is.null(weights) && is_survey_design(data)) {
+    weights <- unpack_design(data)$weights
+  }
   if (!is.null(weights)) {
     return(check_weights(weights, table))
   }
@@ -46,10 +56,13 @@ fitted_weights <- function(fit, data, weights, table) {
     return(replace(numeric(table$n), setdiff(seq_len(table$n), fit$na.action), stored))
   }
   if (length(stored) != table$n) {
-    abort_briskpca("weights", c(
-      "The fit is weighted, but holds no weights for the {table$n} rows of {.arg data}.",
-      i = "Supply the rows that were fitted, and their {.arg weights}."
-    ))
+    abort_briskpca(
+      "weights",
+      c(
+        "The fit is weighted, but holds no weights for the {table$n} rows of {.arg data}.",
+        i = "Supply the rows that were fitted, and their {.arg weights}."
+      )
+    )
   }
   stored
 }
@@ -59,11 +72,16 @@ check_same_data <- function(fit, analysed) {
   first_sd <- analysed$total_sd * sqrt(fit$contribution[[1L]])
   errors <- c(residual, first_sd / fit$sdev[1L] - 1, analysed$n / fit$n - 1)
   if (max(abs(errors), na.rm = TRUE) > same_data_tolerance) {
-    abort_briskpca("other_data", c(
-      "{.arg data} does not reproduce the fit.",
-      x = if (isTRUE(analysed$n != fit$n)) "It gives n = {format_count(analysed$n)}, where the fit has {format_count(fit$n)}.",
-      i = "Supply the rows that were fitted, after any {.arg subset} and with the same weights."
-    ))
+    abort_briskpca(
+      "other_data",
+      c(
+        "{.arg data} does not reproduce the fit.",
+        x = if (isTRUE(analysed$n != fit$n)) {
+          "It gives n = {format_count(analysed$n)}, where the fit has {format_count(fit$n)}."
+        },
+        i = "Supply the rows that were fitted, after any {.arg subset} and with the same weights."
+      )
+    )
   }
 }
 
@@ -88,26 +106,35 @@ single_observations <- function(rows) {
 
 check_frequencies <- function(counts, most) {
   if (any(counts != round(counts)) || sum(counts) > most) {
-    abort_briskpca("weights", c(
-      "To be resampled, frequency weights must be whole numbers that add up to at most \\
+    abort_briskpca(
+      "weights",
+      c(
+        "To be resampled, frequency weights must be whole numbers that add up to at most \\
        {format_count(floor(most))}.",
-      i = "If they are not counts, fit with {.code weight_type = \"sampling\"}."
-    ))
+        i = "If they are not counts, fit with {.code weight_type = \"sampling\"}."
+      )
+    )
   }
 }
 
 require_centered <- function(fit, analysis) {
   if (!fit$settings$centered) {
-    abort_briskpca("uncentered", c(
-      "{analysis} needs a fit that is centred on its means.",
-      i = "Fit again with {.code center = TRUE}."
-    ))
+    abort_briskpca(
+      "uncentered",
+      c(
+        "{analysis} needs a fit that is centred on its means.",
+        i = "Fit again with {.code center = TRUE}."
+      )
+    )
   }
 }
 
 require_sample_size <- function(fit, analysis) {
   if (is.na(fit$n)) {
-    abort_briskpca("unknown_n", c("{analysis} needs the sample size.", i = "Give {.fn pca_cov} its {.arg n}."))
+    abort_briskpca(
+      "unknown_n",
+      c("{analysis} needs the sample size.", i = "Give {.fn pca_cov} its {.arg n}.")
+    )
   }
 }
 
@@ -118,10 +145,13 @@ effective_size <- function(fit) {
   }
   weights <- fit$rows$weights
   if (is.null(weights)) {
-    abort_briskpca("weights", c(
-      "The effective sample size depends on the weights, which this fit does not hold.",
-      i = "Fit again with {.code retx = TRUE}."
-    ))
+    abort_briskpca(
+      "weights",
+      c(
+        "The effective sample size depends on the weights, which this fit does not hold.",
+        i = "Fit again with {.code retx = TRUE}."
+      )
+    )
   }
   weights <- weights[weights > 0 & !is.na(fit$x[, 1L])] / max(weights)
   sum(weights)^2 / sum(weights^2)

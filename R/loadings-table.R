@@ -26,13 +26,21 @@
 #' as.data.frame(table)
 #' @export
 pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL, digits = 2L) {
-  if (!is_number(threshold) || threshold < 0 || threshold > 1) abort_argument("threshold", "a number from 0 to 1", threshold)
-  table <- if (inherits(fit, "briskpca_rotated")) rotated_summary(fit, k) else unrotated_summary(open_fit(fit), k)
+  if (!is_number(threshold) || threshold < 0 || threshold > 1) {
+    abort_argument("threshold", "a number from 0 to 1", threshold)
+  }
+  table <- if (inherits(fit, "briskpca_rotated")) {
+    rotated_summary(fit, k)
+  } else {
+    unrotated_summary(open_fit(fit), k)
+  }
   table$labels <- relabel(table$labels, table$variables, labels)
   if (check_flag(sort, "sort")) {
     rows <- loading_order(table$loadings)
     table$loadings <- table$loadings[rows, , drop = FALSE]
-    for (field in c("variables", "labels", "communalities")) table[[field]] <- table[[field]][rows]
+    for (field in c("variables", "labels", "communalities")) {
+      table[[field]] <- table[[field]][rows]
+    }
   }
   table$loadings[which(abs(table$loadings) < threshold)] <- NA
   table$threshold <- threshold
@@ -46,22 +54,30 @@ unrotated_summary <- function(fit, k) {
   loadings <- pca_loadings(fit, "correlation")[, used, drop = FALSE]
   list(
     title = paste("Unrotated components of the", matrix_name(fit)),
-    variables = variable_names(fit), labels = variable_labels(fit),
-    loadings = loadings, communalities = rowSums(loadings^2),
-    variance = fit$eigenvalues[used], contribution = fit$contribution[used]
+    variables = variable_names(fit),
+    labels = variable_labels(fit),
+    loadings = loadings,
+    communalities = rowSums(loadings^2),
+    variance = fit$eigenvalues[used],
+    contribution = fit$contribution[used]
   )
 }
 
 rotated_summary <- function(rotated, k = NULL) {
   fit <- open_fit(rotated, "fit", "briskpca_rotated")[["fit"]] %||%
     list(loadings = rotated$loadings, column_sd = 1)
-  if (!is.null(k)) abort_argument("k", "NULL for a rotated fit", k)
+  if (!is.null(k)) {
+    abort_argument("k", "NULL for a rotated fit", k)
+  }
   loadings <- per_unit_sd(rotated$loadings, fit)
   list(
     title = rotation_heading(rotated),
-    variables = variable_names(fit), labels = variable_labels(fit),
-    loadings = loadings, communalities = rowSums(loadings * per_unit_sd(rotated$structure, fit)),
-    variance = rotated$variance, contribution = rotated$contribution,
+    variables = variable_names(fit),
+    labels = variable_labels(fit),
+    loadings = loadings,
+    communalities = rowSums(loadings * per_unit_sd(rotated$structure, fit)),
+    variance = rotated$variance,
+    contribution = rotated$contribution,
     phi = if (is_oblique(rotated$settings)) rotated$phi
   )
 }
@@ -86,11 +102,22 @@ loading_order <- function(loadings) {
 #' @export
 as.data.frame.briskpca_loadings_table <- function(x, ...) {
   table <- open_fit(x, "x", "briskpca_loadings_table")
-  footer <- c("Variance", "Contribution", "Cumulative", sprintf("Correlation with %s", rownames(table$phi)))
+  footer <- c(
+    "Variance",
+    "Contribution",
+    "Cumulative",
+    sprintf("Correlation with %s", rownames(table$phi))
+  )
   data.frame(
     variable = c(table$variables, rep(NA, length(footer))),
     label = c(table$labels, footer),
-    rbind(unname(table$loadings), table$variance, table$contribution, cumsum(table$contribution), unname(table$phi)),
+    rbind(
+      unname(table$loadings),
+      table$variance,
+      table$contribution,
+      cumsum(table$contribution),
+      unname(table$phi)
+    ),
     communality = c(unname(table$communalities), rep(NA, length(footer))),
     row.names = NULL
   )
@@ -103,7 +130,9 @@ format.briskpca_loadings_table <- function(x, ...) {
   text <- formatC(round(values, x$digits) + 0, digits = x$digits, format = "f")
   variance <- length(x$variables) + 1L
   # A variance in small units must not be shown as zero.
-  if (min(x$variance) < 0.1) text[variance, ] <- formatC(values[variance, ], digits = x$digits + 1L, format = "g")
+  if (min(x$variance) < 0.1) {
+    text[variance, ] <- formatC(values[variance, ], digits = x$digits + 1L, format = "g")
+  }
   text[variance + 1:2, ] <- format_percent(values[variance + 1:2, ])
   text[is.na(values)] <- ""
   dimnames(text) <- list(frame$label, c(colnames(x$loadings), "Communality"))
@@ -111,10 +140,17 @@ format.briskpca_loadings_table <- function(x, ...) {
 }
 
 table_note <- function(table) {
-  paste(c(
-    if (is.null(table$phi)) "Loadings are correlations." else "Loadings are the standardised pattern.",
-    if (table$threshold > 0) sprintf("Those below %s in size are blank.", format(table$threshold))
-  ), collapse = " ")
+  paste(
+    c(
+      if (is.null(table$phi)) {
+        "Loadings are correlations."
+      } else {
+        "Loadings are the standardised pattern."
+      },
+      if (table$threshold > 0) sprintf("Those below %s in size are blank.", format(table$threshold))
+    ),
+    collapse = " "
+  )
 }
 
 #' @export
@@ -133,9 +169,16 @@ knit_print.briskpca_loadings_table <- function(x, ...) {
   labels <- markdown_text(rownames(text))
   footer <- -seq_along(x$variables)
   labels[footer] <- paste0("*", labels[footer], "*")
-  cells <- rbind(c("Variable", colnames(text)), c(":------", rep("--:", ncol(text))), cbind(labels, text))
+  cells <- rbind(
+    c("Variable", colnames(text)),
+    c(":------", rep("--:", ncol(text))),
+    cbind(labels, text)
+  )
   lines <- paste0("| ", apply(cells, 1L, paste, collapse = " | "), " |")
-  knitr::asis_output(paste(c("", "", paste0("Table: ", x$title, ". ", table_note(x)), "", lines, "", ""), collapse = "\n"))
+  knitr::asis_output(paste(
+    c("", "", paste0("Table: ", x$title, ". ", table_note(x)), "", lines, "", ""),
+    collapse = "\n"
+  ))
 }
 
 # Character references stay text in Markdown, in HTML and in a table's cell alike.

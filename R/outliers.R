@@ -54,15 +54,25 @@
 #' @export
 pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL) {
   fit <- open_fit(fit)
-  if (missing(data) || is.null(data)) abort_argument("data", "the rows to check, as a fit keeps no copy", NULL)
+  if (missing(data) || is.null(data)) {
+    abort_argument("data", "the rows to check, as a fit keeps no copy", NULL)
+  }
   check_outlier_fit(fit)
   level <- check_level(level)
   used <- seq_len(check_count(k %||% default_count(fit), "k", sum(!is_null_component(fit))))
 
-  model <- c(known_transform(fit), list(vectors = fit$rotation[, used, drop = FALSE], sds = fit$sdev[used]))
+  model <- c(
+    known_transform(fit),
+    list(vectors = fit$rotation[, used, drop = FALSE], sds = fit$sdev[used])
+  )
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")
   if (fit$settings$missing == "impute") {
-    table <- table_of(run_core(cpp_materialize, table, c(model, list(gap_model = gap_model(fit))), threads = threads))
+    table <- table_of(run_core(
+      cpp_materialize,
+      table,
+      c(model, list(gap_model = gap_model(fit))),
+      threads = threads
+    ))
   }
   scores <- run_core(cpp_project, table, model, model$vectors, threads = threads)
   new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
@@ -73,18 +83,27 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     distances$q_share[] <- NA
   }
   distances$totals[is.na(scores[, 1L]), ] <- NA
-  new_outliers(distances, limits, table$row_names, variable_names(fit), list(k = length(used), level = level, new = new))
+  new_outliers(
+    distances,
+    limits,
+    table$row_names,
+    variable_names(fit),
+    list(k = length(used), level = level, new = new)
+  )
 }
 
 check_outlier_fit <- function(fit) {
   require_centered(fit, "An outlier limit")
   require_sample_size(fit, "An outlier limit")
   if (correlation_kind(fit) != "pearson") {
-    abort_briskpca("argument", c(
-      "The limits need eigenvalues that are the variances of the scores, which a \\
+    abort_briskpca(
+      "argument",
+      c(
+        "The limits need eigenvalues that are the variances of the scores, which a \\
        {correlation_kind(fit)} fit lacks.",
-      i = "Look for outliers with {.code correlation = \"pearson\"}."
-    ))
+        i = "Look for outliers with {.code correlation = \"pearson\"}."
+      )
+    )
   }
 }
 
@@ -93,24 +112,31 @@ are_fitted_scores <- function(fit, scores) {
     return(FALSE)
   }
   if (is.null(fit$x)) {
-    abort_briskpca("no_scores", c(
-      "This fit holds no scores, so it cannot tell whether these rows are its own.",
-      i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
-    ))
+    abort_briskpca(
+      "no_scores",
+      c(
+        "This fit holds no scores, so it cannot tell whether these rows are its own.",
+        i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
+      )
+    )
   }
   given <- scores[!is.na(scores[, 1L]), 1L]
   own <- fit$x[!is.na(fit$x[, 1L]), 1L]
-  length(given) == length(own) && max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
+  length(given) == length(own) &&
+    max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
 }
 
 outlier_limits <- function(fit, k, level, new) {
   n <- effective_size(fit)
   freedom <- n - k - 1
   if (freedom <= 1) {
-    abort_briskpca("too_few_rows", c(
-      "Limits for {k} component{?s} need n above {k + 2}, but the fit has {signif(n, 4)}.",
-      i = "Lower {.arg k}."
-    ))
+    abort_briskpca(
+      "too_few_rows",
+      c(
+        "Limits for {k} component{?s} need n above {k + 2}, but the fit has {signif(n, 4)}.",
+        i = "Lower {.arg k}."
+      )
+    )
   }
   # The formulas are for variances with divisor n - 1.
   unbiased <- if (fit$settings$divisor == "n") fit$n / (fit$n - 1) else 1
@@ -134,10 +160,13 @@ residual_limit <- function(fit, k, n, level, new) {
   }
   rest <- all_shares(fit)[-seq_len(k)]
   if (anyNA(rest)) {
-    abort_briskpca("truncated", c(
-      "The limit of Q needs all the eigenvalues, and this fit computed only the leading ones.",
-      i = "Fit again with {.code solver = \"svd\"}."
-    ))
+    abort_briskpca(
+      "truncated",
+      c(
+        "The limit of Q needs all the eigenvalues, and this fit computed only the leading ones.",
+        i = "Fit again with {.code solver = \"svd\"}."
+      )
+    )
   }
   freedom <- n - k - 1
   squares <- (sum(rest^2) - sum(rest)^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
@@ -154,16 +183,26 @@ new_outliers <- function(distances, limits, row_names, variables, settings) {
   t2 <- distances$totals[, 1L]
   q <- distances$totals[, 2L]
   result <- data.frame(
-    t2 = t2, t2_limit = rep(limits$t2, length(t2)), q = q, q_limit = rep(limits$q, length(q)),
+    t2 = t2,
+    t2_limit = rep(limits$t2, length(t2)),
+    q = q,
+    q_limit = rep(limits$q, length(q)),
     outlier = t2 > limits$t2 | q > limits$q,
     t2_variable = variables[max.col(distances$t2_share, "first")],
     q_variable = variables[max.col(distances$q_share, "first")]
   )
-  if (!is.null(row_names)) row.names(result) <- make.unique(paste(row_names))
+  if (!is.null(row_names)) {
+    row.names(result) <- make.unique(paste(row_names))
+  }
   for (share in c("t2_share", "q_share")) {
     result[[share]] <- `colnames<-`(distances[[share]], variables)
   }
-  structure(result, settings = settings, format_version = format_version, class = c("briskpca_outliers", "data.frame"))
+  structure(
+    result,
+    settings = settings,
+    format_version = format_version,
+    class = c("briskpca_outliers", "data.frame")
+  )
 }
 
 # NULL once selecting columns has dropped the settings.
@@ -172,10 +211,16 @@ outlier_heading <- function(outliers) {
   if (is.null(settings)) {
     return(NULL)
   }
-  open_fit(structure(attributes(outliers)["format_version"], class = "briskpca_outliers"), "x", "briskpca_outliers")
+  open_fit(
+    structure(attributes(outliers)["format_version"], class = "briskpca_outliers"),
+    "x",
+    "briskpca_outliers"
+  )
   sprintf(
-    "%s%% limits for %s rows, with %s", format(100 * settings$level),
-    if (settings$new) "new" else "fitted", count_of(settings$k, "component")
+    "%s%% limits for %s rows, with %s",
+    format(100 * settings$level),
+    if (settings$new) "new" else "fitted",
+    count_of(settings$k, "component")
   )
 }
 
@@ -183,7 +228,9 @@ outlier_heading <- function(outliers) {
 print.briskpca_outliers <- function(x, digits = 3L, ...) {
   writeLines(as.character(outlier_heading(x)))
   shown <- as.data.frame(x)
-  if ("outlier" %in% names(shown)) shown[c("t2_share", "q_share")] <- NULL
+  if ("outlier" %in% names(shown)) {
+    shown[c("t2_share", "q_share")] <- NULL
+  }
   print(shown, digits = digits, ...)
   invisible(x)
 }

@@ -21,10 +21,13 @@
 #' plot(rotated)
 #' autoplot(pca_bootstrap(rotated, mtcars, times = 100), "loadings")
 #' @export
-autoplot.briskpca_rotated <- function(object, type = "loadings", ...) {
-  plots <- list(loadings = pca_plot_loadings, scores = pca_plot_scores)
-  plots[[check_choice(type, "type", names(plots))]](object, ...) +
-    ggplot2::labs(subtitle = rotation_heading(object))
+autoplot.briskpca_rotated <- function(object, type = "loadings", components = NULL, ...) {
+  plot <- if (check_choice(type, "type", c("loadings", "scores")) == "loadings") {
+    pca_plot_loadings(object, check_components(components, object, 10L), ...)
+  } else {
+    pca_plot_scores(object, components %||% 1:2, ...)
+  }
+  plot + ggplot2::labs(subtitle = rotation_heading(object))
 }
 
 #' @rdname autoplot.briskpca_rotated
@@ -35,12 +38,28 @@ autoplot.briskpca_retention <- function(object, top = 30, ...) {
   series <- retention_series(retention, check_count(top, "top"))
   stops <- retention_stops(retention, max(series$component))
   ggplot2::ggplot(series, ggplot2::aes(.data$component, .data$value)) +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$k + 0.5), stops, colour = plot_grey, linetype = "dotted") +
+    ggplot2::geom_vline(
+      ggplot2::aes(xintercept = .data$k + 0.5),
+      stops,
+      colour = plot_grey,
+      linetype = "dotted"
+    ) +
     ggplot2::geom_line(ggplot2::aes(colour = .data$series)) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$series), series[series$measured, ], show.legend = FALSE) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$series),
+      series[series$measured, ],
+      show.legend = FALSE
+    ) +
     ggplot2::geom_text(
-      ggplot2::aes(.data$k + 0.5, Inf, label = .data$label), stops,
-      angle = 90, hjust = 1.05, vjust = 1.3, size = 3
+      ggplot2::aes(
+        .data$k + 0.5,
+        Inf,
+        label = .data$label,
+        vjust = 1.5 * rank(.data$k, ties.method = "first")
+      ),
+      stops,
+      hjust = -0.05,
+      size = 3
     ) +
     ggplot2::facet_grid(ggplot2::vars(.data$panel), scales = "free_y", switch = "y") +
     ggplot2::scale_colour_manual(NULL, values = unname(plot_colors)) +
@@ -53,16 +72,23 @@ autoplot.briskpca_retention <- function(object, top = 30, ...) {
 retention_series <- function(retention, top) {
   evidence <- utils::head(retention$evidence, top)
   errors <- evidence$cv_error
-  values <- Filter(length, list(
-    Eigenvalue = evidence$eigenvalue,
-    "Parallel analysis" = evidence$parallel,
-    "Mean eigenvalue" = if ("kaiser" %in% retention$rule) rep(retention$mean_eigenvalue, nrow(evidence)),
-    # The error soars with many components, which would flatten its minimum.
-    "Held-out error" = replace(errors, which(errors > max(1.25, errors[1L])), NA)
-  ))
+  values <- Filter(
+    length,
+    list(
+      Eigenvalue = evidence$eigenvalue,
+      "Parallel analysis" = evidence$parallel,
+      "Mean eigenvalue" = if ("kaiser" %in% retention$rule) {
+        rep(retention$mean_eigenvalue, nrow(evidence))
+      },
+      # The error soars with many components, which would flatten its minimum.
+      "Held-out error" = replace(errors, which(errors > max(1.25, errors[1L])), NA)
+    )
+  )
   series <- factor(rep(names(values), each = nrow(evidence)), names(values))
   data <- data.frame(
-    component = evidence$component, value = unlist(values, use.names = FALSE), series = series,
+    component = evidence$component,
+    value = unlist(values, use.names = FALSE),
+    series = series,
     panel = ifelse(series == "Held-out error", "Held-out error", "Eigenvalue"),
     measured = series %in% c("Eigenvalue", "Held-out error")
   )
@@ -71,26 +97,36 @@ retention_series <- function(retention, top) {
 
 retention_stops <- function(retention, last) {
   shown <- which(retention$k <= last)
-  rules <- split(rule_titles[retention$rule[shown]], retention$k[shown])
-  data.frame(
-    k = as.integer(names(rules)), panel = rep("Eigenvalue", length(rules)),
-    label = sprintf("%s: %s", vapply(rules, toString, ""), names(rules))
-  )
+  k <- unname(retention$k[shown])
+  label <- sprintf("%s: %d", rule_titles[retention$rule[shown]], k)
+  data.frame(k, label, panel = rep("Eigenvalue", length(k)))
 }
 
 #' @rdname autoplot.briskpca_rotated
 #' @export
-autoplot.briskpca_bootstrap <- function(object, type = "eigenvalues", components = NULL, top = 30, ...) {
+autoplot.briskpca_bootstrap <- function(
+  object,
+  type = "eigenvalues",
+  components = NULL,
+  top = 30,
+  ...
+) {
   check_no_dots(...)
   intervals <- open_fit(object, "object", "briskpca_bootstrap")
   check_choice(type, "type", c("eigenvalues", "contributions", "loadings"))
   model <- bootstrap_model(intervals)
-  components <- check_components(components, model, if (type == "loadings") 5L else check_count(top, "top"))
+  components <- check_components(
+    components,
+    model,
+    if (type == "loadings") 10L else check_count(top, "top")
+  )
   plot <- if (type == "loadings") {
     data <- variable_data(model, model$loadings, components, top)
     flagged <- intervals$stability$unstable[components]
     levels(data$title)[flagged] <- paste0(levels(data$title)[flagged], "\nunstable")
-    variable_bars(data, "Loading") + interval_layer(data, intervals) + variables_caption(model, data)
+    variable_bars(data, "Loading") +
+      interval_layer(data, intervals) +
+      variables_caption(model, data)
   } else {
     variance_intervals(intervals, type, components)
   }
@@ -101,7 +137,11 @@ autoplot.briskpca_bootstrap <- function(object, type = "eigenvalues", components
 bootstrap_model <- function(intervals) {
   variables <- intervals$loadings$variable[seq_along(intervals$labels)]
   list(
-    loadings = matrix(intervals$loadings$estimate, length(variables), dimnames = list(variables, intervals$stability$component)),
+    loadings = matrix(
+      intervals$loadings$estimate,
+      length(variables),
+      dimnames = list(variables, intervals$stability$component)
+    ),
     contribution = intervals$contributions$estimate,
     blueprint = list(labels = stats::setNames(intervals$labels, variables))
   )
@@ -113,10 +153,19 @@ variance_intervals <- function(intervals, type, components) {
   data$stability <- ifelse(intervals$stability$unstable[components], "Unstable", "Stable")
   shares <- type == "contributions"
   ggplot2::ggplot(data, ggplot2::aes(.data$component, .data$estimate, colour = .data$stability)) +
-    ggplot2::geom_pointrange(ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high), size = 0.2) +
-    ggplot2::scale_colour_manual(NULL, values = c(Stable = plot_colors[["blue"]], Unstable = plot_colors[["vermilion"]])) +
+    ggplot2::geom_pointrange(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      size = 0.2
+    ) +
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = c(Stable = plot_colors[["blue"]], Unstable = plot_colors[["vermilion"]])
+    ) +
     ggplot2::scale_x_discrete(NULL, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
-    ggplot2::scale_y_continuous(if (shares) "Contribution" else "Variance", labels = if (shares) percent_labels else ggplot2::waiver()) +
+    ggplot2::scale_y_continuous(
+      if (shares) "Contribution" else "Variance",
+      labels = if (shares) percent_labels else ggplot2::waiver()
+    ) +
     ggplot2::expand_limits(y = 0) +
     plot_theme()
 }
@@ -126,18 +175,32 @@ variance_intervals <- function(intervals, type, components) {
 autoplot.briskpca_outliers <- function(object, top = 10, ...) {
   check_no_dots(...)
   columns <- c("t2", "t2_limit", "q", "q_limit", "outlier")
-  if (!all(columns %in% names(object))) abort_absent(setdiff(columns, names(object)), "object")
+  if (!all(columns %in% names(object))) {
+    abort_absent(setdiff(columns, names(object)), "object")
+  }
   data <- data.frame(unclass(object)[columns], label = row.names(object))[!is.na(object$outlier), ]
   flagged <- data[data$outlier, ]
   excess <- pmax(flagged$t2 / flagged$t2_limit, flagged$q / flagged$q_limit, na.rm = TRUE)
   ggplot2::ggplot(data, ggplot2::aes(.data$t2, .data$q)) +
-    ggplot2::geom_vline(xintercept = unique(data$t2_limit), linetype = "dashed", colour = plot_grey) +
-    ggplot2::geom_hline(yintercept = unique(data$q_limit), linetype = "dashed", colour = plot_grey) +
+    ggplot2::geom_vline(
+      xintercept = unique(data$t2_limit),
+      linetype = "dashed",
+      colour = plot_grey
+    ) +
+    ggplot2::geom_hline(
+      yintercept = unique(data$q_limit),
+      linetype = "dashed",
+      colour = plot_grey
+    ) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$outlier), alpha = 0.7) +
     repelled_labels(flagged[largest_positions(excess, top), ]) +
-    ggplot2::scale_colour_manual(values = c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]]), guide = "none") +
+    ggplot2::scale_colour_manual(
+      values = c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]]),
+      guide = "none"
+    ) +
     ggplot2::labs(
-      x = expression(T^2 * ": distance within the components"), y = "Q: distance from the components",
+      x = expression(T^2 * ": distance within the components"),
+      y = "Q: distance from the components",
       subtitle = outlier_heading(object)
     ) +
     plot_theme()

@@ -57,7 +57,8 @@ matrix_name <- function(fit) {
       if (isFALSE(fit$center)) "zero" else "the given centre"
     )
   } else if (settings$scaled) {
-    paste0(switch(correlation_kind(fit), spearman = "Spearman ", polychoric = "polychoric "), "correlation matrix")
+    kind <- switch(correlation_kind(fit), spearman = "Spearman ", polychoric = "polychoric ")
+    paste0(kind, "correlation matrix")
   } else {
     "covariance matrix"
   }

@@ -2,11 +2,14 @@
 
 check_replicate_count <- function(n, times) {
   if (as.double(n) * times > most_drawn_values) {
-    abort_briskpca("too_many_draws", c(
-      "{format_count(times)} sets of {format_count(n)} weights pass the limit of \\
+    abort_briskpca(
+      "too_many_draws",
+      c(
+        "{format_count(times)} sets of {format_count(n)} weights pass the limit of \\
        {format_count(most_drawn_values)} values.",
-      i = "Lower {.arg times}."
-    ))
+        i = "Lower {.arg times}."
+      )
+    )
   }
 }
 
@@ -26,9 +29,15 @@ replicate_design <- function(design, times) {
   if (inherits(design, "svyrep.design")) {
     return(design)
   }
-  advice <- c(i = "Make replicate weights with {.fn survey::as.svrepdesign}, and calibrate or subset after that.")
+  advice <- c(
+    i = "Make replicate weights with {.fn survey::as.svrepdesign}, and calibrate or subset \\
+     after that."
+  )
   if (!is.null(design$postStrata)) {
-    abort_briskpca("design", c("New replicate weights would not repeat this design's calibration.", advice))
+    abort_briskpca(
+      "design",
+      c("New replicate weights would not repeat this design's calibration.", advice)
+    )
   }
   if (!inherits(design, "survey.design2")) {
     abort_briskpca("design", c("Only a design from {.fn svydesign} can be resampled.", advice))
@@ -46,17 +55,22 @@ replicate_design <- function(design, times) {
     } else {
       survey::as.svrepdesign(design, type = "subbootstrap", replicates = times)
     },
-    error = function(error) abort_briskpca("design", c("This design cannot be resampled.", advice), parent = error)
+    error = function(error) {
+      abort_briskpca("design", c("This design cannot be resampled.", advice), parent = error)
+    }
   )
 }
 
 replicate_weights <- function(design) {
   weights <- 1 * as.matrix(stats::weights(design, "analysis"))
   if (anyNA(weights) || min(weights) < 0) {
-    abort_briskpca("design", c(
-      "Some replicate weights are negative or missing.",
-      i = "Use jackknife, BRR or bootstrap weights, and calibrate them within bounds."
-    ))
+    abort_briskpca(
+      "design",
+      c(
+        "Some replicate weights are negative or missing.",
+        i = "Use jackknife, BRR or bootstrap weights, and calibrate them within bounds."
+      )
+    )
   }
   weights
 }

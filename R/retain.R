@@ -51,22 +51,40 @@
 #' comparison
 #' plot(comparison)
 #' @export
-pca_retain <- function(fit, rule = "cumulative", cutoff = NULL, data = NULL, weights = NULL,
-                       draws = 200L, level = 0.95, folds = 10L, threads = NULL) {
+pca_retain <- function(
+  fit,
+  rule = "cumulative",
+  cutoff = NULL,
+  data = NULL,
+  weights = NULL,
+  draws = 200L,
+  level = 0.95,
+  folds = 10L,
+  threads = NULL
+) {
   fit <- open_fit(fit)
   rules <- retention_rules(rule, fit, data)
   settings <- list(
-    cutoff = fit_cutoff(fit, cutoff), draws = check_draws(draws, "draws", 200L),
-    level = check_level(level), folds = check_folds(folds), shuffled = !is.null(data)
+    cutoff = fit_cutoff(fit, cutoff),
+    draws = check_draws(draws, "draws", 200L),
+    level = check_level(level),
+    folds = check_folds(folds),
+    shuffled = !is.null(data)
   )
   rows <- NULL
   if (any(rules %in% c("parallel", "cv"))) {
     check_resampling_rule(fit)
-    if (!is.null(data)) rows <- single_observations(fitted_rows(fit, data, weights, parent.frame(), threads))
+    if (!is.null(data)) {
+      rows <- single_observations(fitted_rows(fit, data, weights, parent.frame(), threads))
+    }
   }
 
   shares <- all_shares(fit)
-  evidence <- data.frame(component = seq_along(shares), eigenvalue = fit$sdev^2, cumulative = pmin(cumsum(shares), 1))
+  evidence <- data.frame(
+    component = seq_along(shares),
+    eigenvalue = fit$sdev^2,
+    cumulative = pmin(cumsum(shares), 1)
+  )
   k <- c(
     cumulative = cutoff_count(evidence, settings$cutoff),
     kaiser = leading_count(shares, 1 / nrow(fit$rotation)),
@@ -86,8 +104,11 @@ pca_retain <- function(fit, rule = "cumulative", cutoff = NULL, data = NULL, wei
   report_undecided(k)
   structure(
     list(
-      k = if (length(k) > 1L) k else unname(k), rule = rules, evidence = evidence,
-      mean_eigenvalue = fit$total_variance / nrow(fit$rotation), settings = settings,
+      k = if (length(k) > 1L) k else unname(k),
+      rule = rules,
+      evidence = evidence,
+      mean_eigenvalue = fit$total_variance / nrow(fit$rotation),
+      settings = settings,
       format_version = format_version
     ),
     class = "briskpca_retention"
@@ -95,8 +116,11 @@ pca_retain <- function(fit, rule = "cumulative", cutoff = NULL, data = NULL, wei
 }
 
 rule_titles <- c(
-  cumulative = "Cumulative", kaiser = "Kaiser", elbow = "Elbow",
-  parallel = "Parallel analysis", cv = "Cross-validation"
+  cumulative = "Cumulative",
+  kaiser = "Kaiser",
+  elbow = "Elbow",
+  parallel = "Parallel analysis",
+  cv = "Cross-validation"
 )
 
 retention_rules <- function(rule, fit, data) {
@@ -108,13 +132,20 @@ retention_rules <- function(rule, fit, data) {
     )
     return(setdiff(names(rule_titles), c(needing_data, unsuited)))
   }
-  if (!is.character(rule) || length(rule) == 0L) check_choice(rule, "rule", names(rule_titles))
-  for (name in rule) check_choice(name, "rule", names(rule_titles))
+  if (!is.character(rule) || length(rule) == 0L) {
+    check_choice(rule, "rule", names(rule_titles))
+  }
+  for (name in rule) {
+    check_choice(name, "rule", names(rule_titles))
+  }
   if (any(rule %in% needing_data)) {
-    abort_briskpca("no_data", c(
-      "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
-      i = "Supply the rows that were fitted as {.arg data}."
-    ))
+    abort_briskpca(
+      "no_data",
+      c(
+        "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
+        i = "Supply the rows that were fitted as {.arg data}."
+      )
+    )
   }
   unique(rule)
 }
@@ -125,13 +156,17 @@ suits_normal_draws <- function(fit) {
 }
 
 check_folds <- function(folds) {
-  if (!is_number(folds) || !folds %in% 2:1000) abort_argument("folds", "a whole number from 2 to 1,000", folds)
+  if (!is_number(folds) || !folds %in% 2:1000) {
+    abort_argument("folds", "a whole number from 2 to 1,000", folds)
+  }
   as.integer(folds)
 }
 
 check_resampling_rule <- function(fit) {
   require_centered(fit, "Parallel analysis or cross-validation")
-  if (nrow(fit$rotation) > 5000L) abort_failure(list(status = "too_many_columns"), NULL, correlation_failures)
+  if (nrow(fit$rotation) > 5000L) {
+    abort_failure(list(status = "too_many_columns"), NULL, correlation_failures)
+  }
 }
 
 # How many shares exceed their thresholds, by more than rounding, before the
@@ -170,12 +205,21 @@ cell_errors <- function(rows, folds, threads) {
   folds <- min(folds, n)
   most <- min(rows$table$p - 1L, n - ceiling(n / folds) - 1L, 100L)
   if (most < 1L) {
-    abort_briskpca("too_few_rows", c(
-      "Cross-validation needs two variables, and two rows outside each fold.",
-      i = "Use another rule."
-    ))
+    abort_briskpca(
+      "too_few_rows",
+      c(
+        "Cross-validation needs two variables, and two rows outside each fold.",
+        i = "Use another rule."
+      )
+    )
   }
-  errors <- run_core(cpp_cross_validate, rows$table, rows$options, draw_plan(folds, most + 1L), threads = threads)
+  errors <- run_core(
+    cpp_cross_validate,
+    rows$table,
+    rows$options,
+    draw_plan(folds, most + 1L),
+    threads = threads
+  )
   count_failed_draws(errors, "folds")
   totals <- colSums(errors, na.rm = TRUE)
   totals / totals[1L]
@@ -183,10 +227,13 @@ cell_errors <- function(rows, folds, threads) {
 
 report_undecided <- function(k) {
   if (anyNA(k)) {
-    warn_briskpca("undecided", c(
-      "The fit computed too few eigenvalues to apply {.val {names(k)[is.na(k)]}}.",
-      i = "Fit again with more components, or with {.code solver = \"eigen\"}."
-    ))
+    warn_briskpca(
+      "undecided",
+      c(
+        "The fit computed too few eigenvalues to apply {.val {names(k)[is.na(k)]}}.",
+        i = "Fit again with more components, or with {.code solver = \"eigen\"}."
+      )
+    )
   }
 }
 
@@ -198,12 +245,18 @@ print.briskpca_retention <- function(x, ...) {
     kaiser = sprintf("eigenvalues above %.4g", x$mean_eigenvalue),
     elbow = "before the bend of the scree",
     parallel = sprintf(
-      "above the %s%% point of %s %s", format(100 * settings$level), format_count(settings$draws),
+      "above the %s%% point of %s %s",
+      format(100 * settings$level),
+      format_count(settings$draws),
       if (settings$shuffled) "shuffles" else "normal samples"
     ),
     cv = sprintf("least error in held-out cells, %d folds", settings$folds)
   )
-  writeLines(c("Components to keep", paste0("  ", format(rule_titles[x$rule]), "  ", format(x$k), "  ", grounds[x$rule]), ""))
+  writeLines(c(
+    "Components to keep",
+    paste0("  ", format(rule_titles[x$rule]), "  ", format(x$k), "  ", grounds[x$rule]),
+    ""
+  ))
   shown <- min(max(x$k, 0L, na.rm = TRUE) + 2L, 30L)
   print(utils::head(x$evidence, shown), digits = 4L, row.names = FALSE)
   invisible(x)

@@ -52,10 +52,13 @@
 #' coef(rotated)
 #' @export
 pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, power = 4) {
-  if (!is_number(power) || power <= 1 || power > 10) abort_argument("power", "a number above 1 and at most 10", power)
+  if (!is_number(power) || power <= 1 || power > 10) {
+    abort_argument("power", "a number above 1 and at most 10", power)
+  }
   settings <- list(
     method = check_choice(method, "method", names(rotation_titles)),
-    normalize = check_flag(normalize, "normalize"), power = as.double(power)
+    normalize = check_flag(normalize, "normalize"),
+    power = as.double(power)
   )
   if (is.matrix(fit)) {
     return(new_rotated(given_loadings(fit, k), settings, sqrt(nrow(fit))))
@@ -68,7 +71,9 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
   map <- rotated_score_map(fit, rotated$rotmat)
   rotated$coefficients <- fit$rotation[, used, drop = FALSE] %*% map
   rotated$intercept <- drop(fit$intercept[used] %*% map)
-  if (!is.null(fit$x)) rotated$x <- fit$x[, used, drop = FALSE] %*% map
+  if (!is.null(fit$x)) {
+    rotated$x <- fit$x[, used, drop = FALSE] %*% map
+  }
   fit$rows$distances <- NULL
   shared <- c("rows", "supplementary", "blueprint")
   rotated[shared] <- unclass(fit)[shared]
@@ -78,22 +83,31 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
 }
 
 rotation_titles <- c(
-  varimax = "Varimax", quartimax = "Quartimax", promax = "Promax",
-  promax_stats = "Promax (as in stats)", oblimin = "Oblimin"
+  varimax = "Varimax",
+  quartimax = "Quartimax",
+  promax = "Promax",
+  promax_stats = "Promax (as in stats)",
+  oblimin = "Oblimin"
 )
 
 most_rotated <- 200L
 
 rotation_failures <- list(
-  rotation_unsettled = c("The rotation did not converge.", i = "Rotate fewer components, or use another method.")
+  rotation_unsettled = c(
+    "The rotation did not converge.",
+    i = "Rotate fewer components, or use another method."
+  )
 )
 
 rotated_count <- function(fit, k) {
   if (is.null(k) && kept_count(fit) == length(fit$sdev)) {
-    abort_briskpca("argument", c(
-      "{.arg k} is needed, because the fit kept every component.",
-      i = "{.fn pca_retain} helps to choose it."
-    ))
+    abort_briskpca(
+      "argument",
+      c(
+        "{.arg k} is needed, because the fit kept every component.",
+        i = "{.fn pca_retain} helps to choose it."
+      )
+    )
   }
   check_count(k %||% kept_count(fit), "k", min(sum(!is_null_component(fit)), most_rotated))
 }
@@ -105,10 +119,13 @@ given_loadings <- function(loadings, k) {
   k <- check_count(k %||% ncol(loadings), "k", min(ncol(loadings), most_rotated))
   loadings <- 1 * unclass(loadings)[, seq_len(k), drop = FALSE]
   if (qr(loadings)$rank < k) {
-    abort_briskpca("singular", c(
-      "The columns of the loadings are linearly dependent.",
-      i = "Give one row per variable, and rotate fewer columns."
-    ))
+    abort_briskpca(
+      "singular",
+      c(
+        "The columns of the loadings are linearly dependent.",
+        i = "Give one row per variable, and rotate fewer columns."
+      )
+    )
   }
   loadings
 }
@@ -118,15 +135,24 @@ new_rotated <- function(loadings, settings, total_sd) {
   dimnames(rotmat) <- list(colnames(loadings), paste0("RC", seq_len(ncol(rotmat))))
   pattern <- loadings %*% rotmat
   phi <- tcrossprod(solve(rotmat))
-  if (!is_oblique(settings)) phi[] <- diag(ncol(phi))
+  if (!is_oblique(settings)) {
+    phi[] <- diag(ncol(phi))
+  }
   structure_matrix <- pattern %*% phi
   contribution <- colSums((pattern / total_sd) * (structure_matrix / total_sd))
   structure(
     list(
-      loadings = pattern, structure = structure_matrix, phi = phi,
-      communalities = rowSums(loadings^2), variance = contribution * total_sd^2,
-      contribution = contribution, cumulative = cumsum(contribution),
-      x = NULL, rotmat = rotmat, settings = settings, format_version = format_version
+      loadings = pattern,
+      structure = structure_matrix,
+      phi = phi,
+      communalities = rowSums(loadings^2),
+      variance = contribution * total_sd^2,
+      contribution = contribution,
+      cumulative = cumsum(contribution),
+      x = NULL,
+      rotmat = rotmat,
+      settings = settings,
+      format_version = format_version
     ),
     class = c("briskpca_rotated", "briskpca_model")
   )
@@ -140,17 +166,24 @@ rotated_score_map <- function(fit, rotmat) {
   used <- seq_len(nrow(rotmat))
   map <- t(solve(rotmat)) / fit$sdev[used]
   covariance <- fit$details$score_covariance[used, used, drop = FALSE]
-  if (is.null(covariance)) map else scale_columns(map, 1 / sqrt(colSums(map * (covariance %*% map))))
+  if (is.null(covariance)) {
+    map
+  } else {
+    scale_columns(map, 1 / sqrt(colSums(map * (covariance %*% map))))
+  }
 }
 
 # The fit that was rotated.
 unrotated_fit <- function(rotated, name = "object") {
   fit <- open_fit(rotated, name, "briskpca_rotated")[["fit"]]
   if (is.null(fit)) {
-    abort_briskpca("no_scores", c(
-      "This rotation comes from a matrix of loadings, and knows nothing of the data.",
-      i = "Rotate a fit from {.fn pca_fit}."
-    ))
+    abort_briskpca(
+      "no_scores",
+      c(
+        "This rotation comes from a matrix of loadings, and knows nothing of the data.",
+        i = "Rotate a fit from {.fn pca_fit}."
+      )
+    )
   }
   open_fit(fit, name)
 }
@@ -163,7 +196,9 @@ predict.briskpca_rotated <- function(object, newdata, missing = NULL, threads = 
   check_no_dots(...)
   fit <- unrotated_fit(object)
   if (base::missing(newdata) || is.null(newdata)) {
-    if (!is.null(missing)) abort_argument("missing", "NULL when there is no `newdata`", missing)
+    if (!is.null(missing)) {
+      abort_argument("missing", "NULL when there is no `newdata`", missing)
+    }
     return(fit_scores(object))
   }
   project_rows(fit, newdata, object$coefficients, missing, parent.frame(), threads)
@@ -182,7 +217,9 @@ coef.briskpca_rotated <- function(object, ...) {
 rotation_heading <- function(rotated) {
   settings <- rotated$settings
   paste0(
-    rotation_titles[[settings$method]], " rotation of ", count_of(ncol(rotated$loadings), "component"),
+    rotation_titles[[settings$method]],
+    " rotation of ",
+    count_of(ncol(rotated$loadings), "component"),
     if (settings$normalize) ", Kaiser-normalised"
   )
 }

@@ -10,7 +10,12 @@ x <- as.matrix(items)
 compare <- function(workload, ours, peer, agree) {
   stopifnot(agree(ours(), peer()))
   seconds <- c(best_time(ours), best_time(peer, runs = 2L))
-  data.frame(workload, briskpca = seconds[1L], peer = seconds[2L], ratio = seconds[2L] / seconds[1L])
+  data.frame(
+    workload,
+    briskpca = seconds[1L],
+    peer = seconds[2L],
+    ratio = seconds[2L] / seconds[1L]
+  )
 }
 
 parallel_by_psych <- function() {
@@ -19,24 +24,29 @@ parallel_by_psych <- function() {
 }
 
 bootstrap_by_boot <- function() {
-  statistic <- function(x, rows) with(prcomp(x[rows, ], retx = FALSE, scale. = TRUE), c(sdev^2, rotation))
+  statistic <- function(x, rows) {
+    with(prcomp(x[rows, ], retx = FALSE, scale. = TRUE), c(sdev^2, rotation))
+  }
   boot::boot(x, statistic, 1000L, parallel = "multicore", ncpus = 2L)
 }
 
 set.seed(1L)
 print_table(list(
   compare(
-    "Polychoric matrix", function() pca_fit(items, correlation = "polychoric"),
+    "Polychoric matrix",
+    function() pca_fit(items, correlation = "polychoric"),
     function() psych::polychoric(items, correct = 0, progress = FALSE),
     function(ours, peer) max(abs(ours$details$correlations - peer$rho)) < 1e-4
   ),
   compare(
     "Parallel analysis, 200 shuffles",
     function() pca_retain(pca_fit(items, scale. = TRUE), "parallel", data = items)$k,
-    parallel_by_psych, `==`
+    parallel_by_psych,
+    `==`
   ),
   compare(
-    "Bootstrap, 1000 draws", function() pca_bootstrap(pca_fit(items, scale. = TRUE), items),
+    "Bootstrap, 1000 draws",
+    function() pca_bootstrap(pca_fit(items, scale. = TRUE), items),
     bootstrap_by_boot,
     function(ours, peer) abs(ours$eigenvalues$std.error[1L] / sd(peer$t[, 1L]) - 1) < 0.15
   )

@@ -28,7 +28,10 @@ coverage <- function(case, covariance, n, scaled = FALSE, analyse = identity) {
     list(
       eigenvalues = covers(intervals$eigenvalues, (truth$eigenvalues %||% truth$variance)[order]),
       contributions = covers(intervals$contributions, truth$contribution[order]),
-      loadings = covers(intervals$loadings, sweep(truth$loadings[, order], 2L, sign(cosines[cbind(order, 1:2)]), `*`))
+      loadings = covers(
+        intervals$loadings,
+        sweep(truth$loadings[, order], 2L, sign(cosines[cbind(order, 1:2)]), `*`)
+      )
     )
   })
   rates <- lapply(c(eigenvalues = 1L, contributions = 2L, loadings = 3L), function(part) {
@@ -47,7 +50,10 @@ flag_rates <- function(covariance, n, level) {
       c(mean(found$t2 > found$t2_limit), mean(found$q > found$q_limit))
     })
   })
-  percent <- stats::setNames(100 * c(apply(rates, 1:2, mean)), c("t2_fitted", "q_fitted", "t2_new", "q_new"))
+  percent <- stats::setNames(
+    100 * c(apply(rates, 1:2, mean)),
+    c("t2_fitted", "q_fitted", "t2_new", "q_new")
+  )
   data.frame(n, nominal = 100 * (1 - level), as.list(round(percent, 2L)))
 }
 

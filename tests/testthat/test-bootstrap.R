@@ -9,7 +9,11 @@ test_that("standard errors match normal theory, and signs are aligned", {
   values <- unname(fit$eigenvalues)
   expected <- values * sqrt(2 / n)
   expect_within(result$eigenvalues$std.error, expected, 0.1 * expected)
-  expect_within(result$eigenvalues$conf.high - result$eigenvalues$conf.low, 3.92 * expected, 0.5 * expected)
+  expect_within(
+    result$eigenvalues$conf.high - result$eigenvalues$conf.low,
+    3.92 * expected,
+    0.5 * expected
+  )
   mixing <- outer(values, values) / outer(values, values, `-`)^2
   diag(mixing) <- 0
   expected <- c(sqrt(fit$loadings^2 %*% mixing / n))
@@ -41,9 +45,15 @@ test_that("each replicate repeats the whole fit", {
   skip_if_not_installed("survey")
   withr::local_seed(1L)
   d <- as.data.frame(with_gaps(round(indicator_data(120L, 2L, 3L)), 0.03))
-  design <- survey::as.svrepdesign(survey::svydesign(~ rep(1:8, 15), weights = rep(1:3, 40), data = d))
+  design <- survey::as.svrepdesign(survey::svydesign(
+    ~ rep(1:8, 15),
+    weights = rep(1:3, 40),
+    data = d
+  ))
   recipes <- list(
-    list(), list(correlation = "spearman"), list(correlation = "polychoric"),
+    list(),
+    list(correlation = "spearman"),
+    list(correlation = "polychoric"),
     list(missing = "pairwise", scale. = TRUE)
   )
   for (recipe in recipes) {
@@ -64,23 +74,41 @@ test_that("a clustered design has the standard error of its replicates", {
   by_rows <- pca_bootstrap(fit, schools, 500)$eigenvalues$std.error[1L]
   expect_printed(by_design, 0.29, 2L)
   expect_within(by_rows, 0.22, 0.02)
-  expect_refusal(pca_bootstrap(pca_fit(~ ell + hsg, subset(design, ell > 5)), subset(design, ell > 5)), "design")
+  expect_refusal(
+    pca_bootstrap(pca_fit(~ ell + hsg, subset(design, ell > 5)), subset(design, ell > 5)),
+    "design"
+  )
   unclustered <- survey::svydesign(~1, weights = ~pw, data = schools)
   expect_within(pca_bootstrap(fit, unclustered, 120)$eigenvalues$std.error[1L], by_rows, 0.04)
-  expect_refusal(pca_bootstrap(fit, survey::calibrate(design, ~1, sum(schools$pw))), "design", "calibration")
+  expect_refusal(
+    pca_bootstrap(fit, survey::calibrate(design, ~1, sum(schools$pw))),
+    "design",
+    "calibration"
+  )
 })
 
 test_that("frequency weights are resampled as observations", {
   withr::local_seed(1L)
   x <- indicator_data(40L, 1L)
-  error <- function(data, ...) pca_bootstrap(pca_fit(data, ...), data, 2000, k = 1)$eigenvalues$std.error
+  error <- function(data, ...) {
+    pca_bootstrap(pca_fit(data, ...), data, 2000, k = 1)$eigenvalues$std.error
+  }
   expected <- error(x[rep(1:40, 25), ])
-  expect_within(error(x, weights = rep(25, 40), weight_type = "frequency"), expected, 0.1 * expected)
+  expect_within(
+    error(x, weights = rep(25, 40), weight_type = "frequency"),
+    expected,
+    0.1 * expected
+  )
 })
 
 test_that("draws follow the seed and not the threads", {
   fit <- quietly(pca_fit(airquality[1:4], scale. = TRUE, missing = "impute"))
-  run <- function(threads) withr::with_seed(1L, pca_bootstrap(fit, airquality, 50, type = "correlation", threads = threads))
+  run <- function(threads) {
+    withr::with_seed(
+      1L,
+      pca_bootstrap(fit, airquality, 50, type = "correlation", threads = threads)
+    )
+  }
   expect_identical(run(1L), run(2L))
   expect_identical(run(1L)$loadings$estimate, c(pca_loadings(fit, "correlation")))
 })
@@ -88,7 +116,10 @@ test_that("draws follow the seed and not the threads", {
 test_that("resamples that cannot be fitted are counted", {
   withr::local_seed(1L)
   x <- cbind(random_matrix(30L, 2L), rare = c(1, numeric(29)))
-  expect_warning(result <- pca_bootstrap(pca_fit(x, scale. = TRUE), x, 200), class = "briskpca_warning_failed_draws")
+  expect_warning(
+    result <- pca_bootstrap(pca_fit(x, scale. = TRUE), x, 200),
+    class = "briskpca_warning_failed_draws"
+  )
   expect_within(result$settings$times, 200 * (1 - (29 / 30)^30), 25)
 })
 

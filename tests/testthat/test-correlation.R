@@ -1,10 +1,14 @@
-correlations_of <- function(x, kind, ...) quietly(pca_fit(x, correlation = kind, ...))$details$correlations
+correlations_of <- function(x, kind, ...) {
+  quietly(pca_fit(x, correlation = kind, ...))$details$correlations
+}
 
 ordinal_data <- function(n = 300L) {
   z <- indicator_data(n, 1L, 4L)
   data.frame(
     a = cut(z[, 1], c(-Inf, -1, 0, 1.5, Inf), ordered_result = TRUE),
-    b = pmin(pmax(round(5 + 2 * z[, 2]), 0), 10), c = z[, 3] > 0.5, d = z[, 4]
+    b = pmin(pmax(round(5 + 2 * z[, 2]), 0), 10),
+    c = z[, 3] > 0.5,
+    d = z[, 4]
   )
 }
 
@@ -15,13 +19,22 @@ polychoric_by_quadrature <- function(counts) {
   b <- cuts(colSums(counts))
   cells <- which(counts > 0, arr.ind = TRUE)
   likelihood <- function(rho) {
-    sum(counts[cells] * log(apply(cells, 1L, function(at) {
-      integrate(function(x) {
-        low <- (b[at[2]] - rho * x) / sqrt(1 - rho^2)
-        high <- (b[at[2] + 1L] - rho * x) / sqrt(1 - rho^2)
-        dnorm(x) * ifelse(low > 0, pnorm(-low) - pnorm(-high), pnorm(high) - pnorm(low))
-      }, a[at[1]], a[at[1] + 1L], rel.tol = 1e-11, abs.tol = 0)$value
-    })))
+    sum(
+      counts[cells] *
+        log(apply(cells, 1L, function(at) {
+          integrate(
+            function(x) {
+              low <- (b[at[2]] - rho * x) / sqrt(1 - rho^2)
+              high <- (b[at[2] + 1L] - rho * x) / sqrt(1 - rho^2)
+              dnorm(x) * ifelse(low > 0, pnorm(-low) - pnorm(-high), pnorm(high) - pnorm(low))
+            },
+            a[at[1]],
+            a[at[1] + 1L],
+            rel.tol = 1e-11,
+            abs.tol = 0
+          )$value
+        }))
+    )
   }
   optimize(likelihood, c(-0.998, 0.998), maximum = TRUE, tol = 1e-9)$maximum
 }
@@ -35,13 +48,21 @@ test_that("Spearman correlations are those of cor() on the complete rows", {
   expected <- cor(na.omit(airquality), method = "spearman")
   expect_within(correlations_of(airquality, "spearman"), expected, 1e-12)
   ranks <- sapply(airquality, rank, na.last = "keep")
-  expect_within(correlations_of(airquality, "spearman", missing = "pairwise"), cor(ranks, use = "pairwise"), 1e-12)
+  expect_within(
+    correlations_of(airquality, "spearman", missing = "pairwise"),
+    cor(ranks, use = "pairwise"),
+    1e-12
+  )
 })
 
 test_that("bfi has the published first polychoric eigenvalue, and psych's matrix", {
   fit <- bfi_fit(correlation = "polychoric")
   items <- na.omit(bfi_items())[1:6]
-  expect_within(fit$details$correlations["A1", "A2"], polychoric_by_quadrature(table(items[1:2])), 1e-7)
+  expect_within(
+    fit$details$correlations["A1", "A2"],
+    polychoric_by_quadrature(table(items[1:2])),
+    1e-7
+  )
   # The figure is psych's, whose search stops up to 2e-5 short of each maximum.
   expect_within(fit$eigenvalues[[1]], 5.7253, 1e-4)
   withr::local_options(mc.cores = 1L)
@@ -56,7 +77,10 @@ test_that("mixed columns agree with polycor's two-step estimates", {
   expect_within(found["a", "b"], polycor::polychor(d$a, d$b), 1e-4)
   expect_within(found["a", "c"], polycor::polychor(d$a, d$c), 1e-4)
   expect_within(found["b", "d"], polycor::polyserial(d$d, d$b, std.err = TRUE)$rho, 1e-4)
-  expect_output(print(pca_fit(d, correlation = "polychoric")), "polychoric correlation matrix.*continuous.*`d`")
+  expect_output(
+    print(pca_fit(d, correlation = "polychoric")),
+    "polychoric correlation matrix.*continuous.*`d`"
+  )
 })
 
 test_that("the likelihood is maximised with empty and with remote cells", {
@@ -74,13 +98,23 @@ test_that("tables that put the estimate at its bound are corrected or reported",
   corrected <- table_correlation(rbind(c(30.5, 9.5), c(0.5, 19.5)) + c(-1, 0, 1, 0))
   expect_within(table_correlation(rbind(c(30, 10), c(0, 20))), corrected, 1e-9)
   twins <- cbind(a = rep(1:3, 10), b = rep(1:3, 10))
-  expect_warning(pca_fit(twins, correlation = "polychoric"), "`a` and `b`", class = "briskpca_warning_extreme_correlation")
-  expect_warning(pca_fit(USArrests, correlation = "polychoric"), class = "briskpca_warning_not_ordinal")
+  expect_warning(
+    pca_fit(twins, correlation = "polychoric"),
+    "`a` and `b`",
+    class = "briskpca_warning_extreme_correlation"
+  )
+  expect_warning(
+    pca_fit(USArrests, correlation = "polychoric"),
+    class = "briskpca_warning_not_ordinal"
+  )
 })
 
 test_that("an indefinite polychoric matrix is repaired", {
   answers <- indicator_data(25L, 2L, 8L) > 0
-  expect_warning(fit <- pca_fit(answers, correlation = "polychoric"), class = "briskpca_warning_repaired")
+  expect_warning(
+    fit <- pca_fit(answers, correlation = "polychoric"),
+    class = "briskpca_warning_repaired"
+  )
   expect_within(fit$total_variance, 16, 1e-10)
   expect_gte(min(eigen(fit$details$correlations)$values), -1e-12)
 })
@@ -90,7 +124,11 @@ test_that("weights act as repeated rows, and unused levels do not count", {
   counts <- rep(0:3, 75)
   for (kind in c("spearman", "polychoric")) {
     repeated <- correlations_of(d[rep(1:300, counts), ], kind)
-    expect_within(correlations_of(d, kind, weights = counts, weight_type = "frequency"), repeated, 1e-9)
+    expect_within(
+      correlations_of(d, kind, weights = counts, weight_type = "frequency"),
+      repeated,
+      1e-9
+    )
   }
   padded <- transform(d, a = ordered(a, c("none", levels(a))))
   expect_within(correlations_of(padded, "polychoric"), correlations_of(d, "polychoric"), 1e-9)
@@ -112,6 +150,13 @@ test_that("scores are standardised values times loadings, and predict() repeats 
 test_that("options that contradict the correlation are refused", {
   expect_refusal(pca_fit(mtcars, correlation = "kendall"), "argument", "polychoric")
   expect_refusal(pca_fit(mtcars, correlation = "spearman", scale. = FALSE), "argument")
-  expect_refusal(pca_fit(mtcars, correlation = "spearman", missing = "impute"), "argument", "pairwise")
-  expect_refusal(pca_fit(data.frame(a = ordered(1:101), b = sin(1:101)), correlation = "polychoric"), "too_many_levels")
+  expect_refusal(
+    pca_fit(mtcars, correlation = "spearman", missing = "impute"),
+    "argument",
+    "pairwise"
+  )
+  expect_refusal(
+    pca_fit(data.frame(a = ordered(1:101), b = sin(1:101)), correlation = "polychoric"),
+    "too_many_levels"
+  )
 })

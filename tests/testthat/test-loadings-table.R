@@ -2,7 +2,10 @@ test_that("loadings are grouped, sorted and blanked", {
   loadings <- rbind(a = c(0.1, 0.6), b = c(0.7, 0), c = c(0, 0.9), d = c(-0.8, 0.1), e = c(0.9, 0))
   rotated <- pca_rotate(loadings)
   frame <- as.data.frame(pca_table(rotated, labels = c(d = "Reversed")))
-  expect_identical(frame$label, c("e", "Reversed", "b", "c", "a", "Variance", "Contribution", "Cumulative"))
+  expect_identical(
+    frame$label,
+    c("e", "Reversed", "b", "c", "a", "Variance", "Contribution", "Cumulative")
+  )
   expect_identical(is.na(frame$RC1[1:5]), c(FALSE, FALSE, FALSE, TRUE, TRUE))
   expect_within(frame$communality[1:5], c(0.81, 0.65, 0.49, 0.81, 0.37), 1e-12)
   expect_within(frame$RC2[8L], sum(loadings^2) / 5, 1e-12)
@@ -20,7 +23,11 @@ test_that("a covariance fit is shown as correlations", {
 test_that("labels stay text in Markdown", {
   skip_if_not_installed("knitr")
   table <- pca_table(pca_fit(USArrests), labels = c(Rape = "<b>a|b</b>\n*c*"))
-  expect_match(knitr::knit_print(table), "| &#60;b&#62;a&#124;b&#60;&#47;b&#62; &#42;c&#42; |", fixed = TRUE)
+  expect_match(
+    knitr::knit_print(table),
+    "| &#60;b&#62;a&#124;b&#60;&#47;b&#62; &#42;c&#42; |",
+    fixed = TRUE
+  )
   expect_refusal(pca_table(pca_fit(USArrests), labels = c(other = "x")), "argument", "labels")
   expect_refusal(pca_table(pca_fit(USArrests), threshold = 30), "argument", "threshold")
 })

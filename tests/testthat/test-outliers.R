@@ -50,7 +50,11 @@ test_that("rounding error is not flagged when the components span the data", {
 
 test_that("fits without valid limits are refused", {
   expect_refusal(pca_outliers(pca_fit(mtcars, retx = FALSE), mtcars), "no_scores", "new")
-  expect_refusal(pca_outliers(pca_fit(mtcars, correlation = "spearman"), mtcars), "argument", "pearson")
+  expect_refusal(
+    pca_outliers(pca_fit(mtcars, correlation = "spearman"), mtcars),
+    "argument",
+    "pearson"
+  )
   expect_refusal(pca_outliers(pca_fit(mtcars, rank. = 1, solver = "power"), mtcars), "truncated")
   expect_refusal(pca_outliers(pca_fit(mtcars[1:4, ]), mtcars, 2), "too_few_rows")
   expect_refusal(pca_outliers(pca_fit(mtcars), transform(mtcars, wt = Inf)), "infinite")

@@ -2,7 +2,7 @@ test_that("the plots draw the numbers of their analyses", {
   withr::local_seed(1L)
   fit <- pca_fit(mtcars, scale. = TRUE)
   retention <- pca_retain(fit, c("kaiser", "parallel"))
-  expect_identical(ggplot2::layer_data(autoplot(retention), 1L)$xintercept, 2.5)
+  expect_identical(ggplot2::layer_data(autoplot(retention), 1L)$xintercept, c(2.5, 2.5))
   expect_setequal(ggplot2::layer_data(autoplot(retention), 3L)$y, retention$evidence$eigenvalue)
 
   rotated <- pca_rotate(fit, 2)
@@ -11,10 +11,16 @@ test_that("the plots draw the numbers of their analyses", {
 
   intervals <- pca_bootstrap(rotated, mtcars, 50)
   expect_identical(ggplot2::layer_data(autoplot(intervals))$ymin, intervals$eigenvalues$conf.low)
-  expect_setequal(ggplot2::layer_data(autoplot(intervals, "loadings"), 2L)$xmax, intervals$loadings$conf.high)
+  expect_setequal(
+    ggplot2::layer_data(autoplot(intervals, "loadings"), 2L)$xmax,
+    intervals$loadings$conf.high
+  )
 
   outliers <- pca_outliers(fit, mtcars, 2, level = 0.9)
-  expect_setequal(ggplot2::layer_data(autoplot(outliers), 4L)$label, row.names(outliers)[outliers$outlier])
+  expect_setequal(
+    ggplot2::layer_data(autoplot(outliers), 4L)$label,
+    row.names(outliers)[outliers$outlier]
+  )
   expect_refusal(autoplot(outliers["t2"]), "absent_column")
 })
 

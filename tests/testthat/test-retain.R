@@ -17,15 +17,21 @@ test_that("the rules find three planted factors, with gaps and weights too", {
   x <- indicator_data(400L, 3L)
   gappy <- with_gaps(x, 0.1)
   cases <- list(
-    list(x), list(x, weights = rep(1:4, 100)), list(x, correlation = "spearman"),
-    list(gappy, missing = "pairwise", scale. = TRUE), list(sign(x), correlation = "polychoric")
+    list(x),
+    list(x, weights = rep(1:4, 100)),
+    list(x, correlation = "spearman"),
+    list(gappy, missing = "pairwise", scale. = TRUE),
+    list(sign(x), correlation = "polychoric")
   )
   for (case in cases) {
     k <- pca_retain(quietly(do.call(pca_fit, case)), "all", data = case[[1L]])$k
     expect_identical(k[-1L], c(kaiser = 3L, elbow = 3L, parallel = 3L, cv = 3L))
   }
   noise <- random_matrix(300L, 10L)
-  expect_identical(pca_retain(pca_fit(noise), c("parallel", "cv"), data = noise)$k, c(parallel = 0L, cv = 0L))
+  expect_identical(
+    pca_retain(pca_fit(noise), c("parallel", "cv"), data = noise)$k,
+    c(parallel = 0L, cv = 0L)
+  )
 })
 
 test_that("parallel thresholds match a plain simulation, for tall and wide data", {
@@ -35,7 +41,12 @@ test_that("parallel thresholds match a plain simulation, for tall and wide data"
     simulated <- replicate(1000L, eigen(cor(matrix(rnorm(n * 12L), n)), TRUE, TRUE)$values[1:5])
     expected <- apply(simulated, 1L, quantile, 0.95)
     for (data in list(NULL, x)) {
-      found <- pca_retain(pca_fit(x, scale. = TRUE), "parallel", data = data, draws = 2000)$evidence$parallel
+      found <- pca_retain(
+        pca_fit(x, scale. = TRUE),
+        "parallel",
+        data = data,
+        draws = 2000
+      )$evidence$parallel
       expect_within(found[1:5], expected, 0.04 * expected)
     }
   }
@@ -61,12 +72,17 @@ test_that("frequency weights are shuffled and held out as repeated rows", {
   evidence <- function(data, ...) {
     withr::with_seed(1L, pca_retain(pca_fit(data, ...), "all", data = data)$evidence)
   }
-  expect_equal(evidence(x, weights = counts, weight_type = "frequency"), evidence(x[rep(1:60, counts), ]))
+  expect_equal(
+    evidence(x, weights = counts, weight_type = "frequency"),
+    evidence(x[rep(1:60, counts), ])
+  )
 })
 
 test_that("draws follow the seed and not the threads", {
   fit <- pca_fit(mtcars, scale. = TRUE)
-  run <- function(seed, threads) withr::with_seed(seed, pca_retain(fit, "all", data = mtcars, threads = threads))
+  run <- function(seed, threads) {
+    withr::with_seed(seed, pca_retain(fit, "all", data = mtcars, threads = threads))
+  }
   expect_identical(run(1L, 1L), run(1L, 2L))
   expect_false(identical(run(1L, 1L), run(2L, 1L)))
   expect_output(print(run(1L, 1L)), "Parallel analysis +2 +above the 95% point of 200 shuffles")

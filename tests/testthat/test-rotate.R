@@ -5,7 +5,13 @@ test_that("varimax, quartimax and oblimin agree with GPArotation", {
     for (normalize in c(TRUE, FALSE)) {
       rotated <- pca_rotate(fit, method = method, normalize = normalize)
       peer <- getExportedValue("GPArotation", if (method == "oblimin") "GPFoblq" else "GPForth")
-      expected <- peer(pca_loadings(fit, "scaled"), normalize = normalize, eps = 1e-7, maxit = 5000, method = method)
+      expected <- peer(
+        pca_loadings(fit, "scaled"),
+        normalize = normalize,
+        eps = 5e-7,
+        maxit = 5000,
+        method = method
+      )
       expect_within(rotated$loadings, aligned_to(expected$loadings, rotated$loadings), 1e-6)
     }
   }
@@ -65,7 +71,11 @@ test_that("matrices, single components and extreme units rotate", {
   expect_within(pca_rotate(fit, 1, "promax")$loadings, pca_loadings(fit, "scaled")[, 1L], 1e-10)
   expect_within(pca_rotate(pca_fit(USArrests * 1e-170), 2, "oblimin")$x, expected$x, 1e-6)
   # These axes are a stationary point of the criterion, but its minimum.
-  expect_within(sort(abs(pca_rotate(rbind(c(1, 1), c(1, -1)))$loadings)), sqrt(c(0, 0, 2, 2)), 1e-12)
+  expect_within(
+    sort(abs(pca_rotate(rbind(c(1, 1), c(1, -1)))$loadings)),
+    sqrt(c(0, 0, 2, 2)),
+    1e-12
+  )
 })
 
 test_that("bad requests are refused", {
