@@ -8,17 +8,21 @@ most_drawn_values <- 1e8
 # `width` is the number of values that each draw gives. The seed comes from R's
 # stream, so that set.seed() repeats the draws.
 draw_plan <- function(draws, width) {
+  check_draw_size(draws, width)
+  list(draws = draws, width = width, seed = sample.int(2^50, 1L))
+}
+
+check_draw_size <- function(draws, width) {
   if (as.double(draws) * width > most_drawn_values) {
     abort_briskpca(
       "too_many_draws",
       c(
         "{format_count(draws)} draws of {format_count(width)} values pass the limit of \\
        {format_count(most_drawn_values)} values.",
-        i = "Ask for fewer draws or fewer components."
+        i = "Ask for fewer draws, or fewer components if those make up the values."
       )
     )
   }
-  list(draws = draws, width = width, seed = sample.int(2^50, 1L))
 }
 
 check_draws <- function(x, name, least) {

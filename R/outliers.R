@@ -61,22 +61,24 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   level <- check_level(level)
   used <- seq_len(check_count(k %||% default_count(fit), "k", sum(!is_null_component(fit))))
 
-  model <- c(
-    known_transform(fit),
-    list(vectors = fit$rotation[, used, drop = FALSE], sds = fit$sdev[used])
-  )
+  transform <- known_transform(fit)
+  vectors <- fit$rotation[, used, drop = FALSE]
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")
   if (fit$settings$missing == "impute") {
-    table <- table_of(run_core(
-      cpp_materialize,
-      table,
-      c(model, list(gap_model = gap_model(fit))),
-      threads = threads
-    ))
+    filling <- c(transform, list(gap_model = gap_model(fit)))
+    table <- table_of(run_core(cpp_materialize, table, filling, threads = threads))
   }
-  scores <- run_core(cpp_project, table, model, model$vectors, threads = threads)
+  scores <- run_core(cpp_project, table, transform, vectors, threads = threads)
   new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
   limits <- outlier_limits(fit, length(used), level, new)
+  # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
+  unit <- fit$sdev[1L]
+  model <- list(
+    center = transform$center,
+    scale = transform$scale * unit,
+    vectors = vectors,
+    sds = fit$sdev[used] / unit
+  )
   distances <- run_core(cpp_distances, table, model, threads = threads)
   if (length(used) == nrow(fit$rotation)) {
     distances$totals[, 2L] <- 0
@@ -86,6 +88,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   new_outliers(
     distances,
     limits,
+    unit,
     table$row_names,
     variable_names(fit),
     list(k = length(used), level = level, new = new)
@@ -149,14 +152,14 @@ outlier_limits <- function(fit, k, level, new) {
 }
 
 # Residuals are treated as those of a regression on the k scores, with h
-# directions of equal variance.
+# directions of equal variance. The limit is in units of the first eigenvalue.
 residual_limit <- function(fit, k, n, level, new) {
   if (k == nrow(fit$rotation)) {
     return(0)
   }
   if (isTRUE(k >= fit$rank)) {
     # Fitted rows leave only rounding error, so anything clearly above it is unusual.
-    return(.Machine$double.eps * fit$total_variance)
+    return(.Machine$double.eps / fit$contribution[[1L]])
   }
   rest <- all_shares(fit)[-seq_len(k)]
   if (anyNA(rest)) {
@@ -171,7 +174,7 @@ residual_limit <- function(fit, k, n, level, new) {
   freedom <- n - k - 1
   squares <- (sum(rest^2) - sum(rest)^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
   h <- min(sum(rest)^2 / max(squares, 0), nrow(fit$rotation) - k)
-  theta <- sum(rest) * fit$total_variance * (n - 1) / freedom
+  theta <- sum(rest) / fit$contribution[[1L]] * (n - 1) / freedom
   if (new) {
     theta * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
   } else {
@@ -179,14 +182,14 @@ residual_limit <- function(fit, k, n, level, new) {
   }
 }
 
-new_outliers <- function(distances, limits, row_names, variables, settings) {
+new_outliers <- function(distances, limits, unit, row_names, variables, settings) {
   t2 <- distances$totals[, 1L]
   q <- distances$totals[, 2L]
   result <- data.frame(
     t2 = t2,
     t2_limit = rep(limits$t2, length(t2)),
-    q = q,
-    q_limit = rep(limits$q, length(q)),
+    q = q * unit^2,
+    q_limit = rep(limits$q * unit^2, length(q)),
     outlier = t2 > limits$t2 | q > limits$q,
     t2_variable = variables[max.col(distances$t2_share, "first")],
     q_variable = variables[max.col(distances$q_share, "first")]

@@ -199,7 +199,7 @@ autoplot.briskpca_outliers <- function(object, top = 10, ...) {
       guide = "none"
     ) +
     ggplot2::labs(
-      x = expression(T^2 * ": distance within the components"),
+      x = expression("T"^2 * ": distance within the components"),
       y = "Q: distance from the components",
       subtitle = outlier_heading(object)
     ) +

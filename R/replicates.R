@@ -1,18 +1,5 @@
 # Resampling by replicate weights: those of a survey design, or redrawn counts.
 
-check_replicate_count <- function(n, times) {
-  if (as.double(n) * times > most_drawn_values) {
-    abort_briskpca(
-      "too_many_draws",
-      c(
-        "{format_count(times)} sets of {format_count(n)} weights pass the limit of \\
-       {format_count(most_drawn_values)} values.",
-        i = "Lower {.arg times}."
-      )
-    )
-  }
-}
-
 # NULL unless the rows have frequency weights.
 frequency_replicates <- function(rows, times) {
   counts <- rows$options$weights
@@ -21,7 +8,7 @@ frequency_replicates <- function(rows, times) {
   }
   counts[-rows$used] <- 0
   check_frequencies(counts, .Machine$integer.max)
-  check_replicate_count(length(counts), times)
+  check_draw_size(times, length(counts))
   1 * stats::rmultinom(times, sum(counts), counts)
 }
 
@@ -48,7 +35,7 @@ replicate_design <- function(design, times) {
     abort_briskpca("design", c("This design has lost clusters to a subset.", advice))
   }
   clusters <- sum(opens_cluster)
-  check_replicate_count(length(strata), min(clusters, times))
+  check_draw_size(min(clusters, times), length(strata))
   withCallingHandlers(
     if (clusters <= times) {
       survey::as.svrepdesign(design)

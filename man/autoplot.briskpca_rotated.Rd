@@ -11,7 +11,7 @@
 \alias{plot.briskpca_outliers}
 \title{Plot an analysis}
 \usage{
-\method{autoplot}{briskpca_rotated}(object, type = "loadings", ...)
+\method{autoplot}{briskpca_rotated}(object, type = "loadings", components = NULL, ...)
 
 \method{autoplot}{briskpca_retention}(object, top = 30, ...)
 
@@ -32,12 +32,12 @@
 
 \item{type}{A string from the table.}
 
+\item{components}{\code{NULL} or an integer vector: the components to show.}
+
 \item{...}{For a rotated fit, arguments of \code{\link[=pca_plot_loadings]{pca_plot_loadings()}} or
 \code{\link[=pca_plot_scores]{pca_plot_scores()}}. For \code{plot()}, arguments of \code{autoplot()}.}
 
 \item{top}{A whole number: the most components, variables or row labels to show.}
-
-\item{components}{\code{NULL} or an integer vector: the components to show.}
 }
 \value{
 A ggplot; invisibly from \code{plot()}.

@@ -53,7 +53,7 @@ compared. Unrotated eigenvalues are compared by rank.
 \details{
 \tabular{lll}{
    \code{data} \tab Draws \tab Intervals \cr
-   Rows, with or without sampling weights \tab Rows with replacement; each keeps its weight \tab Percentile \cr
+   Rows \tab Rows with replacement; each keeps any sampling weight \tab Percentile \cr
    Rows with frequency weights \tab The observations that the weights count \tab Percentile \cr
    A survey design \tab The jackknife of \code{survey::as.svrepdesign()} \tab Wald \cr
    A design with over \code{times} clusters \tab \code{times} sets of Rao and Wu's weights \tab Wald \cr

@@ -41,10 +41,12 @@ pattern, and a large Q is a break with that pattern.
 \section{Limits}{
 A row that was fitted has drawn the components towards itself, so it has
 lower limits than a new one. With \eqn{\nu = n - k - 1}, they are the \code{level}
-quantiles of:\tabular{lll}{
-    \tab Fitted rows \tab New rows \cr
-   T-squared \tab \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} \tab \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} \cr
-   Q \tab \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} \tab \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} \cr
+quantiles of:\tabular{ll}{
+   Limit \tab Distribution \cr
+   T-squared, fitted rows \tab \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} \cr
+   T-squared, new rows \tab \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} \cr
+   Q, fitted rows \tab \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} \cr
+   Q, new rows \tab \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} \cr
 }
 
 

@@ -54,8 +54,8 @@ Applies one rule, or compares several.
    Rule \tab Keeps \cr
    \code{"cumulative"} \tab The fewest components whose cumulative contribution reaches \code{cutoff} \cr
    \code{"kaiser"} \tab Those with an eigenvalue above the mean, which is 1 for correlations \cr
-   \code{"elbow"} \tab Those before the eigenvalue that lies furthest below the line from the first to the last \cr
-   \code{"parallel"} \tab The leading components that exceed the \code{level} quantile of data without structure \cr
+   \code{"elbow"} \tab Those before the eigenvalue furthest below the line from first to last \cr
+   \code{"parallel"} \tab The leading ones above the \code{level} quantile of data without structure \cr
    \code{"cv"} \tab The number that best predicts held-out cells \cr
 }
 }

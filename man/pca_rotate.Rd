@@ -48,7 +48,7 @@ A list of class \code{briskpca_rotated}.\tabular{ll}{
    \code{phi} \tab The correlations of the components \cr
    \code{communalities} \tab The variance of each variable that the components hold \cr
    \code{variance} \tab The column sums of pattern times structure, which add up to the unrotated total \cr
-   \code{contribution}, \code{cumulative} \tab Their shares of the total variance; for a matrix, of the number of variables \cr
+   \code{contribution}, \code{cumulative} \tab Their shares of the total; for a matrix, of its row count \cr
    \code{x} \tab The scores, if the fit has scores \cr
    \code{rotmat} \tab The matrix that turns the unrotated loadings into the pattern \cr
 }
@@ -67,8 +67,8 @@ pattern has a positive sum, and the scores have variance 1.
    Method \tab Components \tab Criterion \cr
    \code{"varimax"} \tab Uncorrelated \tab Few large loadings in each column \cr
    \code{"quartimax"} \tab Uncorrelated \tab Few large loadings in each row \cr
-   \code{"promax"} \tab Correlated \tab As in SPSS: the target is a power of the row-normalised varimax loadings \cr
-   \code{"promax_stats"} \tab Correlated \tab As in \code{\link[stats:varimax]{stats::promax()}}: the target is a power of the varimax loadings themselves \cr
+   \code{"promax"} \tab Correlated \tab As in SPSS: a power of the row-normalised varimax loadings \cr
+   \code{"promax_stats"} \tab Correlated \tab As in \code{\link[stats:varimax]{stats::promax()}}: a power of the raw varimax loadings \cr
    \code{"oblimin"} \tab Correlated \tab Direct oblimin with delta 0 \cr
 }
 

@@ -38,6 +38,8 @@ test_that("a miskeyed value is found and named, and gaps give NA", {
   expect_output(print(found), "99% limits for new rows, with 2 components")
   expect_gt(found$t2_limit[1L], pca_outliers(fit, rows, 2, new = FALSE)$t2_limit[1L])
   expect_false(anyNA(pca_outliers(pca_fit(x, missing = "impute"), rows, 2)$q))
+  tiny <- pca_outliers(pca_fit(x * 1e-170), rows * 1e-170, 2)
+  expect_identical(tiny$outlier, found$outlier)
   expect_identical(nrow(pca_outliers(fit, x[0L, ], 2)), 0L)
 })
 
