@@ -34,11 +34,12 @@
 #' reproduce them, and the fit holds no table of the data's values. The
 #' eigenvalues describe the analysed correlations: the scores have other
 #' variances and are slightly correlated, as `fit$details$score_covariance`
-#' shows.
+#' shows. Rotated scores are rescaled to variance 1, but `whiten = TRUE` divides
+#' by the roots of the eigenvalues.
 #'
 #' @name pca_correlations
 #' @examples
-#' fit <- pca_fit(mtcars[c("mpg", "wt", "cyl", "gear", "carb")], correlation = "polychoric")
+#' fit <- pca_fit(mtcars[c("wt", "qsec", "drat", "cyl", "carb")], correlation = "polychoric")
 #' fit
 #' round(fit$details$correlations, 2)
 NULL
