@@ -39,7 +39,9 @@
 #'
 #' @name pca_correlations
 #' @examples
-#' fit <- pca_fit(mtcars[c("wt", "qsec", "drat", "cyl", "carb")], correlation = "polychoric")
+#' ratings <- attitude[1:4]
+#' ratings[1:3] <- lapply(ratings[1:3], cut, breaks = 3, ordered_result = TRUE)
+#' fit <- pca_fit(ratings, correlation = "polychoric")
 #' fit
 #' round(fit$details$correlations, 2)
 NULL

@@ -37,11 +37,14 @@ ranks or latent variables. So \code{\link[=predict]{predict()}}, \code{\link[=co
 reproduce them, and the fit holds no table of the data's values. The
 eigenvalues describe the analysed correlations: the scores have other
 variances and are slightly correlated, as \code{fit$details$score_covariance}
-shows.
+shows. Rotated scores are rescaled to variance 1, but \code{whiten = TRUE} divides
+by the roots of the eigenvalues.
 }
 
 \examples{
-fit <- pca_fit(mtcars[c("mpg", "wt", "cyl", "gear", "carb")], correlation = "polychoric")
+ratings <- attitude[1:4]
+ratings[1:3] <- lapply(ratings[1:3], cut, breaks = 3, ordered_result = TRUE)
+fit <- pca_fit(ratings, correlation = "polychoric")
 fit
 round(fit$details$correlations, 2)
 }
