@@ -34,8 +34,7 @@
 #' reproduce them, and the fit holds no table of the data's values. The
 #' eigenvalues describe the analysed correlations: the scores have other
 #' variances and are slightly correlated, as `fit$details$score_covariance`
-#' shows. Rotated scores are rescaled to variance 1, but `whiten = TRUE` divides
-#' by the roots of the eigenvalues.
+#' shows. Rotated and whitened scores are rescaled to variance 1.
 #'
 #' @name pca_correlations
 #' @examples

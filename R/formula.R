@@ -9,6 +9,12 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
+  if (is_remote(data)) {
+    abort_briskpca("argument", c(
+      "A formula would pull this whole table into memory.",
+      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
+    ))
+  }
   design <- if (is_survey_design(data)) unpack_design(data)
   data <- as_data_frame(design$data %||% data, "data")
   aside <- find_columns(data, supplementary, "supplementary")

@@ -193,7 +193,7 @@ autoplot.briskpca_outliers <- function(object, top = 10, ...) {
       colour = plot_grey
     ) +
     ggplot2::geom_point(ggplot2::aes(colour = .data$outlier), alpha = 0.7) +
-    repelled_labels(flagged[largest_positions(excess, top), ]) +
+    (if (!isTRUE(top == 0)) repelled_labels(flagged[largest_positions(excess, top), ])) +
     ggplot2::scale_colour_manual(
       values = c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]]),
       guide = "none"

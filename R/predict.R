@@ -78,7 +78,9 @@ known_transform <- function(fit) {
 }
 
 whitening_factors <- function(fit) {
-  sdev <- kept_sdev(fit)
+  # Under rank correlations, the scores do not have the eigenvalues as variances.
+  covariance <- fit$details$score_covariance
+  sdev <- if (is.null(covariance)) kept_sdev(fit) else sqrt(diag(covariance))
   ifelse(is_null_component(fit), 0, 1 / sdev)
 }
 

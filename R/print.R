@@ -137,6 +137,12 @@ degeneracy_notes <- function(fit) {
     if (length(tied) > 0L) {
       sprintf("Tied eigenvalues, whose loadings are one choice among many: %s.", enumerate(tied))
     },
+    if (length(fit$details$withheld) > 0L) {
+      sprintf(
+        "Left out, as too small for moments: %s.",
+        enumerate(paste0("PC", fit$details$withheld))
+      )
+    },
     if (any(is_null_component(fit))) {
       sprintf("The numerical rank is %d; later components are rounding error.", fit$rank)
     }

@@ -37,8 +37,7 @@ ranks or latent variables. So \code{\link[=predict]{predict()}}, \code{\link[=co
 reproduce them, and the fit holds no table of the data's values. The
 eigenvalues describe the analysed correlations: the scores have other
 variances and are slightly correlated, as \code{fit$details$score_covariance}
-shows. Rotated scores are rescaled to variance 1, but \code{whiten = TRUE} divides
-by the roots of the eigenvalues.
+shows. Rotated and whitened scores are rescaled to variance 1.
 }
 
 \examples{

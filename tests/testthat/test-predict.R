@@ -33,3 +33,8 @@ test_that("bad new data are refused", {
   fit$center <- fit$center[-1L]
   expect_refusal(predict(fit, USArrests), "damaged_fit")
 })
+
+test_that("whitened scores have variance 1 under rank correlations too", {
+  fit <- pca_fit(USArrests, correlation = "spearman")
+  expect_within(apply(predict(fit, USArrests, whiten = TRUE), 2L, sd), rep(1, 4L), 1e-10)
+})

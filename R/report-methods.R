@@ -1,0 +1,54 @@
+# The methods paragraph of a report: every convention behind its numbers.
+methods_sentences <- function(fit, k) {
+  settings <- fit$settings
+  version <- utils::packageVersion("briskpca")
+  c(
+    sprintf(
+      "Principal components were computed from the %s of %s",
+      matrix_name(fit),
+      count_of(nrow(fit$loadings), "variable")
+    ),
+    sprintf("with briskpca %s (%s solver).", version, fit$solver),
+    if (settings$source == "matrix") {
+      "The matrix was supplied in place of rows."
+    } else {
+      c(
+        sprintf("Variances have the divisor %s.", settings$divisor),
+        weights_sentence(settings),
+        missing_sentence(fit)
+      )
+    },
+    ordinal_note(fit),
+    correlation_notes(fit),
+    "The sign of each component makes its loadings sum to a positive number.",
+    "Contributions are shares of the total variance.",
+    sprintf("The report covers %s, without rotation.", count_of(k, "component")),
+    "Tabled loadings are correlations between variables and components.",
+    if (settings$centered) "Scores have mean zero, and are not rescaled.",
+    "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits that",
+    "assume normal data."
+  )
+}
+
+weights_sentence <- function(settings) {
+  switch(settings$weight_type %||% "none",
+    none = "Rows were not weighted.",
+    sampling = "Means and covariances use sampling weights, and n counts rows of positive weight.",
+    frequency = "Each row counts as many times as its frequency weight."
+  )
+}
+
+missing_sentence <- function(fit) {
+  if (sum(fit$gaps$cells, fit$gaps$omitted) == 0L) {
+    return("No value was missing.")
+  }
+  switch(
+    fit$settings$missing,
+    pairwise = "Each pair of variables was analysed on the rows that have both.",
+    impute = sprintf(
+      "Missing values were imputed by regularised iterative PCA with %s.",
+      count_of(length(fit$details$shrinkage), "component")
+    ),
+    "Rows with a missing value were left out."
+  )
+}

@@ -1,0 +1,59 @@
+report_text <- function(fit, data, ...) {
+  skip_if_not_installed("htmltools")
+  skip_if_not(capabilities("png"))
+  path <- withr::local_tempfile(fileext = ".html")
+  pca_report(fit, data, path, ...)
+  page <- paste(readLines(path, encoding = "UTF-8"), collapse = "\n")
+  gsub("src=\"data:image/png;base64,[^\"]*\"", "embedded", page)
+}
+
+test_that("a report has every part, and links to nothing", {
+  data <- airquality[1:4]
+  fit <- quietly(pca_fit(data, scale. = TRUE))
+  text <- report_text(fit, data)
+  share <- sprintf("%.1f%%", 100 * prop.table(prcomp(na.omit(data), scale. = TRUE)$sdev^2)[1L])
+  expected <- c(
+    "n = 111",
+    "42 rows",
+    "Kaiser-Meyer-Olkin",
+    share,
+    pca_formula(fit)[[1L]],
+    "of 111 rows pass",
+    "divisor n-1"
+  )
+  for (part in expected) expect_match(text, part, fixed = TRUE)
+  expect_length(gregexpr("<img embedded", text)[[1L]], 5L)
+  expect_false(grepl("src=|href=|<script|Not available", text))
+})
+
+test_that("names stay text, and rows stay anonymous unless asked", {
+  data <- as.data.frame(correlated_data(60, 4L))
+  data[1L, 1L] <- 40
+  names(data)[1:3] <- c("<script>alert(1)</script>", "`r stop()` **bold**", "\u8eab\u9577")
+  rownames(data) <- data$id <- paste0("patient", 1:60)
+  fit <- pca_fit(data, scale. = TRUE, supplementary = "id")
+  text <- report_text(fit, data, title = "<b>A & B</b>")
+  expect_false(grepl("<script|<b>|patient", text))
+  for (part in c("&lt;script&gt;alert(1)", "`r stop()` **bold**", "\u8eab\u9577", "A &amp; B")) {
+    expect_match(text, part, fixed = TRUE)
+  }
+  expect_match(report_text(fit, data, identifiers = TRUE), "<td>patient1</td>", fixed = TRUE)
+})
+
+test_that("a part that does not apply says why", {
+  text <- report_text(pca_cov(Harman23.cor), NULL)
+  expect_match(text, "holds no scores")
+  expect_match(text, "Kaiser-Meyer-Olkin")
+})
+
+test_that("a report neither overwrites a file nor takes other data", {
+  skip_if_not_installed("htmltools")
+  skip_if_not(capabilities("png"))
+  path <- withr::local_tempfile(lines = "precious")
+  fit <- pca_fit(cars)
+  expect_refusal(pca_report(fit, cars, path), "file_exists")
+  expect_refusal(pca_report(fit, cars[1:30, ], path, overwrite = TRUE), "other_data")
+  expect_identical(readLines(path), "precious")
+  pca_report(fit, cars, path, overwrite = TRUE)
+  expect_identical(readLines(path, 1L), "<!DOCTYPE html>")
+})
