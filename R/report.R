@@ -87,10 +87,9 @@ report_data <- function(fit) {
   gappy <- which(cells > 0L)
   list(
     html_paragraph(paste0(fit_heading(fit), c(":", "."))),
-    html_paragraph(sprintf(
-      "Left out for missing values: %s.",
-      count_of(fit$gaps$omitted %||% 0L, "row")
-    )),
+    if (fit$settings$source == "data" && sum(fit$gaps$omitted) == 0L) {
+      html_paragraph("No row was left out for missing values.")
+    },
     html_paragraph(sub("^[* ] ", "", fit_notes(fit))),
     if (length(gappy) > 0L) {
       html_table(cbind(
@@ -185,7 +184,7 @@ report_outliers <- function(fit, data, k, identifiers) {
   flagged <- which(rows$outlier)
   list(
     html_paragraph(sprintf(
-      "%s of %s pass the 99%% limit of T-squared or of Q. Up to 2%% would by chance.",
+      "%s of %s exceed the 99%% limit of T-squared or of Q. Up to 2%% would by chance.",
       format_count(length(flagged)), count_of(sum(!is.na(rows$outlier)), "row")
     )),
     html_plot(autoplot(rows, top = if (identifiers) 5L else 0L), "Distances and their limits"),

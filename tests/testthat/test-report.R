@@ -18,7 +18,7 @@ test_that("a report has every part, and links to nothing", {
     "Kaiser-Meyer-Olkin",
     share,
     pca_formula(fit)[[1L]],
-    "of 111 rows pass",
+    "of 111 rows exceed",
     "divisor n-1"
   )
   for (part in expected) expect_match(text, part, fixed = TRUE)
