@@ -31,25 +31,29 @@ report_gaps <- function(core, table, missing) {
   partial <- if (missing == "omit") cells else cells - omitted
   worst <- order(partial, decreasing = TRUE)[seq_len(sum(partial > 0L))]
   counts <- sprintf("%s (%s)", column_labels(table$names, worst), format_count(partial[worst]))
-  action <- switch(
-    missing,
-    omit = "Omitted {format_count(omitted)} of {format_count(table$n)} rows for missing values.",
-    pairwise = "Each pair of columns uses the rows that have both; \\
-      the fewest is {format_count(core$n)}.",
-    impute = "Imputed {format_count(sum(partial))} {cli::qty(sum(partial))}value{?s} \\
-      from {length(core$details$shrinkage)} component{?s}."
-  )
-  inform_briskpca(
-    "missing",
-    c(
-      action,
-      i = if (length(counts) > 0L) "Missing in {enumerate(counts)}.",
-      i = if (!is.null(table$missing_codes)) {
-        "The counts include codes that the file declares missing."
-      },
-      i = if (missing != "omit" && omitted > 0L) "Omitted {omitted} empty row{?s}."
+  action <- switch(missing,
+    omit = sprintf(
+      "Omitted %s of %s rows for missing values.", format_count(omitted), format_count(table$n)
+    ),
+    pairwise = sprintf(
+      "Each pair of columns uses the rows that have both; the fewest is %s.", format_count(core$n)
+    ),
+    impute = sprintf(
+      "Imputed %s from %s.",
+      count_of(sum(partial), "value"), count_of(length(core$details$shrinkage), "component")
     )
   )
+  # Filling in a cli template would take many times as long as a survey-sized fit.
+  rlang::inform(class = c("briskpca_message_missing", "briskpca_message"), c(
+    action,
+    i = if (length(counts) > 0L) sprintf("Missing in %s.", enumerate(counts)),
+    i = if (!is.null(table$missing_codes)) {
+      "The counts include codes that the file declares missing."
+    },
+    i = if (missing != "omit" && omitted > 0L) {
+      sprintf("Omitted %s.", count_of(omitted, "empty row"))
+    }
+  ))
   if (missing == "pairwise") report_repair(core$details, "pairwise")
 }
 

@@ -67,7 +67,7 @@ LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double
 bool LanczosForecast::promising() const {
   const double wanted = first_guess(request_);
   // Small problems are solved outright so quickly that a false start is never worth the risk.
-  constexpr double kFalseStart = 3e8;
+  constexpr double kFalseStart = 8e7;
   return 4 * wanted < static_cast<double>(order_) &&
          products_if_decaying(wanted) * step_cost(product_cost_, order_, wanted) + kFalseStart <
              alternative_;

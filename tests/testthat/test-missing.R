@@ -83,7 +83,13 @@ test_that("imputation matches missMDA", {
   x <- as.matrix(airquality[1:4])
 
   for (scale in c(TRUE, FALSE)) {
-    reference <- missMDA::imputePCA(x, ncp = 2, scale = scale, threshold = 1e-15, maxiter = 1e4)$completeObs
+    reference <- missMDA::imputePCA(
+      x,
+      ncp = 2,
+      scale = scale,
+      threshold = 1e-15,
+      maxiter = 1e4
+    )$completeObs
     fit <- quietly(pca_fit(x, scale. = scale, missing = "impute", impute_rank = 2))
     expect_equal(pca_complete(fit, x), reference, tolerance = 1e-5, ignore_attr = TRUE)
   }
