@@ -1,4 +1,4 @@
-# What the benchmarks share. bench/run starts one of them; see bench/README.md.
+# What the benchmarks share. bench/run starts one of them; see docs/speed.md.
 
 library(briskpca)
 
