@@ -70,6 +70,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   }
   scores <- run_core(cpp_project, table, transform, vectors, threads = threads)
   new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
+  if (!new && anyNA(fit$sdev)) fit <- with_all_sds(fit, data, parent.frame(), threads)
   limits <- outlier_limits(fit, length(used), level, new)
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- fit$sdev[1L]
@@ -127,6 +128,15 @@ are_fitted_scores <- function(fit, scores) {
   own <- fit$x[!is.na(fit$x[, 1L]), 1L]
   length(given) == length(own) &&
     max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
+}
+
+# The limit of Q needs the SDs that a truncating solver skipped. The fitted rows have them.
+with_all_sds <- function(fit, data, env, threads) {
+  rows <- fitted_rows(fit, data, NULL, env, threads)
+  options <- c(rows$options, list(solver = "auto", scores = FALSE))
+  whole <- run_core(cpp_fit, rows$table, options, threads = threads)
+  fit[c("sdev", "rank")] <- whole[c("sdev", "rank")]
+  fit
 }
 
 outlier_limits <- function(fit, k, level, new) {

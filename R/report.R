@@ -77,7 +77,7 @@ most_adequacy_columns <- 2000L
 # `content` is evaluated here, so that a refusal becomes the text of its section.
 report_section <- function(heading, content) {
   content <- tryCatch(content, briskpca_error = function(error) {
-    html_note("Not available.", cli::ansi_strip(rlang::cnd_header(error)))
+    html_note("Not available.", cli::ansi_strip(conditionMessage(error)))
   })
   htmltools::tags$section(htmltools::h2(heading), content)
 }

@@ -57,7 +57,16 @@ test_that("fits without valid limits are refused", {
     "argument",
     "pearson"
   )
-  expect_refusal(pca_outliers(pca_fit(mtcars, rank. = 1, solver = "power"), mtcars), "truncated")
+  expect_refusal(pca_outliers(pca_power(mtcars, rank. = 1), mtcars[1:5, ]), "truncated")
   expect_refusal(pca_outliers(pca_fit(mtcars[1:4, ]), mtcars, 2), "too_few_rows")
   expect_refusal(pca_outliers(pca_fit(mtcars), transform(mtcars, wt = Inf)), "infinite")
+})
+
+test_that("the fitted rows get the same limits whichever solver truncated the fit", {
+  for (weights in list(NULL, 1:32)) {
+    limits <- lapply(list(pca_power, pca_svd), function(fitter) {
+      pca_outliers(fitter(mtcars, scale. = TRUE, rank. = 2, weights = weights), mtcars)$q_limit
+    })
+    expect_equal(limits[[1L]], limits[[2L]])
+  }
 })
