@@ -23,6 +23,8 @@ test_that("long work shows progress, stops on an interrupt, and leaves R usable"
     shown <- paste(shown, child$read_error())
   }
   child$interrupt()
+  # A child that missed the signal would otherwise block on a full pipe.
+  child$read_all_error()
   child$wait()
   expect_match(shown, "Factorising|Finding")
   expect_equal(child$get_result(), list("interrupted", 0L, prcomp(cars)$sdev))

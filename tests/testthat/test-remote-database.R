@@ -19,7 +19,9 @@ available[["RPostgres"]] <- available[["RPostgres"]] && nzchar(Sys.getenv("BRISK
 
 for (driver in names(drivers)) {
   if (!available[[driver]]) {
-    test_that(paste(driver, "is tested where it is set up"), skip(paste("No", driver)))
+    test_that(paste(driver, "is tested where it is set up"), {
+      skip(paste("No", driver))
+    })
     next
   }
   local({
