@@ -1,7 +1,5 @@
 #include "models/scores.h"
 
-#include <cmath>
-
 namespace briskpca {
 
 void project(Runtime& runtime, const Source& source, const Standardization& columns, Operand v,

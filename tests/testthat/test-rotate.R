@@ -18,6 +18,7 @@ test_that("varimax, quartimax and oblimin agree with GPArotation", {
 })
 
 test_that("varimax agrees with psych, in order, sign and scores", {
+  skip_if_not_installed("psych")
   expected <- psych::principal(na.omit(bfi_items()), 5, eps = 1e-14)
   rotated <- pca_rotate(bfi_fit(), 5)
   expect_within(rotated$loadings, unclass(expected$loadings), 1e-5)
