@@ -58,4 +58,15 @@ const double* DenseSource::read(Index column, const Sample& sample, Range member
   return x;
 }
 
+void DenseSource::foresee(Range rows, Range cols, Lookahead& ahead) const {
+  for (Index j = cols.begin; j < cols.end(); ++j) {
+    const Column& column = columns_[j];
+    if (column.storage == Column::Storage::kInteger) {
+      ahead.add(static_cast<const int*>(column.data) + rows.begin, rows.size);
+    } else {
+      ahead.add(static_cast<const double*>(column.data) + rows.begin, rows.size);
+    }
+  }
+}
+
 }  // namespace briskpca

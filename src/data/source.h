@@ -54,6 +54,9 @@ class Source {
   virtual const double* read(Index column, const Sample& sample, Range members,
                              double* scratch) const = 0;
 
+  // Notes the memory that holds this block, where that is one run per column.
+  virtual void foresee(Range /*rows*/, Range /*cols*/, Lookahead& /*ahead*/) const {}
+
   // One summary per column. If any is not finite, the others may be left unfinished.
   virtual std::vector<ColumnSummary> summarize(Runtime& runtime, const Sample& sample) const;
 

@@ -30,6 +30,13 @@ Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) cons
   return operand(panel);
 }
 
+void StandardizedOperator::foresee(Range rows, Range cols, Lookahead& ahead) const {
+  const Index first = sample_.row(rows.begin);
+  const Index spanned = sample_.row(rows.end() - 1) + 1 - first;
+  // A thin sample of the rows would leave most of what is fetched unread.
+  if (spanned <= 4 * rows.size) source_.foresee({first, spanned}, cols, ahead);
+}
+
 // Calls visit(group, its columns) across a block, always one group behind the reading.
 template <class Visit>
 void StandardizedOperator::stream(Range rows, Range cols, Buffer& buffer,

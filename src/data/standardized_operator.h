@@ -15,6 +15,7 @@ class StandardizedOperator : public Operator {
         columns_(columns) {}
 
   Operand panel(Range rows, Range cols, Buffer& buffer) const final;
+  void foresee(Range rows, Range cols, Lookahead& ahead) const final;
 
   // With few vectors these skip the panels and stream the columns.
   void times(Runtime& runtime, Operand v, View out, double* row_squares) const override;

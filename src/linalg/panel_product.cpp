@@ -8,7 +8,10 @@ constexpr Index kCachedDoubles = 64 * Index{1024};
 
 }  // namespace
 
-void multiply_panels(Operand a, Operand b, View c, Update update, Part part) {
+void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Lookahead* ahead) {
+  // A tile has about 24 sums per lane.
+  const Index tiles = a.rows * b.cols / (Index{24} * kernels().lanes);
+  if (ahead != nullptr) ahead->spread_over(part == Part::kLower ? tiles / 2 : tiles);
   Buffer reoriented;
   if (a.row_step != 1 && b.row_step != 1) {
     const Map columns = scratch_matrix(reoriented, b.rows, b.cols);
@@ -21,7 +24,7 @@ void multiply_panels(Operand a, Operand b, View c, Update update, Part part) {
   const auto run = [&](Range rows, Range cols, Part wanted) {
     if (cols.size == 0) return;
     product(a.block(rows, depth), b.block(depth, cols),
-            {&c(rows.begin, cols.begin), c.outerStride(), update, wanted});
+            {&c(rows.begin, cols.begin), c.outerStride(), update, wanted, ahead});
   };
   const Index most = std::max<Index>(kCachedDoubles / std::max<Index>(a.cols, 1), 24);
   for (const Range rows : Blocks(a.rows, most, 24)) {

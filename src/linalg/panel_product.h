@@ -4,8 +4,9 @@
 
 namespace briskpca {
 
-// C = A * B (or +=, -=) on one thread, for operands of about the size of the cache.
+// C = A * B (or +=, -=) on one thread, for operands of about the size of the cache. It fetches
+// `ahead` meanwhile.
 void multiply_panels(Operand a, Operand b, View c, Update update = Update::kAssign,
-                     Part part = Part::kAll);
+                     Part part = Part::kAll, Lookahead* ahead = nullptr);
 
 }  // namespace briskpca

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "linalg/paired.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
 
@@ -69,11 +70,13 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
                      double* row_squares) {
   if (update == Update::kAssign && a.cols() == 0) c.setZero();
   const PanelShape shape = panel_shape(a, b.cols);
-  const Blocks row_blocks(a.rows(), shape.rows, 24);
+  // A task goes down a band of several panels, so that it knows which one to fetch next.
+  const Index stacked = std::clamp<Index>(a.rows() / (32 * shape.rows), 1, 16);
+  const Blocks bands(a.rows(), stacked * shape.rows, 24);
   // Few rows are not enough to share out, so the columns of C are cut too, and then the sum.
-  const Index wanted = ceil_div(16, std::max<Index>(row_blocks.count(), 1));
+  const Index wanted = ceil_div(16, std::max<Index>(bands.count(), 1));
   const Blocks col_blocks(b.cols, std::max<Index>(ceil_div(b.cols, wanted), 384), 8);
-  const Index tiles = row_blocks.count() * col_blocks.count();
+  const Index tiles = bands.count() * col_blocks.count();
   const Blocks slices = cut_slices(a.cols(), 1024, c.size(), wanted);
 
   PartialSums sums(c, slices.count());
@@ -82,25 +85,30 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
   const double work = volume(a.rows(), a.cols(), b.cols + kReadCost);
   runtime.for_each(tiles * slices.count(), work, [&](Index task) {
     const Index slice = task / tiles;
-    const Range rows = row_blocks[task % row_blocks.count()];
-    const Range cols = col_blocks[task % tiles / row_blocks.count()];
-    View out = sums[slice].block(rows.begin, cols.begin, rows.size, cols.size);
-    double* lengths = nullptr;
-    if (row_squares != nullptr && cols.begin == 0) {
-      lengths = &squares[slice](rows.begin, 0);
-      std::fill_n(lengths, rows.size, 0.0);
-    }
-    Update step = update;
-    if (slice > 0) {
-      out.setZero();
-      if (step == Update::kAssign) step = Update::kAdd;
-    }
+    const Range cols = col_blocks[task % tiles / bands.count()];
+    const Blocks row_blocks(bands[task % bands.count()], shape.rows, 24);
+    const Blocks depths(slices[slice], shape.depth, 8);
+    const Index panels = row_blocks.count() * depths.count();
     PanelReader reader(a, b.cols >= kWorthTurning);
-    for (const Range depth : Blocks(slices[slice], shape.depth, 8)) {
+    Lookahead ahead;
+    for (Index i = 0; i < panels; ++i) {
+      const Range rows = row_blocks[i / depths.count()];
+      const Range depth = depths[i % depths.count()];
+      const bool first = i % depths.count() == 0;
+      View out = sums[slice].block(rows.begin, cols.begin, rows.size, cols.size);
+      if (first && slice > 0) out.setZero();
       const Operand panel = reader.read(rows, depth);
-      multiply_panels(panel, b.block(depth, cols), out, step);
-      if (step == Update::kAssign) step = Update::kAdd;
-      if (lengths != nullptr) add_row_squares(panel, lengths);
+      ahead.clear();
+      if (i + 1 < panels)
+        a.foresee(row_blocks[(i + 1) / depths.count()], depths[(i + 1) % depths.count()], ahead);
+      multiply_panels(panel, b.block(depth, cols), out,
+                      first || update != Update::kAssign ? update : Update::kAdd, Part::kAll,
+                      &ahead);
+      if (row_squares != nullptr && cols.begin == 0) {
+        double* lengths = &squares[slice](rows.begin, 0);
+        if (first) std::fill_n(lengths, rows.size, 0.0);
+        add_row_squares(panel, lengths);
+      }
       runtime.advance(cols.begin == 0 ? rows.size * depth.size : 0);
     }
   });
@@ -158,9 +166,10 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     }
   }
   const auto tile_count = static_cast<Index>(tiles.size());
+  const bool paired = gram_by_pairs(a);
   const bool turn = p >= 2 * kWorthTurning;
   const Transposed transposed(a);
-  const Index depth = a.row_major() || turn ? 192 : 480;
+  const Index depth = paired ? 144 : (a.row_major() || turn ? 192 : 480);
   const Blocks slices = cut_slices(a.rows(), depth, p * p, ceil_div(32, tile_count));
 
   Matrix gram = large_matrix(p, p);
@@ -175,10 +184,25 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     if (!diagonal) sums[slice].block(right.begin, left.begin, right.size, left.size).setZero();
     PanelReader left_reader(transposed, turn);
     PanelReader right_reader(transposed, turn);
-    for (const Range rows : Blocks(slices[slice], depth, 8)) {
-      const Operand panel = left_reader.read(left, rows);
-      multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(), out,
-                      Update::kAdd, diagonal ? Part::kLower : Part::kAll);
+    Slivers slivers[2];
+    Lookahead ahead;
+    const Blocks row_blocks(slices[slice], depth, 24);
+    for (Index i = 0; i < row_blocks.count(); ++i) {
+      const Range rows = row_blocks[i];
+      ahead.clear();
+      if (i + 1 < row_blocks.count()) {
+        a.foresee(row_blocks[i + 1], left, ahead);
+        if (!diagonal) a.foresee(row_blocks[i + 1], right, ahead);
+      }
+      if (paired) {
+        slivers[0].pack(transposed, left, rows);
+        if (!diagonal) slivers[1].pack(transposed, right, rows);
+        add_paired_gram(slivers[0], slivers[diagonal ? 0 : 1], out, ahead);
+      } else {
+        const Operand panel = left_reader.read(left, rows);
+        multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(),
+                        out, Update::kAdd, diagonal ? Part::kLower : Part::kAll, &ahead);
+      }
       runtime.advance(rows.size * left.size * right.size * (diagonal ? 1 : 2) / p);
     }
   });

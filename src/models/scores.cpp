@@ -1,5 +1,7 @@
 #include "models/scores.h"
 
+#include "linalg/paired.h"
+
 namespace briskpca {
 
 void project(Runtime& runtime, const Source& source, const Standardization& columns, Operand v,
@@ -8,6 +10,21 @@ void project(Runtime& runtime, const Source& source, const Standardization& colu
   const Sample all(source.rows());
   runtime.begin_stage("Computing the scores", source.rows() * source.cols());
   source.standardized(all, columns)->times(runtime, v, scores, distances);
+}
+
+void project_fitted(Runtime& runtime, const Source& source, const Prepared& prepared, Operand v,
+                    View scores, double* distances) {
+  const Standardization columns = prepared.for_scores();
+  const Sample all(source.rows());
+  runtime.begin_stage("Computing the scores", source.rows() * source.cols());
+  const std::unique_ptr<Operator> a = source.standardized(all, columns);
+  // In a paired product, the rounding errors of a large column would swamp a far smaller one.
+  const auto squares = prepared.column_squares.array();
+  if ((squares == 0 || squares >= 1.0 / 256).all()) {
+    times_by_pairs(runtime, *a, v, scores, distances);
+  } else {
+    a->times(runtime, v, scores, distances);
+  }
 }
 
 bool scores_are_known(const Components& fit, const Prepared& prepared) {

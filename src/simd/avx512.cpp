@@ -3,6 +3,7 @@
 #ifdef BRISKPCA_WIDE_KERNELS
 #define BRISKPCA_TARGET __attribute__((target("avx512f,avx2,fma")))
 #include "simd/kernel_set.h"
+#include "simd/paired.h"
 
 namespace briskpca {
 
@@ -17,6 +18,18 @@ struct Avx512 {
 };
 
 const Kernels& avx512_kernels() { return simd::kKernelSet<Avx512>; }
+
+// Zen 5 has full-width adders beside its multiply-add units, which a plain product leaves idle.
+const Kernels& paired_kernels() {
+  static const Kernels set = [] {
+    Kernels with_pairs = avx512_kernels();
+    with_pairs.name = "avx512-paired";
+    with_pairs.balance = simd::balance<Avx512>;
+    with_pairs.paired_tile = simd::paired_tile<Avx512>;
+    return with_pairs;
+  }();
+  return set;
+}
 
 }  // namespace briskpca
 #endif

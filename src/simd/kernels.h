@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/index.h"
+#include "core/lookahead.h"
 
 namespace briskpca {
 
@@ -38,7 +38,14 @@ struct Target {
   Index col_step;
   Update update;
   Part part;
+  Lookahead* ahead = nullptr;
 };
+
+// A sliver is kSliverRows rows of a matrix, stored column by column, with zeros to make whole
+// rounds of kRound columns. Once balanced, it ends with two more columns; see simd/paired.h.
+constexpr Index kSliverRows = 24;
+constexpr Index kStripRows = 6;
+constexpr Index kRound = 3;
 
 // Runs of columns that count as (x - center), and those that will be wanted next.
 struct ColumnGroup {
@@ -101,21 +108,29 @@ struct Kernels {
                  double* row);
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
   void (*decay)(double* x, Index n);
+  // These two are null where a paired product gains nothing.
+  // Prepares a sliver for paired_tile, and adds the squared lengths of its rows to `squares`.
+  void (*balance)(double* sliver, Index rounds, double* squares) = nullptr;
+  // A * B', for a sliver A and kStripRows rows of a sliver B, whose columns are `step` apart.
+  // It fetches `ahead` meanwhile.
+  void (*paired_tile)(const double* a, const double* b, Index step, Index rounds, const Target& c,
+                      Lines ahead) = nullptr;
 };
 
 constexpr Index kSparseBlock = 8;
 
-// The sets that this processor can run, widest first.
+// The sets that this processor can run, fastest first.
 const std::vector<const Kernels*>& available_kernels();
 
 const Kernels& kernels();
 
-// Chooses the set for the work that follows; "auto" is the widest.
+// Chooses the set for the work that follows; "auto" is the fastest.
 void select_kernels(const std::string& name);
 
 // MinGW's GCC misaligns AVX spills (GCC bug 54412), so Windows keeps to the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define BRISKPCA_WIDE_KERNELS
+const Kernels& paired_kernels();
 const Kernels& avx512_kernels();
 const Kernels& avx2_kernels();
 #endif

@@ -105,6 +105,8 @@ BRISKPCA_TARGET double sum_squares(const double* x, Index n, double shift, doubl
   while (i + kChains * Set::kLanes <= n) {
     BRISKPCA_UNROLL
     for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
+      // x has just been read, so memory is free to fetch the run that follows it.
+      if (c * Set::kLanes % 8 == 0) __builtin_prefetch(x + n + i, 0, 2);
       typename V::Type z = (V::load(x + i) - shift) * factor;
       if (roots != nullptr) z *= V::load(roots + i);
       sums[c] += z * z;

@@ -38,6 +38,16 @@ struct Vector {
     return v;
   }
 
+  // sum + a * b, left in the register of `sum`. GCC would otherwise move the sums around.
+  BRISKPCA_INLINE static Type add_product(Type sum, Type a, Type b) {
+#if defined(__x86_64__) && !defined(__clang__)
+    __asm__ volatile("vfmadd231pd %1, %2, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+#else
+    return sum + a * b;
+#endif
+  }
+
   BRISKPCA_INLINE static Type splat(double x) { return x - Type{}; }
 
   BRISKPCA_INLINE static double sum(Type v) {
