@@ -1,7 +1,7 @@
 # Reads and scores Arrow data; see engine_of().
 
-# How many values Arrow may hold for us at a time, if the files allow it: 32 MB.
-arrow_values <- 2^22
+# How many values Arrow may hold for us at a time, if the files allow it: 64 MB.
+arrow_values <- 2^23
 
 arrow_prototype <- function(x) {
   if (!inherits(x, c("Dataset", "ArrowTabular", "RecordBatchReader", "arrow_dplyr_query"))) {
@@ -33,7 +33,7 @@ arrow_parts <- function(remote, step, emit) {
     held <- held + as.double(rows) * length(remote$columns)
     if (held >= arrow_values) {
       # A full collection is slow, and only a large batch is worth one.
-      gc(full = held >= 4 * arrow_values)
+      gc(full = held >= 2 * arrow_values)
       held <- 0
     }
   }

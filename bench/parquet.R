@@ -21,6 +21,7 @@ if (!dir.exists(folder)) {
 jobs <- list(
   fit = function(dataset) briskpca::pca_fit(dataset)$sdev,
   filtered_fit = function(dataset) briskpca::pca_fit(dplyr::filter(dataset, V1 > -1e9))$sdev,
+  computed_fit = function(dataset) briskpca::pca_fit(dplyr::mutate(dataset, V1 = V1 + 1))$sdev,
   # Arrow decodes every value and hands none to R.
   read_row_groups = function(dataset) {
     held <- 0

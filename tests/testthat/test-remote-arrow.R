@@ -50,6 +50,19 @@ test_that("stored Parquet columns are read by row group, whatever they are calle
   expect_null(row_group_reader(utils::head(query, 3L)))
 })
 
+test_that("a filter drops the rows where it is missing, and may empty a row group", {
+  x <- cbind(cars, wave = rep(c(NA, 1:3), c(5L, 22L, 13L, 10L)))
+  dataset <- store_parquet(x)
+  for (first in 1:2) {
+    query <- dplyr::filter(dataset, wave >= first)
+    rows <- x[which(x$wave >= first), ]
+    expect_no_message(fit <- pca_fit(query))
+    expect_fit_of_rows(fit, pca_fit(rows))
+    computed <- dplyr::transmute(query, speed, dist = dist / wave)
+    expect_fit_of_rows(pca_fit(computed), pca_fit(transform(rows, dist = dist / wave)[1:2]))
+  }
+})
+
 test_that("a large row group is put together from blocks of columns", {
   x <- as.data.frame(
     withr::with_seed(1L, matrix(sample.int(9L, 9e6, TRUE), 1e6) * rep(1:9, each = 1e6))
@@ -94,6 +107,8 @@ test_that("declared missing codes survive Parquet", {
   reference <- suppressMessages(pca_fit(x))
   expect_fit_of_rows(suppressMessages(pca_fit(dataset)), reference)
   expect_fit_of_rows(suppressMessages(pca_fit(dplyr::filter(dataset, dist > 0))), reference)
+  shifted <- suppressMessages(pca_fit(dplyr::mutate(dataset, dist = dist + 0)))
+  expect_fit_of_rows(shifted, reference)
   scores <- dplyr::collect(predict(reference, arrow::arrow_table(cars)))
   expect_equal(scores$PC1, unname(reference$x[, 1L]), tolerance = 1e-12)
 })
