@@ -45,12 +45,28 @@ cpp_kernel_names <- function() {
     .Call(`_briskpca_cpp_kernel_names`)
 }
 
+cpp_describe_columns <- function(columns) {
+    .Call(`_briskpca_cpp_describe_columns`, columns)
+}
+
+cpp_equations <- function(coefficients, digits, variables, engine) {
+    .Call(`_briskpca_cpp_equations`, coefficients, digits, variables, engine)
+}
+
 cpp_fit <- function(table, options, engine) {
     .Call(`_briskpca_cpp_fit`, table, options, engine)
 }
 
 cpp_fit_covariance <- function(table, covariance, count, options, engine) {
     .Call(`_briskpca_cpp_fit_covariance`, table, covariance, count, options, engine)
+}
+
+cpp_split_sum <- function(sum, dot) {
+    .Call(`_briskpca_cpp_split_sum`, sum, dot)
+}
+
+cpp_computed_terms <- function(terms) {
+    .Call(`_briskpca_cpp_computed_terms`, terms)
 }
 
 cpp_kernel_fit <- function(table, options, kernel, engine) {
@@ -101,6 +117,22 @@ cpp_probabilistic_fit <- function(table, options, engine) {
     .Call(`_briskpca_cpp_probabilistic_fit`, table, options, engine)
 }
 
+cpp_take_rows <- function(blocks, rows, engine) {
+    .Call(`_briskpca_cpp_take_rows`, blocks, rows, engine)
+}
+
+cpp_split_columns <- function(matrix, engine) {
+    .Call(`_briskpca_cpp_split_columns`, matrix, engine)
+}
+
+cpp_scale_columns <- function(matrix, factors, engine) {
+    .Call(`_briskpca_cpp_scale_columns`, matrix, factors, engine)
+}
+
+cpp_by_rows <- function(matrix, engine) {
+    .Call(`_briskpca_cpp_by_rows`, matrix, engine)
+}
+
 cpp_robust_fit <- function(table, options, coverage, engine) {
     .Call(`_briskpca_cpp_robust_fit`, table, options, coverage, engine)
 }
@@ -117,11 +149,11 @@ cpp_sparse_fit <- function(vectors, values, request, engine) {
     .Call(`_briskpca_cpp_sparse_fit`, vectors, values, request, engine)
 }
 
-cpp_correlations <- function(scores, column, weights, engine) {
-    .Call(`_briskpca_cpp_correlations`, scores, column, weights, engine)
+cpp_correlations <- function(scores, columns, weights, engine) {
+    .Call(`_briskpca_cpp_correlations`, scores, columns, weights, engine)
 }
 
-cpp_group_means <- function(scores, groups, group_count, weights, engine) {
-    .Call(`_briskpca_cpp_group_means`, scores, groups, group_count, weights, engine)
+cpp_group_centers <- function(scores, groups, weights, engine) {
+    .Call(`_briskpca_cpp_group_centers`, scores, groups, weights, engine)
 }
 

@@ -2,57 +2,30 @@
 
 # `blueprint` is that of a fit when the columns are new data for it.
 table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
-  # Bare vectors, which most columns are, need no closer look.
-  special <- which(lengths(lapply(columns, attributes)) > 0L)
-  rules <- blueprint$rules %||% vector("list", length(columns))
-  if (is.null(blueprint)) {
-    rules[special] <- lapply(columns[special], column_rule)
-  } else {
-    special <- union(special, which(lengths(rules) > 0L))
+  found <- cpp_describe_columns(columns)
+  variables <- names(columns)
+  rules <- if (is.null(blueprint)) found$rules else blueprint$rules[seq_along(columns)]
+  codes <- found$codes
+  # Most columns are read where they lie. The others are converted or refused.
+  special <- found$unusual
+  if (!identical(rules, found$rules)) {
+    rules <- rules %||% vector("list", length(columns))
+    differing <- which(!mapply(identical, rules, found$rules %||% list(NULL)))
+    special <- sort(union(special, differing))
+    codes <- Map(c, codes %||% list(NULL), lapply(rules, `[[`, "missing_codes"))
   }
-  labels <- unlist(lapply(columns[special], column_label))
-  codes <- vector("list", length(columns))
   for (j in special) {
-    codes[j] <- list(missing_codes(columns[[j]], rules[[j]]$missing_codes))
-    columns[[j]] <- apply_rule(columns[[j]], rules[[j]], column_labels(names(columns), j))
+    if (anyNA(rules[[j]]$levels)) rules[[j]]$levels <- setdiff(rules[[j]]$levels, NA)
+    columns[j] <- list(apply_rule(columns[[j]], rules[[j]], column_labels(variables, j)))
   }
-  check_numeric(columns, hint = is.null(blueprint))
+  if (length(special) > 0L) check_numeric(columns, is.null(blueprint), special)
 
-  names <- flat_names(columns, special)
+  names <- flat_names(columns, found$matrices)
   table <- new_table(columns, n, length(names), names, row_names, list(
-    names = names, variables = names(columns),
-    rules = if (any(lengths(rules) > 0L)) unname(rules), labels = labels
+    names = names, variables = variables, rules = rules, labels = found$labels
   ))
   if (any(lengths(codes) > 0L)) table$missing_codes <- codes
   table
-}
-
-column_label <- function(column) {
-  label <- attr(column, "label", exact = TRUE)
-  if (is.character(label) && length(label) == 1L && !is.na(label)) unname(label)
-}
-
-# What must be remembered of a column to read it the same way in new data.
-column_rule <- function(column) {
-  if (is.ordered(column)) {
-    list(levels = levels(column)[!is.na(levels(column))])
-  } else if (inherits(column, "difftime")) {
-    list(units = units(column))
-  } else if (!is.null(missing_codes(column))) {
-    list(missing_codes = missing_codes(column))
-  }
-}
-
-# The codes that an SPSS file declares missing, with any already `known`, as the
-# lower and upper bounds in the columns of a matrix.
-missing_codes <- function(column, known = NULL) {
-  values <- attr(column, "na_values", exact = TRUE)
-  range <- attr(column, "na_range", exact = TRUE)
-  if (is.character(values) || length(c(values, range)) == 0L) {
-    return(known)
-  }
-  bounds <- as.double(c(known, rep(unclass(values), each = 2L), unclass(range)))
-  unique(matrix(bounds, nrow = 2L), MARGIN = 2L)
 }
 
 apply_rule <- function(column, rule, label) {
@@ -66,7 +39,13 @@ apply_rule <- function(column, rule, label) {
       i = "Convert it to numbers on the scale that was fitted."
     ))
   }
-  if (is_duration) as.double(column, units = rule$units) else column
+  if (is_duration) as.double(column, units = rule$units) else formal_values(column)
+}
+
+# An S4 object may keep part of its value in slots, as lubridate's periods keep
+# all but their seconds.
+formal_values <- function(column) {
+  if (isS4(column) && is.numeric(column) && is.null(dim(column))) as.double(column) else column
 }
 
 level_ranks <- function(column, levels, label) {
@@ -88,15 +67,18 @@ level_ranks <- function(column, levels, label) {
 
 # The column as R's own arithmetic would need it. This makes a copy.
 plain_values <- function(column) {
+  if (!is.object(column)) {
+    return(column)
+  }
   if (inherits(column, "integer64")) {
     rlang::check_installed("bit64", "to convert 64-bit integers.")
     return(bit64::as.double.integer64(column))
   }
   if (!inherits(column, "haven_labelled")) {
-    return(column)
+    return(formal_values(column))
   }
   values <- as.vector(unclass(column))
-  codes <- missing_codes(column)
+  codes <- cpp_describe_columns(list(column))$codes[[1L]]
   for (j in seq_len(length(codes) / 2L)) {
     values[which(values >= codes[1L, j] & values <= codes[2L, j])] <- NA
   }
@@ -105,9 +87,8 @@ plain_values <- function(column) {
 }
 
 # A matrix column `m` gives m.a, m.b, as in as.matrix().
-flat_names <- function(columns, candidates = seq_along(columns)) {
+flat_names <- function(columns, wide = which(vapply(columns, is.matrix, NA))) {
   names <- names(columns) %||% character(length(columns))
-  wide <- candidates[vapply(.subset(columns, candidates), is.matrix, NA)]
   if (length(wide) == 0L) {
     return(names)
   }
@@ -119,13 +100,12 @@ flat_names <- function(columns, candidates = seq_along(columns)) {
   unlist(names)
 }
 
-check_numeric <- function(columns, hint) {
-  usable <- vapply(columns, is.numeric, NA) & lengths(lapply(columns, dim)) <= 2L
-  usable[!usable] <- vapply(columns[!usable], is.logical, NA)
-  if (all(usable)) {
+check_numeric <- function(columns, hint, among = seq_along(columns)) {
+  is_usable <- function(x) (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L
+  bad <- among[!vapply(.subset(columns, among), is_usable, NA)]
+  if (length(bad) == 0L) {
     return(invisible())
   }
-  bad <- which(!usable)
   labels <- column_labels(names(columns), bad)
   typed <- unlist(Map(describe_number_text, utils::head(columns[bad], 3L), utils::head(labels, 3L)))
   keep <- deparse1(utils::head(names(columns)[bad], 8L))

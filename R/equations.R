@@ -19,22 +19,17 @@
 #' pca_formula(fit)
 #' @export
 pca_formula <- function(fit, digits = NULL) {
-  fit <- open_fit(fit)
+  fit <- fit_fields(fit)
   transform <- known_transform(fit)
-  coefficients <- coef(fit)
+  coefficients <- raw_coefficients(fit, fit$rotation, fit$intercept)
   if (!is.null(digits)) digits <- check_count(digits, "digits", 17L)
   # A typical row is a few SDs from the centre.
   reach <- 3 * fit$column_sd * transform$scale
   allowed <- 1e-5 * kept_sdev(fit)
-  variables <- equation_variables(fit)
-
-  equations <- vapply(seq_len(kept_count(fit)), function(j) {
-    terms <- coefficients[, j]
-    shown <- digits %||% fewest_digits(terms, transform$center, reach, allowed[j])
-    signs <- ifelse(terms[-1L] < 0, " - ", " + ")
-    slopes <- paste0(signs, sprintf("%.*g", shown, abs(terms[-1L])), "*", variables, collapse = "")
-    sprintf("z%d = %.*g%s", j, shown, terms[1L], slopes)
-  }, "")
+  shown <- vapply(seq_along(allowed), function(j) {
+    digits %||% fewest_digits(coefficients[, j], transform$center, reach, allowed[j])
+  }, 1L)
+  equations <- run_core(cpp_equations, coefficients, shown, enc2utf8(equation_variables(fit)))
   structure(equations, names = colnames(coefficients), class = "briskpca_formula")
 }
 
@@ -52,15 +47,21 @@ fewest_digits <- function(terms, center, reach, allowed) {
 # Each variable as R code: a name, in backticks if need be, or a formula's term.
 equation_variables <- function(fit) {
   names <- variable_names(fit)
-  code <- vapply(names, function(name) deparse1(as.name(name), backtick = TRUE), "")
-  terms <- Filter(is.call, fit$blueprint$terms)
-  for (name in names(terms)) {
-    # A term such as poly(x, 2) has several columns, which start with its name.
-    parts <- which(startsWith(names, paste0(name, ".")))
-    code[parts] <- sprintf("%s[, %d]", term_code(terms[[name]]), seq_along(parts))
-    code[names == name] <- term_code(terms[[name]])
+  code <- names
+  odd <- names != make.names(names)
+  code[odd] <- vapply(names[odd], function(name) deparse1(as.name(name), backtick = TRUE), "")
+  terms <- fit$blueprint$terms[cpp_computed_terms(fit$blueprint$terms)]
+  positions <- match(names(terms), names)
+  for (j in seq_along(terms)) {
+    if (is.na(positions[j])) {
+      # A term such as poly(x, 2) has several columns, which start with its name.
+      parts <- which(startsWith(names, paste0(names(terms)[j], ".")))
+      code[parts] <- sprintf("%s[, %d]", term_code(terms[[j]]), seq_along(parts))
+    } else {
+      code[positions[j]] <- term_code(terms[[j]])
+    }
   }
-  unname(code)
+  code
 }
 
 term_code <- function(term) {
@@ -80,7 +81,7 @@ print.briskpca_formula <- function(x, ...) {
 #' @export
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
-  fit <- open_fit(object, "object")
+  fit <- fit_fields(object, "object")
   raw_coefficients(fit, fit$rotation, fit$intercept)
 }
 
@@ -98,7 +99,10 @@ coef.briskpca_variant <- function(object, ...) {
 # `weights` apply to the standardised variables.
 raw_coefficients <- function(fit, weights, intercept) {
   if (anyNA(fit$scale)) known_transform(fit)
-  coefficients <- rbind(intercept, weights / fit_transform(fit)$scale)
-  rownames(coefficients) <- c("(Intercept)", variable_names(fit))
+  # The first row is taken twice to make room, which is quicker than rbind().
+  rows <- c(1L, seq_len(nrow(weights)))
+  coefficients <- weights[rows, , drop = FALSE] / c(1, fit_transform(fit)$scale)
+  coefficients[1L, ] <- intercept
+  dimnames(coefficients)[[1L]] <- c("(Intercept)", variable_names(fit))
   coefficients
 }

@@ -99,11 +99,14 @@ open_fit <- function(fit, name = "fit", class = "briskpca") {
   fit
 }
 
+# The same without the class, whose `$` method costs a microsecond at each use.
+fit_fields <- function(fit, name = "fit", class = "briskpca") unclass(open_fit(fit, name, class))
+
 # For what works on every model, and not only on ordinary PCA.
 open_model <- function(fit, name = "fit") open_fit(fit, name, c("briskpca", "briskpca_model"))
 
 component_names <- function(fit) {
-  colnames(fit$loadings) %||% colnames(fit$x) %||% names(fit$eigenvalues)
+  dimnames(fit$loadings)[[2L]] %||% dimnames(fit$x)[[2L]] %||% names(fit$eigenvalues)
 }
 
 kept_count <- function(fit) length(component_names(fit))
@@ -112,17 +115,17 @@ kept_sdev <- function(fit) fit$sdev[seq_len(kept_count(fit))]
 
 # The centre and scale as vectors, whether or not they were used.
 fit_transform <- function(fit) {
-  p <- nrow(fit$rotation)
+  p <- dim(fit$rotation)[1L]
   list(
-    center = if (isFALSE(fit$center)) numeric(p) else fit$center,
-    scale = if (isFALSE(fit$scale)) rep(1, p) else fit$scale
+    center = if (is.logical(fit$center)) rep.int(0, p) else fit$center,
+    scale = if (is.logical(fit$scale)) rep.int(1, p) else fit$scale
   )
 }
 
 variable_names <- function(fit) {
   names <- rownames(fit$loadings) %||% character(nrow(fit$loadings))
   unnamed <- is.na(names) | !nzchar(names)
-  names[unnamed] <- paste0("V", which(unnamed))
+  if (any(unnamed)) names[unnamed] <- paste0("V", which(unnamed))
   names
 }
 
@@ -147,7 +150,7 @@ fit_scores <- function(fit) {
 # short of the cutoff.
 cutoff_count <- function(fit, cutoff) {
   # The same slack as the solvers allow; see Request in src/solvers/spectrum.h.
-  unname(which(fit$cumulative >= cutoff - 1e-12)[1L])
+  match(TRUE, fit$cumulative >= cutoff - 1e-12)
 }
 
 # How many components to use when none are named: all that a truncated fit kept,

@@ -105,7 +105,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
-  extra <- .subset2(table, "supplementary")
+  extra <- table$supplementary
   options$scores <- check_flag(retx, "retx") || !is.null(extra)
   if (!is.null(impute_rank) || missing == "pairwise" || missing == "impute") {
     options <- add_gap_options(options, impute_rank)
@@ -120,9 +120,9 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   if (!is.null(extra)) {
-    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx)
+    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx, threads)
   }
-  new_fit(core, .subset2(table, "blueprint"), options, retx)
+  new_fit(core, table$blueprint, options, retx)
 }
 
 #' @rdname pca_fit
@@ -130,9 +130,10 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
                             weights = NULL, supplementary = NULL) {
   table <- formula_table(
-    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary
+    formula, data, if (!missing(subset)) rlang::enquo(subset),
+    if (!missing(weights)) rlang::enquo(weights), supplementary
   )
-  action <- na_action_name(na.action)
+  action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {
     return(pca_fit.default(table, ..., missing = "fail"))
   }

@@ -1,7 +1,7 @@
 # Reads a one-sided formula into a table. model.matrix() is avoided because it
 # copies every column, and a terms object because it keeps its environment.
 
-# `subset` and `weights` are quosures, evaluated among the columns of `data`.
+# `subset` and `weights` are NULL or quosures, evaluated among the columns of `data`.
 formula_table <- function(formula, data, subset, weights, supplementary) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
@@ -9,34 +9,32 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
-  if (is_remote(data)) {
-    abort_briskpca("argument", c(
-      "A formula would pull this whole table into memory.",
-      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
-    ))
+  design <- NULL
+  if (!is.data.frame(data)) {
+    if (is_survey_design(data)) design <- unpack_design(data)
+    data <- as_data_frame(design$data %||% data, "data")
   }
-  design <- if (is_survey_design(data)) unpack_design(data)
-  data <- as_data_frame(design$data %||% data, "data")
-  aside <- find_columns(data, supplementary, "supplementary")
-  weighting <- read_weights(weights, data, design)
-  terms <- formula_terms(formula, data, c(names(aside), weighting$column))
+  extra <- if (!is.null(supplementary)) {
+    lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
+  }
+  weighting <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
+  terms <- formula_terms(formula, attr(data, "names"), c(names(extra), weighting$column))
 
   evaluated <- evaluate_terms(terms, data, environment(formula))
   columns <- evaluated$columns
-  n <- if (length(columns) > 0L) NROW(columns[[1L]]) else NROW(data)
-  row_names <- as.character(attr(data, "row.names") %||% seq_len(n))
+  row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
+  n <- length(row_names)
   weights <- weighting$values
-  extra <- lapply(aside, column_at, x = data)
 
-  rows <- subset_rows(evaluate_in_data(subset, data), row_names)
+  rows <- if (!is.null(subset)) subset_rows(evaluate_in_data(subset, data), row_names)
   if (!is.null(rows)) {
     if (!is.null(weights) && length(weights) != n) check_weights(weights, list(n = n))
-    columns <- lapply(columns, take_rows, rows)
-    extra <- lapply(extra, take_rows, rows)
-    weights <- take_rows(weights, rows)
+    columns <- take_rows(columns, rows)
+    extra <- take_rows(extra, rows)
+    weights <- take_rows(list(weights), rows)[[1L]]
     row_names <- row_names[rows]
   }
-  table <- table_of_columns(columns, length(row_names), row_names)
+  table <- table_of_columns(columns, length(row_names), as.character(row_names))
   table$source_rows <- rows
   table$blueprint$terms <- evaluated$terms
   table$blueprint$pooled_terms <- evaluated$pooled
@@ -47,6 +45,12 @@ as_data_frame <- function(data, name) {
   if (is.null(data) || is.data.frame(data)) {
     return(data)
   }
+  if (is_remote(data)) {
+    abort_briskpca("argument", c(
+      "A formula would pull this whole table into memory.",
+      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
+    ))
+  }
   if (!is.matrix(data) && !is.list(data) && !is.environment(data)) {
     abort_argument(name, "a data frame or a survey design", data)
   }
@@ -55,7 +59,7 @@ as_data_frame <- function(data, name) {
 }
 
 read_weights <- function(weights, data, design) {
-  values <- evaluate_in_data(weights, data)
+  values <- if (!is.null(weights)) evaluate_in_data(weights, data)
   if (!is.null(design)) {
     if (!is.null(values)) {
       abort_briskpca("weights", c(
@@ -74,59 +78,80 @@ read_weights <- function(weights, data, design) {
 }
 
 # A list of expressions, one per term, named as the columns of the result.
-formula_terms <- function(formula, data, aside) {
-  variables <- names(data)
-  if ("." %in% all.vars(formula)) {
-    if (is.null(data)) {
-      abort_briskpca(
-        "formula",
-        c("A formula with {.code .} needs data.", i = "Supply {.arg data}.")
-      )
+formula_terms <- function(formula, variables, aside) {
+  dot <- if (is.null(aside)) variables else variables[!variables %in% aside]
+  sum <- cpp_split_sum(formula[[2L]], NULL)
+  # all.vars() on the whole formula takes time of the order of its length squared.
+  mentioned <- c(names(sum$terms), variables_in(sum$terms[cpp_computed_terms(sum$terms)]))
+  if (any(mentioned == ".")) {
+    if (is.null(variables)) {
+      abort_briskpca("formula", c(
+        "A formula with {.code .} needs data.",
+        i = "Supply {.arg data}."
+      ))
     }
     check_unique_names(variables, variables)
+    sum <- cpp_split_sum(formula[[2L]], dot)
   }
-  terms <- expand_terms(formula[[2L]], setdiff(variables, aside))
+  terms <- expand_sum(sum, dot)
   # `~ . - idd` must not quietly leave `id` in the analysis.
-  removed <- setdiff(all.vars(formula), c(".", variables, unlist(lapply(terms, all.vars))))
-  if (length(removed) > 0L && !is.null(data)) abort_absent(removed, "data")
-  terms[!duplicated(names(terms))]
+  unknown <- mentioned[match(mentioned, c("", ".", variables), 0L) == 0L]
+  if (length(unknown) > 0L && !is.null(variables)) {
+    removed <- setdiff(unknown, variables_in(terms))
+    if (length(removed) > 0L) abort_absent(removed, "data")
+  }
+  terms
 }
 
-# Sums and differences are expanded here, by a loop: terms() needs time and
-# memory of the order of the square of the number of variables.
-expand_terms <- function(expression, dot) {
-  steps <- list()
-  while (rlang::is_call(expression, c("+", "-"), n = 2L)) {
-    steps[[length(steps) + 1L]] <- as.list(expression)[-2L]
-    expression <- expression[[2L]]
+variables_in <- function(terms) {
+  if (length(terms) > 0L) all.vars(as.expression(terms), unique = FALSE)
+}
+
+# `sum` comes from cpp_split_sum(). terms() is left only the crossed terms: it needs
+# time and memory of the order of the square of the number of variables.
+expand_sum <- function(sum, dot) {
+  terms <- sum$terms
+  subtracted <- sum$subtracted
+  compound <- cpp_computed_terms(terms)
+  if (length(compound) > 0L) {
+    parts <- lapply(terms[compound], expand_operand, dot)
+    sizes <- replace(rep.int(1L, length(terms)), compound, lengths(parts))
+    origin <- rep.int(seq_along(terms), sizes)
+    terms <- terms[origin]
+    subtracted <- subtracted[origin]
+    parts <- do.call(c, unname(parts), quote = TRUE)
+    places <- origin %in% compound
+    terms[places] <- parts
+    names(terms)[places] <- names(parts)
   }
-  terms <- expand_operand(expression, dot)
-  for (step in rev(steps)) {
-    operand <- expand_operand(step[[2L]], dot)
-    if (identical(step[[1L]], quote(`+`))) {
-      terms[length(terms) + seq_along(operand)] <- operand
-    } else {
-      terms <- terms[!term_names(terms) %in% term_names(operand)]
-    }
+  names <- names(terms)
+  if (any(subtracted)) {
+    # A term stays if it comes after the last subtraction of its name.
+    from_end <- rev(which(subtracted))
+    terms <- terms[seq_along(terms) > c(0L, from_end)[match(names, names[from_end], 0L) + 1L]]
+    names <- names(terms)
   }
-  stats::setNames(terms, term_names(terms))
+  terms[match(names, names) == seq_along(names)]
 }
 
 expand_operand <- function(expression, dot) {
-  if (identical(expression, quote(.))) {
-    return(lapply(dot, as.name))
-  }
-  if (is.numeric(expression) || rlang::is_call(expression, "-", n = 1L)) {
+  operator <- if (is.call(expression) && is.name(expression[[1L]])) as.character(expression[[1L]])
+  if (is.numeric(expression) || (identical(operator, "-") && length(expression) == 2L)) {
     return(list())
   }
-  if (rlang::is_call(expression, c("(", "+"), n = 1L)) {
-    return(unname(expand_terms(expression[[2L]], dot)))
+  if (any(operator == c("(", "+")) && length(expression) == 2L) {
+    return(expand_sum(cpp_split_sum(expression[[2L]], dot), dot))
   }
-  if (!rlang::is_call(expression, c(":", "*", "^", "/", "%in%"))) {
-    return(list(expression))
-  }
-  columns <- list2DF(stats::setNames(rep(list(0), length(dot)), dot))
-  crossed <- stats::terms(stats::as.formula(call("~", expression)), data = columns)
+  crossed <- any(operator == c(":", "*", "^", "/", "%in%"))
+  terms <- if (crossed) crossed_terms(expression, dot) else list(expression)
+  names(terms) <- term_names(terms)
+  terms
+}
+
+crossed_terms <- function(expression, dot) {
+  columns <- if ("." %in% all.vars(expression)) list2DF(rlang::rep_named(dot, list(0)))
+  formula <- stats::as.formula(call("~", expression))
+  crossed <- explain_error(stats::terms(formula, data = columns), expression)
   lapply(attr(crossed, "term.labels"), str2lang)
 }
 
@@ -140,7 +165,7 @@ subset_rows <- function(subset, row_names) {
   }
   n <- length(row_names)
   rows <- if (is.logical(subset) && length(subset) %in% c(1L, n)) {
-    which(rep_len(subset, n))
+    which(if (length(subset) == n) subset else rep_len(subset, n), useNames = FALSE)
   } else if (is.numeric(subset)) {
     seq_len(n)[subset]
   } else if (is.character(subset)) {
@@ -150,18 +175,4 @@ subset_rows <- function(subset, row_names) {
     abort_argument("subset", "one logical value per row, or rows that exist", subset)
   }
   rows
-}
-
-# Unlike `[`, this keeps labels and declared missing codes whatever is loaded.
-take_rows <- function(column, rows) {
-  if (length(dim(column)) == 2L) {
-    return(column[rows, , drop = FALSE])
-  }
-  if (!is.atomic(column) || is.null(column)) {
-    return(column[rows])
-  }
-  taken <- .subset(column, rows)
-  kept <- setdiff(names(attributes(column)), c("names", "dim", "dimnames", "tsp"))
-  attributes(taken) <- attributes(column)[kept]
-  taken
 }

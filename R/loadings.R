@@ -12,7 +12,7 @@
 #' pca_loadings(pca_fit(USArrests, rank. = 2), "correlation")
 #' @export
 pca_loadings <- function(fit, type = "eigenvector") {
-  fit <- open_fit(fit)
+  fit <- fit_fields(fit)
   check_choice(type, "type", c("eigenvector", "scaled", "correlation"))
   if (type == "eigenvector") {
     return(fit$rotation)

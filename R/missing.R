@@ -75,17 +75,20 @@ na_action_name <- function(action) {
     same <- vapply(known, function(name) identical(action, getExportedValue("stats", name)), NA)
     if (any(same)) action <- known[same]
   }
-  check_choice(action %||% "na.exclude", "na.action", known)
+  check_choice(action, "na.action", known)
 }
 
 # What na.omit() does in prcomp(): scores for complete rows only.
 drop_unscored_rows <- function(fit) {
-  if (is.null(fit$x) || !anyNA(fit$x[, 1L])) {
+  unscored <- if (!is.null(fit$gaps) && !is.null(fit$x)) which(is.na(fit$x[, 1L]))
+  if (length(unscored) == 0L) {
     return(fit)
   }
-  scored <- !is.na(fit$x[, 1L])
-  fit$na.action <- structure(which(!scored), class = "omit")
-  fit$x <- fit$x[scored, , drop = FALSE]
+  scored <- seq_len(nrow(fit$x))[-unscored]
+  fit$na.action <- structure(unscored, class = "omit")
+  scores <- take_rows(list(fit$x), scored)[[1L]]
+  rownames(scores) <- rownames(fit$x)[scored]
+  fit$x <- scores
   fit$rows <- rapply(fit$rows, function(column) column[scored], how = "replace")
   fit
 }

@@ -90,17 +90,11 @@ batch_messages <- list(
 
 # As as_table(), but a batch may have fewer than two rows, and none that count.
 batch_table <- function(x, reading) {
-  x <- as_rectangle(x)
-  weights <- reading$weights
-  aside <- find_columns(x, reading$supplementary, "supplementary")
-  if (rlang::is_string(weights)) {
-    aside <- c(aside, find_columns(x, weights, "weights"))
-    weights <- column_at(x, aside[[length(aside)]])
-  }
-  table <- table_of(x, if (length(aside) > 0L) setdiff(seq_len(ncol(x)), aside))
+  parts <- set_aside(as_rectangle(x), reading$weights, reading$supplementary)
+  table <- parts$table
   if (table$p == 0L) check_shape(table)
   if (reading$first_row > 1) table$source_rows <- reading$first_row:(reading$first_row + table$n)
-  if (!is.null(weights)) table$weights <- batch_weights(weights, table)
+  if (!is.null(parts$weights)) table$weights <- batch_weights(parts$weights, table)
   table
 }
 

@@ -9,12 +9,14 @@
 #
 # `env` is where the functions named in a formula are looked up.
 new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
-  newdata <- as_new_rows(newdata, p, name)
-  if (is.null(colnames(newdata)) && all(vapply(blueprint$terms, is.name, NA))) {
-    blueprint$terms <- NULL
+  if (!is.matrix(newdata) && !is.data.frame(newdata)) newdata <- as_new_rows(newdata, p, name)
+  unnamed <- is.null(column_names(newdata))
+  # A matrix stays as it is, sparse or not, unless terms have to be computed from it.
+  if (unnamed || !is.data.frame(newdata)) {
+    plain <- identical(blueprint$names, blueprint$variables) || unnamed
+    if (plain && length(cpp_computed_terms(blueprint$terms)) == 0L) blueprint$terms <- NULL
   }
-  if (!is.data.frame(newdata) && (!is.null(blueprint$terms) || !is.null(blueprint$rules))) {
-    unnamed <- is.null(colnames(newdata))
+  if ((!is.null(blueprint$terms) || !is.null(blueprint$rules)) && !is.data.frame(newdata)) {
     newdata <- as_data_frame(as.matrix(newdata), name)
     if (unnamed) names(newdata) <- NULL
   }
@@ -55,31 +57,33 @@ table_of_terms <- function(blueprint, newdata, env, name) {
   }
   columns <- term_values(blueprint$terms, newdata, env, name)
   row_names <- if (.row_names_info(newdata) > 0L) row.names(newdata)
-  table_of_columns(columns, nrow(newdata), row_names, blueprint)
+  table_of_columns(columns, .row_names_info(newdata, 2L), row_names, blueprint)
 }
 
 # The positions of the fit's columns in `newdata`, or NULL to take all in order.
 match_columns <- function(blueprint, newdata, name) {
-  given <- colnames(newdata)
+  given <- column_names(newdata)
   wanted <- blueprint$names
-  by_variable <- is.data.frame(newdata) && (!is.null(blueprint$rules) || !all(wanted %in% given))
-  if (by_variable) wanted <- blueprint$variables %||% wanted
+  by_variable <- is.data.frame(newdata) && !identical(wanted, blueprint$variables)
+  if (by_variable && (!is.null(blueprint$rules) || !all(wanted %in% given))) {
+    wanted <- blueprint$variables %||% wanted
+  }
   if (is.null(given) || is.null(wanted) || identical(given, wanted)) {
     return(NULL)
   }
-  if (is.data.frame(newdata) && !all(wanted %in% given) && all(wanted %in% flat_names(newdata))) {
+  positions <- match(wanted, given)
+  if (anyNA(positions) && is.data.frame(newdata) && all(wanted %in% flat_names(newdata))) {
     return(which(given %in% wanted | vapply(newdata, is.matrix, NA)))
   }
   check_unique_names(wanted, wanted)
   check_unique_names(wanted, given)
-  positions <- match(wanted, given)
   if (anyNA(positions)) abort_absent(wanted[is.na(positions)], name)
   positions
 }
 
 # The parts of a matrix column are taken in order, so their names must agree.
 check_matrix_columns <- function(fitted, given, name) {
-  if (is.null(fitted) || is.null(given) || !any(nzchar(given)) || identical(fitted, given)) {
+  if (identical(fitted, given) || is.null(fitted) || !any(nzchar(given))) {
     return(invisible())
   }
   differing <- column_labels(fitted, which(fitted != given))
@@ -91,17 +95,15 @@ check_matrix_columns <- function(fitted, given, name) {
 
 # Fails if any of `wanted` is empty, or stands more than once in `names`.
 check_unique_names <- function(wanted, names) {
-  unclear <- unique(names[names %in% wanted & (duplicated(names) | is.na(names) | !nzchar(names))])
+  unclear <- match(names, names) != seq_along(names) | is.na(names) | !nzchar(names)
+  unclear <- if (any(unclear)) intersect(names[unclear], wanted)
   if (length(unclear) > 0L) {
-    abort_briskpca(
-      "duplicate_names",
-      c(
-        "Columns cannot be matched by name, because \\
+    abort_briskpca("duplicate_names", c(
+      "Columns cannot be matched by name, because \\
        {enumerate(encodeString(unclear, quote = '\"'))} \\
-        {cli::qty(length(unclear))}{?is/are} repeated or empty.",
-        i = "Make the names unique, or give exactly the fit's columns in the fit's order."
-      )
-    )
+       {cli::qty(length(unclear))}{?is/are} repeated or empty.",
+      i = "Make the names unique, or give exactly the fit's columns in the fit's order."
+    ))
   }
 }
 

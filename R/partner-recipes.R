@@ -71,7 +71,7 @@ bake.step_briskpca <- function(object, new_data, ...) {
   if (is.null(object$fit)) {
     return(new_data)
   }
-  scores <- unname(predict(object$fit, new_data))
+  scores <- predict(object$fit, new_data)
   if (!object$keep_original_cols) new_data[object$columns] <- NULL
   names <- recipes::names0(ncol(scores), object$prefix)
   taken <- column_labels(names, which(names %in% names(new_data)))
@@ -81,7 +81,7 @@ bake.step_briskpca <- function(object, new_data, ...) {
       i = "Give the step another {.arg prefix}."
     ))
   }
-  new_data[names] <- lapply(seq_along(names), function(j) scores[, j])
+  new_data[names] <- split_columns(scores, names)
   new_data
 }
 

@@ -15,7 +15,7 @@ predict_remote <- function(fit, newdata, factors, missing) {
 # where a column becomes a value by its entry in `rules`.
 score_equations <- function(fit, factors) {
   blueprint <- fit$blueprint
-  computed <- names(Filter(Negate(is.name), blueprint$terms))
+  computed <- names(blueprint$terms)[cpp_computed_terms(blueprint$terms)]
   if (length(computed) > 0L) {
     abort_briskpca("computed_term", c(
       "{columns_phrase(column_labels(computed, seq_along(computed)), 'Term')} cannot be \\
@@ -65,9 +65,11 @@ match_equations <- function(equations, fit, prototype) {
 
 # Engines limit the depth of an expression, so the terms are added in a balanced tree.
 balanced_sum <- function(terms, add) {
-  total <- pairwise_total(add)
-  for (term in terms) total$add(term)
-  total$value()
+  while (length(terms) > 1L) {
+    left <- seq.int(1L, length(terms) - 1L, by = 2L)
+    terms <- c(Map(add, terms[left], terms[left + 1L]), terms[-c(left, left + 1L)])
+  }
+  terms[[1L]]
 }
 
 replace_by_scores <- function(x, equations, scores) {

@@ -28,17 +28,18 @@
 #' predict(fit, list(Ozone = NA, Wind = 9, Temp = 80), missing = "impute")
 #' @export
 predict.briskpca <- function(object, newdata, whiten = FALSE, missing = NULL, threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_fit(object, "object")
+  if (...length() > 0L) check_no_dots(...)
+  fit <- fit_fields(object, "object")
   factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
   if (base::missing(newdata) || is.null(newdata)) {
     if (!is.null(missing)) abort_argument("missing", "NULL when there is no `newdata`", missing)
-    return(scale_columns(fit_scores(fit), factors))
+    return(scale_columns(fit_scores(fit), factors, threads))
   }
   if (is_remote(newdata)) {
     return(predict_remote(fit, newdata, factors, missing))
   }
-  project_rows(fit, newdata, scale_columns(fit$rotation, factors), missing, parent.frame(), threads)
+  coefficients <- scale_columns(fit$rotation, factors, threads)
+  project_rows(fit, newdata, coefficients, missing, parent.frame(), threads)
 }
 
 # The standardised rows of `newdata` times `coefficients`.
@@ -61,7 +62,9 @@ project_rows <- function(fit, newdata, coefficients, missing, env, threads = NUL
 }
 
 prediction_rule <- function(fit, missing) {
-  if (is.null(missing)) missing <- if (fit$settings$missing == "impute") "impute" else "omit"
+  if (is.null(missing)) {
+    return(if (fit$settings$missing == "impute") "impute" else "omit")
+  }
   check_choice(missing, "missing", c("omit", "fail", "impute"))
 }
 
@@ -86,8 +89,4 @@ whitening_factors <- function(fit) {
 
 is_null_component <- function(fit) {
   !is.na(fit$rank) & seq_len(kept_count(fit)) > fit$rank
-}
-
-scale_columns <- function(x, factors) {
-  if (is.null(factors)) x else x * rep.int(factors, rep.int(nrow(x), length(factors)))
 }

@@ -1,6 +1,6 @@
 #' @export
 print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
-  fit <- open_fit(x, "x")
+  fit <- fit_fields(x, "x")
   writeLines(c(fit_heading(fit), fit_notes(fit), ""))
   print_components(fit, digits, "unit eigenvectors")
   if (check_flag(print.x, "print.x")) {

@@ -26,7 +26,7 @@
 #' head(pca_complete(fit, airquality))
 #' @export
 pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
-  fit <- open_fit(fit, class = c("briskpca", "briskpca_robust"))
+  fit <- fit_fields(fit, class = c("briskpca", "briskpca_robust"))
   if (!is.null(newdata) && !is.null(scores)) {
     abort_briskpca("argument", "Supply {.arg newdata} or {.arg scores}, not both.")
   }

@@ -26,14 +26,15 @@ pca_sql <- function(fit, con, whiten = FALSE) {
     abort_argument("con", "a DBI connection", con)
   }
   factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
-  sql <- score_sql(score_equations(fit, factors), con)
+  equations <- score_equations(fit, factors)
+  sql <- score_sql(equations, con)
   DBI::SQL(sql, names = names(sql))
 }
 
 score_sql <- function(equations, con) {
   values <- unlist(Map(
-    sql_value, equations$columns, equations$rules, equations$logical,
-    MoreArgs = list(con = con)
+    sql_value, sql_name(equations$columns, con), equations$rules, equations$logical,
+    MoreArgs = list(con = con, dialect = sql_dialect(con))
   ))
   centered <- sprintf("(%s - %s)", values, sql_number(equations$center))
   apply(equations$slopes, 2L, function(slopes) {
@@ -45,15 +46,22 @@ score_sql <- function(equations, con) {
 # The exponent makes DuckDB and Spark read a double, not a decimal.
 sql_number <- function(x) sprintf("%.16e", x)
 
-# One column as a double, read by the rule that the fit applied to it.
-sql_value <- function(name, rule, is_logical, con) {
-  column <- sql_name(name, con)
+sql_dialect <- function(con) {
+  short_name <- inherits(con, c("spark_connection", "MariaDBConnection", "MySQLConnection"))
+  list(
+    double = if (short_name) "DOUBLE" else "DOUBLE PRECISION",
+    loose_types = inherits(con, "SQLiteConnection")
+  )
+}
+
+# One quoted column as a double, read by the rule that the fit applied to it.
+sql_value <- function(column, rule, is_logical, con, dialect) {
   value <- if (!is.null(rule$levels)) {
     cases <- paste(
       "WHEN", sql_text(rule$levels, con), "THEN", seq_along(rule$levels), collapse = " "
     )
     sprintf("CASE %s %s END", column, cases)
-  } else if (inherits(con, "SQLiteConnection")) {
+  } else if (dialect$loose_types) {
     # SQLite would cast any text to a number.
     sprintf("CASE WHEN typeof(%s) IN ('integer', 'real') THEN %s END", column, column)
   } else if (is_logical) {
@@ -61,8 +69,7 @@ sql_value <- function(name, rule, is_logical, con) {
   } else {
     column
   }
-  short_name <- inherits(con, c("spark_connection", "MariaDBConnection", "MySQLConnection"))
-  value <- sprintf("CAST(%s AS %s)", value, if (short_name) "DOUBLE" else "DOUBLE PRECISION")
+  value <- sprintf("CAST(%s AS %s)", value, dialect$double)
   if (is.null(rule$missing_codes)) {
     return(value)
   }

@@ -15,13 +15,13 @@
 #' summary(pca_fit(USArrests, scale. = TRUE))
 #' @export
 summary.briskpca <- function(object, cutoff = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_fit(object, "object")
-  result <- unclass(fit)
+  if (...length() > 0L) check_no_dots(...)
+  result <- fit <- fit_fields(object, "object")
   result$importance <- importance_matrix(fit)
   result$cutoff <- fit_cutoff(fit, cutoff)
   result$retained <- cutoff_count(fit, result$cutoff)
-  structure(result, class = c("summary.briskpca", "summary.prcomp"))
+  class(result) <- c("summary.briskpca", "summary.prcomp")
+  result
 }
 
 importance_matrix <- function(fit) {
@@ -34,17 +34,18 @@ importance_matrix <- function(fit) {
 
 #' @export
 print.summary.briskpca <- function(x, digits = 6L, ...) {
-  open_fit(x, "x", "summary.briskpca")
-  writeLines(c(fit_heading(x), fit_notes(x), ""))
-  k <- kept_count(x)
+  fit <- fit_fields(x, "x", "summary.briskpca")
+  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
+  digits <- check_count(digits, "digits", 22L)
+  retained <- if (is.na(fit$retained)) 0L else fit$retained
   table <- cbind(
-    Eigenvalue = format_each(x$eigenvalues, digits),
-    Contribution = formatC(x$contribution, digits = digits, format = "f"),
-    Cumulative = formatC(x$cumulative, digits = digits, format = "f"),
-    " " = ifelse(!is.na(x$retained) & seq_len(k) <= x$retained, "*", "")
+    Eigenvalue = format_each(fit$eigenvalues, digits),
+    Contribution = sprintf("%.*f", digits, fit$contribution),
+    Cumulative = sprintf("%.*f", digits, fit$cumulative),
+    " " = rep(c("*", ""), c(retained, kept_count(fit) - retained))
   )
   print(table, quote = FALSE, right = TRUE)
-  cat("\n", if (!is.na(x$retained)) "* ", cutoff_sentence(x, x$cutoff), "\n", sep = "")
+  cat("\n", if (retained > 0L) "* ", cutoff_sentence(fit, fit$cutoff), "\n", sep = "")
   invisible(x)
 }
 

@@ -41,45 +41,65 @@ as_supplementary <- function(column, name) {
     return(droplevels(factor(values, codes[!is.na(codes)], names(codes)[!is.na(codes)])))
   }
   if (is.factor(values) || is.character(values) || is.logical(values)) {
-    return(factor(values))
+    return(as_groups(values))
   }
   as.double(values)
 }
 
-relate_supplementary <- function(columns, scores, weights, retx) {
-  weights <- weights %||% rep(1, nrow(scores))
-  weights[is.na(scores[, 1L])] <- 0
+# As factor(), which would make text of every value of a factor.
+as_groups <- function(values) {
+  if (!is.factor(values)) {
+    return(factor(values))
+  }
+  levels <- attr(values, "levels")
+  used <- tabulate(values, length(levels)) > 0L & !is.na(levels)
+  codes <- if (all(used)) as.integer(values) else match(seq_along(used), which(used))[values]
+  attributes(codes) <- list(
+    levels = levels[used], class = c(if (is.ordered(values)) "ordered", "factor")
+  )
+  codes
+}
+
+relate_supplementary <- function(columns, scores, weights, retx, threads) {
   grouping <- vapply(columns, is.factor, NA)
-  relate <- function(columns, job) {
-    do.call(rbind, Map(job, columns, names(columns), MoreArgs = list(scores, weights)))
-  }
-  centers <- relate(columns[grouping], group_centers)
-  if (!is.null(centers)) {
-    centers <- centers[retx | centers$n >= smallest_shared_group, ]
-    rownames(centers) <- NULL
-  }
+  smallest <- if (retx) 1L else smallest_shared_group
   list(
     columns = columns,
     relations = list(
-      correlations = relate(columns[!grouping], score_correlations),
-      centers = centers
+      correlations = if (!all(grouping)) {
+        score_correlations(columns[!grouping], scores, weights, threads)
+      },
+      centers = if (any(grouping)) {
+        group_centers(columns[grouping], scores, weights, smallest, threads)
+      }
     )
   )
 }
 
-score_correlations <- function(column, name, scores, weights) {
-  if (any(is.infinite(column))) {
-    failure <- list(status = "infinite", columns = 1L, rows = which(is.infinite(column))[1L])
-    abort_failure(failure, list(names = name))
+score_correlations <- function(columns, scores, weights, threads) {
+  for (name in names(columns)[vapply(columns, function(x) any(is.infinite(x)), NA)]) {
+    row <- which(is.infinite(columns[[name]]))[1L]
+    abort_failure(list(status = "infinite", columns = 1L, rows = row), list(names = name))
   }
-  weights[is.na(column)] <- 0
-  stats::setNames(run_core(cpp_correlations, scores, column, weights), colnames(scores))
+  correlations <- run_core(cpp_correlations, scores, columns, weights, threads = threads)
+  dimnames(correlations) <- list(names(columns), dimnames(scores)[[2L]])
+  correlations
 }
 
-group_centers <- function(column, name, scores, weights) {
-  weights[is.na(column)] <- 0
-  n <- tabulate(column[weights > 0], nlevels(column))
-  means <- run_core(cpp_group_means, scores, as.integer(column), nlevels(column), weights)
-  colnames(means) <- colnames(scores)
-  data.frame(variable = rep(name, length(n)), level = levels(column), n = n, means)[n > 0L, ]
+# Groups of fewer than `smallest` rows are left out.
+group_centers <- function(columns, scores, weights, smallest, threads) {
+  parts <- lapply(columns, function(groups) {
+    run_core(cpp_group_centers, scores, groups, weights, threads = threads)
+  })
+  levels <- lapply(columns, attr, "levels")
+  n <- unlist(lapply(parts, `[[`, "n"), use.names = FALSE)
+  shown <- n >= smallest
+  means <- do.call(rbind, lapply(unname(parts), `[[`, "means"))[shown, , drop = FALSE]
+  list2DF(c(
+    list(
+      variable = rep.int(names(columns), lengths(levels))[shown],
+      level = unlist(levels, use.names = FALSE)[shown], n = n[shown]
+    ),
+    split_columns(means, dimnames(scores)[[2L]])
+  ))
 }

@@ -13,33 +13,43 @@ new_table <- function(blocks, n, p, names, row_names, blueprint = list(names = n
     blocks = blocks, n = n, p = p, names = names, row_names = row_names,
     blueprint = blueprint
   )
-  class(table) <- "briskpca_table"
+  # With a class, every `$` would search for a method, and small fits would feel it.
+  attr(table, "briskpca_table") <- TRUE
   table
 }
 
 # `weights` is a vector or the name of a column; `supplementary` names columns.
 as_table <- function(x, weights = NULL, supplementary = NULL) {
-  if (inherits(x, "briskpca_table")) {
+  if (!is.null(attr(x, "briskpca_table"))) {
     return(x)
   }
   x <- as_rectangle(x)
   if (is.null(weights) && is.null(supplementary)) {
     return(check_shape(table_of(x)))
   }
-  aside <- find_columns(x, supplementary, "supplementary")
-  extra <- lapply(aside, column_at, x = x)
-  if (rlang::is_string(weights)) {
+  parts <- set_aside(x, weights, supplementary)
+  add_companions(check_shape(parts$table), parts$weights, lapply(parts$supplementary, column_at, x = x))
+}
+
+# The `table` of the columns to analyse, the `weights`, and the positions of the
+# `supplementary` columns.
+set_aside <- function(x, weights, supplementary) {
+  aside <- extra <- find_columns(x, supplementary, "supplementary")
+  if (is.character(weights) && length(weights) == 1L) {
     aside <- c(aside, find_columns(x, weights, "weights"))
     weights <- column_at(x, aside[[length(aside)]])
   }
-  table <- check_shape(table_of(x, setdiff(seq_len(ncol(x)), aside)))
-  add_companions(table, weights, extra)
+  table <- table_of(x, if (length(aside) > 0L) seq_along(column_names(x))[-aside])
+  list(table = table, weights = weights, supplementary = extra)
 }
 
 add_companions <- function(table, weights, supplementary) {
   if (!is.null(weights)) table$weights <- check_weights(weights, table)
   if (length(supplementary) > 0L) {
-    table$supplementary <- Map(as_supplementary, supplementary, names(supplementary))
+    for (j in seq_along(supplementary)) {
+      supplementary[[j]] <- as_supplementary(supplementary[[j]], names(supplementary)[j])
+    }
+    table$supplementary <- supplementary
   }
   table
 }
@@ -47,6 +57,9 @@ add_companions <- function(table, weights, supplementary) {
 # A matrix, a data frame or a dgCMatrix.
 as_rectangle <- function(x, name = "x") {
   if (is.matrix(x) || is.data.frame(x)) {
+    return(x)
+  }
+  if (inherits(x, "dgCMatrix")) {
     return(x)
   }
   if (inherits(x, "sparseMatrix")) {
@@ -72,12 +85,12 @@ as_rectangle <- function(x, name = "x") {
 table_of <- function(x, select = NULL, blueprint = NULL) {
   if (is.data.frame(x)) {
     row_names <- if (.row_names_info(x) > 0L) row.names(x)
-    columns <- .subset(x, select %||% seq_along(x))
+    columns <- if (is.null(select)) c(unclass(x)) else .subset(x, select)
     return(table_of_columns(columns, .row_names_info(x, 2L), row_names, blueprint))
   }
   if (isS4(x) && inherits(x, "dgCMatrix")) {
     if (!is.null(select)) x <- x[, select, drop = FALSE]
-    table <- new_table(NULL, nrow(x), ncol(x), colnames(x), rownames(x))
+    table <- new_table(NULL, x@Dim[1L], x@Dim[2L], x@Dimnames[[2L]], x@Dimnames[[1L]])
     table$sparse <- list(starts = x@p, rows = x@i, values = x@x)
     return(table)
   }
@@ -141,8 +154,8 @@ find_columns <- function(x, wanted, name) {
     return(integer())
   }
   if (!is.character(wanted)) abort_argument(name, "the names of columns", wanted)
-  wanted <- unique(wanted)
-  positions <- match(wanted, colnames(x))
+  if (length(wanted) > 1L) wanted <- unique(wanted)
+  positions <- match(wanted, column_names(x))
   if (anyNA(positions)) {
     absent <- column_labels(wanted, which(is.na(positions)))
     abort_briskpca("absent_column", c(
@@ -150,8 +163,11 @@ find_columns <- function(x, wanted, name) {
       i = "The data have {enumerate(column_labels(colnames(x), seq_len(ncol(x))))}."
     ))
   }
-  stats::setNames(positions, wanted)
+  names(positions) <- wanted
+  positions
 }
+
+column_names <- function(x) if (is.data.frame(x)) attr(x, "names") else dimnames(x)[[2L]]
 
 column_at <- function(x, position) {
   if (is.data.frame(x)) .subset2(x, position) else x[, position]

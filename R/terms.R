@@ -5,34 +5,46 @@
 # dependent on other rows in a way that cannot be stored, as rank(x) is.
 evaluate_terms <- function(terms, data, env) {
   columns <- term_values(terms, data, env, "data")
-  calls <- which(!vapply(terms, is.name, NA))
+  calls <- cpp_computed_terms(terms)
   pooled <- character()
+  if (length(calls) > 0L) mask <- column_mask(variables_in(terms[calls]), data, env)
   for (j in calls) {
+    if (is_elementwise(terms[[j]], mask)) next
     term <- stats::makepredictcall(columns[[j]], terms[[j]])
-    terms[[j]] <- freeze_constants(term, term_mask(term, data), env)
-    if (is_pooled(terms[j], columns[[j]], data, env)) pooled <- c(pooled, names(terms)[j])
+    terms[[j]] <- freeze_constants(term, own_columns(term, mask), env)
+    if (is_pooled(terms[[j]], columns[[j]], mask)) pooled <- c(pooled, names(terms)[j])
   }
   list(columns = columns, terms = terms, pooled = pooled)
 }
 
 term_values <- function(terms, data, env, name) {
-  symbols <- vapply(terms, is.name, NA)
-  positions <- match(names(terms), names(data))
-  positions[!symbols] <- NA
-  columns <- stats::setNames(vector("list", length(terms)), names(terms))
+  variables <- attr(data, "names")
+  positions <- match(names(terms), variables)
+  positions[cpp_computed_terms(terms)] <- NA
   found <- !is.na(positions)
-  columns[found] <- .subset(data, positions[found])
+  check_unique_names(names(terms)[found], variables)
+  columns <- .subset(data %||% list(), positions)
+  names(columns) <- names(terms)
+  if (!all(found)) columns[!found] <- compute_terms(terms[!found], data, env, name)
+  columns
+}
 
-  needed <- unique(unlist(lapply(terms[!found], free_variables)))
-  check_unique_names(c(needed, names(terms)[found]), names(data))
-  outside <- setdiff(needed, names(data))
-  # A new row must never be completed from a variable that happens to exist.
-  if (name == "data") outside <- Filter(function(v) !is_value(v, env), outside)
-  if (length(outside) > 0L) abort_absent(outside, name)
-  columns[!found] <- lapply(terms[!found], term_value, data, env)
+compute_terms <- function(terms, data, env, name) {
+  variables <- attr(data, "names")
+  needed <- variables_in(terms)
+  mask <- column_mask(needed, data, env)
+  if (!all(needed %in% variables)) {
+    needed <- unlist(lapply(terms, free_variables))
+    outside <- setdiff(needed, variables)
+    # A new row must never be completed from a variable that happens to exist.
+    if (name == "data") outside <- Filter(function(v) !is_value(v, env), outside)
+    if (length(outside) > 0L) abort_absent(outside, name)
+  }
+  check_unique_names(needed, variables)
+  columns <- lapply(terms, term_value, mask)
 
   sizes <- vapply(columns, NROW, 1)
-  uneven <- which(sizes != (nrow(data) %||% sizes[1L]))
+  uneven <- which(sizes != if (is.null(data)) sizes[1L] else .row_names_info(data, 2L))
   if (length(uneven) > 0L) {
     abort_briskpca("formula", c(
       "{columns_phrase(column_labels(names(terms), uneven), 'Term')} must have one value per row.",
@@ -58,14 +70,14 @@ free_variables <- function(term) {
   unlist(lapply(arguments, free_variables))
 }
 
-term_value <- function(term, data, env) {
-  if (rlang::is_call(term, ":")) {
+term_value <- function(term, mask) {
+  if (is.call(term) && identical(term[[1L]], quote(`:`))) {
     # A product of integers could overflow.
-    factors <- lapply(as.list(term)[-1L], function(part) plain_values(term_value(part, data, env)))
+    factors <- lapply(as.list(term)[-1L], function(part) plain_values(term_value(part, mask)))
     check_numeric(stats::setNames(factors, term_names(as.list(term)[-1L])), hint = FALSE)
     return(1 * factors[[1L]] * factors[[2L]])
   }
-  explain_error(eval(term, term_mask(term, data), env), term)
+  explain_error(eval(term, mask), term)
 }
 
 explain_error <- function(value, expression) {
@@ -74,14 +86,45 @@ explain_error <- function(value, expression) {
   })
 }
 
-# The columns that an expression uses, with declared missing codes as NA.
-term_mask <- function(term, data) {
-  lapply(.subset(data, intersect(all.vars(term), names(data))), plain_values)
+# The columns among `variables`, with declared missing codes as NA.
+plain_columns <- function(variables, data) {
+  lapply(.subset(data, unique.default(match(variables, attr(data, "names"), 0L))), plain_values)
+}
+
+# The same as an environment in which to evaluate terms.
+column_mask <- function(variables, data, env) {
+  list2env(plain_columns(variables, data), parent = env %||% baseenv())
+}
+
+# The columns of a mask that one term uses.
+own_columns <- function(term, mask) {
+  columns <- mget(all.vars(term), mask, ifnotfound = list(NULL))
+  columns[lengths(columns) > 0L]
 }
 
 evaluate_in_data <- function(quosure, data) {
   expression <- rlang::quo_get_expr(quosure)
-  explain_error(rlang::eval_tidy(quosure, term_mask(expression, data)), expression)
+  if (!is.language(expression)) {
+    return(expression)
+  }
+  explain_error(rlang::eval_tidy(quosure, plain_columns(all.vars(expression), data)), expression)
+}
+
+elementwise_functions <- c(
+  "(", "+", "-", "*", "/", "^", "<", "<=", "==", "!=", ">=", ">",
+  "I", "abs", "exp", "log", "log10", "log1p", "log2", "sqrt"
+)
+
+# Whether a term only applies base R's arithmetic to columns and numbers. Such a
+# term has nothing to freeze, and cannot be pooled.
+is_elementwise <- function(term, mask) {
+  if (!is.call(term)) {
+    return(is.atomic(term) || (nzchar(term) && !is.null(mask[[as.character(term)]])))
+  }
+  name <- if (is.name(term[[1L]])) as.character(term[[1L]]) else ""
+  any(name == elementwise_functions) &&
+    identical(get0(name, mask, "function"), baseenv()[[name]]) &&
+    all(vapply(as.list(term)[-1L], is_elementwise, NA, mask))
 }
 
 # Replaces each argument that is not a column, such as mean(x) or the breaks of
@@ -112,14 +155,14 @@ is_constant <- function(value, expression, mask) {
     length(value) <= if (summarises) min(rows - 1L, 20L) else 1L
 }
 
-is_pooled <- function(term, column, data, env) {
-  if (is.null(data) || !all(free_variables(term[[1L]]) %in% names(data))) {
+is_pooled <- function(term, column, mask) {
+  columns <- own_columns(term, mask)
+  if (length(columns) == 0L || !all(free_variables(term) %in% names(columns))) {
     return(FALSE)
   }
-  rows <- unique(round(seq(nrow(data), 2, length.out = min(7L, nrow(data) %/% 2L))))
-  few <- lapply(.subset(data, intersect(all.vars(term[[1L]]), names(data))), take_rows, rows)
-  alone <- tryCatch(suppressWarnings(term_value(term[[1L]], few, env)), error = function(error) {
-    NULL
-  })
-  !isTRUE(all.equal(as.vector(alone), as.vector(take_rows(column, rows))))
+  n <- NROW(column)
+  rows <- unique(round(seq(n, 2, length.out = min(7L, n %/% 2L))))
+  few <- list2env(take_rows(columns, rows), parent = parent.env(mask))
+  alone <- tryCatch(suppressWarnings(term_value(term, few)), error = function(error) NULL)
+  !isTRUE(all.equal(as.vector(alone), as.vector(take_rows(list(column), rows)[[1L]])))
 }

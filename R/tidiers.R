@@ -43,18 +43,18 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
   switch(kinds[[check_choice(matrix, "matrix", names(kinds))]],
     scores = long_table(fit_scores(fit), "row", rownames(fit$x) %||% seq_len(nrow(fit$x))),
     loadings = long_table(model_loadings(fit), "column", variable_names(fit)),
-    eigenvalues = data.frame(
+    eigenvalues = list2DF(list(
       PC = seq_len(kept_count(fit)), std.dev = unname(kept_sdev(fit) %||% sqrt(fit$eigenvalues)),
       percent = unname(fit$contribution), cumulative = unname(fit$cumulative)
-    )
+    ))
   )
 }
 
 long_table <- function(values, key, keys) {
   force(values)
   columns <- list(
-    rep(keys, each = ncol(values)),
-    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = as.vector(t(values))
+    rep.int(keys, rep.int(ncol(values), nrow(values))),
+    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = run_core(cpp_by_rows, values)
   )
   names(columns)[1L] <- key
   list2DF(columns)
@@ -77,9 +77,8 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
     rows <- data.frame(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores))))
   }
   rows <- as_data_frame(rows, "data")
-  names <- paste0(".fitted", colnames(scores))
-  dimnames(scores) <- NULL
-  rows[names] <- lapply(seq_along(names), function(j) scores[, j])
+  columns <- split_columns(scores, paste0(".fitted", colnames(scores)))
+  rows[names(columns)] <- columns
   rows
 }
 
@@ -87,10 +86,10 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
 #' @export
 glance.briskpca <- function(x, ...) {
   check_no_dots(...)
-  fit <- open_fit(x, "x")
-  data.frame(
+  fit <- fit_fields(x, "x")
+  list2DF(list(
     nobs = fit$n, omitted = fit$gaps$omitted %||% 0L, variables = nrow(fit$rotation),
     components = kept_count(fit), total.variance = fit$total_variance,
     cumulative = fit$cumulative[[kept_count(fit)]], matrix = matrix_name(fit), solver = fit$solver
-  )
+  ))
 }

@@ -10,7 +10,8 @@ check_weights <- function(weights, table) {
     ))
   }
   weights <- as.double(weights)
-  if (anyNA(weights) || min(weights) < 0 || max(weights) == Inf) {
+  largest <- max(weights)
+  if (!is.finite(largest) || min(weights) < 0) {
     rows <- which(!is.finite(weights) | weights < 0)
     abort_briskpca("weights", c(
       "{.arg weights} is negative, missing or infinite in \\
@@ -18,7 +19,7 @@ check_weights <- function(weights, table) {
       i = "To leave a row out of the fit, give it the weight 0."
     ))
   }
-  if (max(weights) == 0) {
+  if (largest == 0) {
     abort_briskpca("weights", c(
       "Every weight is zero.",
       i = "At least two rows need a positive weight."
@@ -31,7 +32,7 @@ is_survey_design <- function(x) inherits(x, c("survey.design", "svyrep.design"))
 
 # The variables and sampling weights of a design from the survey package.
 unpack_design <- function(design) {
-  rlang::check_installed("survey", "to read a survey design.")
+  if (!isNamespaceLoaded("survey")) rlang::check_installed("survey", "to read a survey design.")
   variables <- stats::model.frame(design)
   if (!is.data.frame(variables)) {
     abort_briskpca("argument", c(

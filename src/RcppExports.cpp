@@ -144,6 +144,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_describe_columns
+SEXP cpp_describe_columns(SEXP columns);
+RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_equations
+SEXP cpp_equations(SEXP coefficients, const std::vector<int>& digits, const std::vector<std::string>& variables, SEXP engine);
+RcppExport SEXP _briskpca_cpp_equations(SEXP coefficientsSEXP, SEXP digitsSEXP, SEXP variablesSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type digits(digitsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_equations(coefficients, digits, variables, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit
 SEXP cpp_fit(SEXP table, SEXP options, SEXP engine);
 RcppExport SEXP _briskpca_cpp_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
@@ -167,6 +190,27 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_fit_covariance(table, covariance, count, options, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_split_sum
+SEXP cpp_split_sum(SEXP sum, SEXP dot);
+RcppExport SEXP _briskpca_cpp_split_sum(SEXP sumSEXP, SEXP dotSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sum(sumSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dot(dotSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_split_sum(sum, dot));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_computed_terms
+SEXP cpp_computed_terms(SEXP terms);
+RcppExport SEXP _briskpca_cpp_computed_terms(SEXP termsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_computed_terms(terms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -324,6 +368,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_take_rows
+SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP engine);
+RcppExport SEXP _briskpca_cpp_take_rows(SEXP blocksSEXP, SEXP rowsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_take_rows(blocks, rows, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_split_columns
+SEXP cpp_split_columns(SEXP matrix, SEXP engine);
+RcppExport SEXP _briskpca_cpp_split_columns(SEXP matrixSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_split_columns(matrix, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scale_columns
+SEXP cpp_scale_columns(SEXP matrix, const Rcpp::NumericVector& factors, SEXP engine);
+RcppExport SEXP _briskpca_cpp_scale_columns(SEXP matrixSEXP, SEXP factorsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scale_columns(matrix, factors, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_by_rows
+SEXP cpp_by_rows(SEXP matrix, SEXP engine);
+RcppExport SEXP _briskpca_cpp_by_rows(SEXP matrixSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_by_rows(matrix, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_robust_fit
 SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP engine);
 RcppExport SEXP _briskpca_cpp_robust_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP coverageSEXP, SEXP engineSEXP) {
@@ -375,29 +465,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_correlations
-SEXP cpp_correlations(SEXP scores, SEXP column, SEXP weights, SEXP engine);
-RcppExport SEXP _briskpca_cpp_correlations(SEXP scoresSEXP, SEXP columnSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
+SEXP cpp_correlations(SEXP scores, SEXP columns, SEXP weights, SEXP engine);
+RcppExport SEXP _briskpca_cpp_correlations(SEXP scoresSEXP, SEXP columnsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type column(columnSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_correlations(scores, column, weights, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_correlations(scores, columns, weights, engine));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_group_means
-SEXP cpp_group_means(SEXP scores, const Rcpp::IntegerVector& groups, int group_count, SEXP weights, SEXP engine);
-RcppExport SEXP _briskpca_cpp_group_means(SEXP scoresSEXP, SEXP groupsSEXP, SEXP group_countSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
+// cpp_group_centers
+SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP engine);
+RcppExport SEXP _briskpca_cpp_group_centers(SEXP scoresSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type group_count(group_countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_group_means(scores, groups, group_count, weights, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_group_centers(scores, groups, weights, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -414,8 +503,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
+    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 1},
+    {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
+    {"_briskpca_cpp_split_sum", (DL_FUNC) &_briskpca_cpp_split_sum, 2},
+    {"_briskpca_cpp_computed_terms", (DL_FUNC) &_briskpca_cpp_computed_terms, 1},
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
     {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 4},
@@ -428,12 +521,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_project", (DL_FUNC) &_briskpca_cpp_project, 4},
     {"_briskpca_cpp_materialize", (DL_FUNC) &_briskpca_cpp_materialize, 3},
     {"_briskpca_cpp_probabilistic_fit", (DL_FUNC) &_briskpca_cpp_probabilistic_fit, 3},
+    {"_briskpca_cpp_take_rows", (DL_FUNC) &_briskpca_cpp_take_rows, 3},
+    {"_briskpca_cpp_split_columns", (DL_FUNC) &_briskpca_cpp_split_columns, 2},
+    {"_briskpca_cpp_scale_columns", (DL_FUNC) &_briskpca_cpp_scale_columns, 3},
+    {"_briskpca_cpp_by_rows", (DL_FUNC) &_briskpca_cpp_by_rows, 2},
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_limit", (DL_FUNC) &_briskpca_cpp_orthogonal_limit, 2},
     {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},
     {"_briskpca_cpp_correlations", (DL_FUNC) &_briskpca_cpp_correlations, 4},
-    {"_briskpca_cpp_group_means", (DL_FUNC) &_briskpca_cpp_group_means, 5},
+    {"_briskpca_cpp_group_centers", (DL_FUNC) &_briskpca_cpp_group_centers, 4},
     {NULL, NULL, 0}
 };
 

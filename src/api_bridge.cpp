@@ -14,17 +14,6 @@ namespace {
 // Work shorter than this shows no progress bar.
 constexpr double kQuietSeconds = 2;
 
-// Asking for the memory of a compact or lazy vector makes R allocate, and so may raise an error.
-const void* data_of(SEXP x) {
-  if (ALTREP(x) != 0) {
-    Rcpp::unwindProtect([&] {
-      DATAPTR_RO(x);
-      return R_NilValue;
-    });
-  }
-  return DATAPTR_RO(x);
-}
-
 const double* doubles_of(SEXP x) {
   if (TYPEOF(x) != REALSXP) Rcpp::stop("Expected a double vector.");
   return static_cast<const double*>(data_of(x));
@@ -69,6 +58,17 @@ SEXP as_failure(const Failure& failure) {
 }
 
 }  // namespace
+
+// Asking for the memory of a compact or lazy vector makes R allocate, and so may raise an error.
+const void* data_of(SEXP x) {
+  if (ALTREP(x) != 0) {
+    Rcpp::unwindProtect([&] {
+      DATAPTR_RO(x);
+      return R_NilValue;
+    });
+  }
+  return DATAPTR_RO(x);
+}
 
 SEXP field(SEXP list, const char* name) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);

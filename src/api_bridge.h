@@ -9,6 +9,9 @@
 
 namespace briskpca {
 
+// The memory of an atomic vector.
+const void* data_of(SEXP x);
+
 // The element with this name, or NULL.
 SEXP field(SEXP list, const char* name);
 bool is_choice(SEXP options, const char* name, const char* choice);

@@ -1,21 +1,43 @@
 #include "api_bridge.h"
 #include "models/supplementary.h"
 
+namespace briskpca {
+namespace {
+
+void require_length(SEXP column, Index rows) {
+  if (Rf_xlength(column) != rows) Rcpp::stop("A column's length is not the number of rows.");
+}
+
+ScoredRows as_scored_rows(SEXP scores, SEXP weights) {
+  return {as_operand(scores), weights == R_NilValue ? nullptr : as_operand(weights).data};
+}
+
+}  // namespace
+}  // namespace briskpca
+
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_correlations(SEXP scores, SEXP column, SEXP weights, SEXP engine) {
+SEXP cpp_correlations(SEXP scores, SEXP columns, SEXP weights, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
-    return to_r(
-        correlate(runtime, as_operand(scores), as_operand(column).data, as_operand(weights).data));
+    const ScoredRows rows = as_scored_rows(scores, weights);
+    std::vector<const double*> values(Rf_xlength(columns));
+    for (Index c = 0; c < Rf_xlength(columns); ++c) {
+      require_length(VECTOR_ELT(columns, c), rows.scores.rows);
+      values[c] = as_operand(VECTOR_ELT(columns, c)).data;
+    }
+    return to_r_matrix(operand(correlate(runtime, rows, values)));
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_group_means(SEXP scores, const Rcpp::IntegerVector& groups, int group_count, SEXP weights,
-                     SEXP engine) {
+SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
-    return to_r_matrix(operand(group_means(runtime, as_operand(scores), groups.begin(), group_count,
-                                           as_operand(weights).data)));
+    const ScoredRows rows = as_scored_rows(scores, weights);
+    require_length(groups, rows.scores.rows);
+    const GroupCenters centers =
+        group_centers(runtime, rows, static_cast<const int*>(data_of(groups)), Rf_nlevels(groups));
+    return Rcpp::List::create(Rcpp::Named("means") = to_r_matrix(operand(centers.means)),
+                              Rcpp::Named("n") = centers.sizes);
   });
 }
