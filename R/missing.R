@@ -29,12 +29,12 @@ report_gaps <- function(core, table, missing) {
   omitted <- core$gaps$omitted
   # Rows that are left out as empty lack every column, so name no column.
   partial <- if (missing == "omit") cells else cells - omitted
-  worst <- order(partial, decreasing = TRUE)[seq_len(sum(partial > 0L))]
-  counts <- sprintf("%s (%s)", column_labels(table$names, worst), format_count(partial[worst]))
+  worst <- which(partial > 0L, useNames = FALSE)
+  if (is.unsorted(-partial[worst])) worst <- worst[order(-partial[worst])]
+  numbers <- format_count(c(omitted, table$n, partial[worst]))
+  counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[-(1:2)])
   action <- switch(missing,
-    omit = sprintf(
-      "Omitted %s of %s rows for missing values.", format_count(omitted), format_count(table$n)
-    ),
+    omit = sprintf("Omitted %s of %s rows for missing values.", numbers[1L], numbers[2L]),
     pairwise = sprintf(
       "Each pair of columns uses the rows that have both; the fewest is %s.", format_count(core$n)
     ),
@@ -43,18 +43,23 @@ report_gaps <- function(core, table, missing) {
       count_of(sum(partial), "value"), count_of(length(core$details$shrinkage), "component")
     )
   )
-  # Filling in a cli template would take many times as long as a survey-sized fit.
-  rlang::inform(class = c("briskpca_message_missing", "briskpca_message"), c(
-    action,
-    i = if (length(counts) > 0L) sprintf("Missing in %s.", enumerate(counts)),
-    i = if (!is.null(table$missing_codes)) {
-      "The counts include codes that the file declares missing."
-    },
-    i = if (missing != "omit" && omitted > 0L) {
-      sprintf("Omitted %s.", count_of(omitted, "empty row"))
-    }
+  inform_of_gaps(action, c(
+    if (length(counts) > 0L) sprintf("Missing in %s.", enumerate(counts)),
+    if (!is.null(table$missing_codes)) "The counts include codes that the file declares missing.",
+    if (missing != "omit" && omitted > 0L) sprintf("Omitted %s.", count_of(omitted, "empty row"))
   ))
   if (missing == "pairwise") report_repair(core$details, "pairwise")
+}
+
+# rlang::inform() would take ten times as long as a small fit.
+inform_of_gaps <- function(action, details) {
+  if (identical(getOption("rlib_message_verbosity"), "quiet")) {
+    return(invisible())
+  }
+  lines <- c(action, sprintf("%s %s", cli::symbol$info, details))
+  condition <- list(message = paste0(lines, "\n", collapse = ""), call = NULL)
+  class(condition) <- c("briskpca_message_missing", "briskpca_message", "message", "condition")
+  message(condition)
 }
 
 report_repair <- function(repair, kind) {

@@ -2,50 +2,49 @@
 
 #include <cmath>
 #include <cstdint>
+#include <stdexcept>
 
 #include "core/failure.h"
+#include "models/pairwise_sums.h"
 
 namespace briskpca {
 namespace {
 
-// Four matrices of this order are multiplied side by side; at the limit that takes 3 GB.
+// The sums fill up to five matrices of this order; at the limit that takes 1 GB.
 constexpr Index kMostColumns = 5000;
 
 // A pair's variance below this share of its mean square is rounding error.
 constexpr double kLeastVariance = 1e-12;
 
-// With Z the standardised data, zero in the gaps, and M the 0/1 pattern of values, the Gram matrix
-// of [W^1/2 Z, W^1/2 M, W^1/2 Z^2, M] holds every sum that any pair needs.
-class PairSums final : public Operator {
- public:
-  enum Term : std::uint8_t { kValue, kPresent, kSquare, kRow };
+// What is left of a total after its gaps come off has lost at most five bits, down to this share.
+constexpr double kLeastRemainder = 1.0 / 32;
 
-  PairSums(const Source& source, const Prepared& prepared, Index terms)
-      : Operator(prepared.sample.size(), terms * source.cols()),
-        source_(source),
-        prepared_(prepared) {}
-
-  Operand panel(Range rows, Range cols, Buffer& buffer) const override {
-    Map panel = scratch_matrix(buffer, rows.size, cols.size);
-    for (Index c = 0; c < cols.size; ++c) {
-      const Index term = (cols.begin + c) / source_.cols();
-      const Index j = (cols.begin + c) % source_.cols();
-      double* z = panel.col(c).data();
-      kernels().standardize(source_.read(j, prepared_.sample, rows, z), rows.size,
-                            prepared_.normalized.center(j), prepared_.normalized.factor(j), nullptr,
-                            z);
-      if (term == kSquare) panel.col(c) = panel.col(c).cwiseAbs2();
-      kernels().zero_gaps(z, rows.size, term == kPresent || term == kRow);
-      if (term != kRow)
-        kernels().standardize(z, rows.size, 0, 1, prepared_.sample.roots(rows.begin), z);
-    }
-    return operand(panel);
+bool remainders_are_accurate(const PairSums& sums, Index p, Index j, bool correlate) {
+  const auto holds = [&](PairTerm term, Index i) {
+    return sums.over_pair(term, i, j) >= kLeastRemainder * sums.total(term, i);
+  };
+  for (Index i = 0; i < p; ++i) {
+    if (!holds(PairTerm::kWeight, i) || (correlate && !holds(PairTerm::kSquare, i))) return false;
   }
+  return true;
+}
 
- private:
-  const Source& source_;
-  const Prepared& prepared_;
-};
+PairSums sum_pairs(Runtime& runtime, const Source& source, const Prepared& prepared,
+                   const Audit& audit, bool correlate) {
+  const Index p = source.cols();
+  const Index terms = prepared.sample.weighted() ? 4 : (correlate ? 3 : 2);
+  std::vector<std::uint8_t> lists_gaps(p);
+  for (Index j = 0; j < p; ++j) lists_gaps[j] = 2 * audit.missing[j] <= source.rows() ? 1 : 0;
+  {
+    PairSums sums(runtime, source, prepared, terms, lists_gaps);
+    const std::vector<Index> cancelling = which(p, [&](Index j) {
+      return lists_gaps[j] != 0 && !remainders_are_accurate(sums, p, j, correlate);
+    });
+    if (cancelling.empty()) return sums;
+    for (const Index j : cancelling) lists_gaps[j] = 0;
+  }
+  return {runtime, source, prepared, terms, lists_gaps};
+}
 
 }  // namespace
 
@@ -55,31 +54,27 @@ PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
   if (p > kMostColumns) throw Failure("too_many_pairs");
   const Sample& sample = prepared.sample;
   const bool correlate = options.scale.estimated;
-  const PairSums terms(source, prepared, sample.weighted() ? 4 : (correlate ? 3 : 2));
-  runtime.begin_stage("Forming the covariance matrix", terms.rows() * terms.cols());
-  const Matrix sums = terms.gram(runtime);
-  // The sum of a term of column i over the rows that also have column j.
-  const auto over_pair = [&](Index term, Index i, Index j) {
-    return sums(term * p + i, (term == PairSums::kRow ? term : Index{PairSums::kPresent}) * p + j);
-  };
+  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the gaps.");
+  const PairSums sums = sum_pairs(runtime, source, prepared, *prepared.audit, correlate);
 
   PairwiseCovariance result{Matrix(p, p), kInfinity};
   for (Index j = 0; j < p; ++j) {
     for (Index i = j; i < p; ++i) {
-      const double weight = over_pair(PairSums::kPresent, i, j);
-      const double rows = sample.weighted() ? over_pair(PairSums::kRow, i, j) : weight;
+      const double weight = sums.over_pair(PairTerm::kWeight, i, j);
+      const double rows = sample.weighted() ? sums.over_pair(PairTerm::kRow, i, j) : weight;
       const double count = options.count(sample, weight, rows);
       if (rows < 2 || count <= 1) throw Failure("no_overlap", {j, i});
       result.smallest_count = std::min(result.smallest_count, count);
 
       const auto variation = [&](Index a, Index b) {
-        const double squares = over_pair(PairSums::kSquare, a, b);
-        const double centered = squares - std::pow(over_pair(PairSums::kValue, a, b), 2) / weight;
+        const double squares = sums.over_pair(PairTerm::kSquare, a, b);
+        const double centered =
+            squares - std::pow(sums.over_pair(PairTerm::kValue, a, b), 2) / weight;
         if (centered <= kLeastVariance * squares) throw Failure("no_overlap", {j, i});
         return centered;
       };
-      const double cross = sums(i, j) - over_pair(PairSums::kValue, i, j) *
-                                            over_pair(PairSums::kValue, j, i) / weight;
+      const double cross = sums.cross(i, j) - sums.over_pair(PairTerm::kValue, i, j) *
+                                                  sums.over_pair(PairTerm::kValue, j, i) / weight;
       result.matrix(i, j) =
           correlate ? cross / std::sqrt(variation(i, j) * variation(j, i))
                     : cross * prepared.denominator / options.denominator(sample, weight, rows);

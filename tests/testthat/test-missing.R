@@ -18,6 +18,35 @@ test_that("pairwise matches cov() and cor()", {
   expect_equal(scaled$scale, apply(x, 2L, sd, na.rm = TRUE))
 })
 
+test_that("pairwise sums hold for wide data and for mostly empty columns", {
+  x <- with_gaps(correlated_data(3000, 261), 0.001)
+  x[-(1:1400), 7L] <- NA
+  for (p in c(1L, 9L, 261L)) {
+    part <- x[, seq_len(p), drop = FALSE]
+    fit <- suppressWarnings(quietly(pca_fit(part, missing = "pairwise", scale. = TRUE)))
+    alone <- suppressWarnings(quietly(
+      pca_fit(part, missing = "pairwise", scale. = TRUE, threads = 1)
+    ))
+    expect_identical(alone, fit)
+    values <- eigen(cor(part, use = "pairwise"))$values
+    negative <- sort(fit$details$negative_eigenvalues, decreasing = TRUE)
+    expect_equal(negative, values[values < 0], tolerance = 1e-10)
+    if (all(values > 0)) expect_sds(fit, sqrt(values))
+  }
+})
+
+test_that("a pair stays accurate when the rows that it lacks dwarf the others", {
+  x <- correlated_data(200, 2L)
+  x[1:2, ] <- c(1e7, -1e7, NA, NA)
+  r <- abs(cor(x[-(1:2), ])[2L])
+  fit <- quietly(pca_fit(x, missing = "pairwise", scale. = TRUE))
+  expect_sds(fit, sqrt(1 + c(r, -r)))
+  x[1:2, 1L] <- c(1, -1) + mean(x[-(1:2), 1L])
+  weights <- rep(c(1e12, 1), c(2L, 198L))
+  fit <- quietly(pca_fit(x, missing = "pairwise", scale. = TRUE, weights = weights))
+  expect_sds(fit, sqrt(1 + c(r, -r)))
+})
+
 test_that("pairwise and imputed fits respect weights", {
   x <- with_gaps(correlated_data(90, 5), 0.08)
   counts <- rep(0:2, 30)
