@@ -49,8 +49,12 @@ cpp_describe_columns <- function(columns) {
     .Call(`_briskpca_cpp_describe_columns`, columns)
 }
 
-cpp_equations <- function(coefficients, digits, variables, engine) {
-    .Call(`_briskpca_cpp_equations`, coefficients, digits, variables, engine)
+cpp_symmetrize <- function(given, engine) {
+    .Call(`_briskpca_cpp_symmetrize`, given, engine)
+}
+
+cpp_equations <- function(coefficients, precision, variables, engine) {
+    .Call(`_briskpca_cpp_equations`, coefficients, precision, variables, engine)
 }
 
 cpp_fit <- function(table, options, engine) {

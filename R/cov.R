@@ -30,15 +30,15 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
     if (any(cov$center != 0)) center <- center %||% cov$center
     cov <- cov$cov
   }
-  cov <- check_covariance(cov)
+  cov <- check_covariance(cov, threads)
   if (!is.null(n) && (!is_number(n) || n <= 1 || n == Inf)) {
     abort_argument("n", "a number above 1", n)
   }
   if (is.logical(center)) abort_argument("center", "NULL or the means of the columns", center)
   table <- new_table(NULL, 0L, ncol(cov), colnames(cov), NULL)
-  is_correlation <- all(diag(cov) == 1)
+  is_correlation <- all(abs(diag(cov, names = FALSE) - 1) <= unit_variance_slack)
   scaled <- check_flag(scale., "scale.") || is_correlation
-  if (!is.null(sd)) cov <- restore_covariance(cov, sd, table)
+  if (!is.null(sd)) cov <- restore_covariance(cov, is_correlation, sd, table)
   options <- fit_options(table, center %||% TRUE, scaled, tol, rank., cutoff, solver)
   options$source <- "matrix"
 
@@ -51,15 +51,18 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
   new_fit(core, table$blueprint, options, retx = FALSE)
 }
 
-restore_covariance <- function(correlation, sd, table) {
-  if (any(diag(correlation) != 1) || is.logical(sd)) {
+# A computed correlation matrix, such as cov(scale(x)), has ones only to rounding.
+unit_variance_slack <- 1e-12
+
+restore_covariance <- function(correlation, is_correlation, sd, table) {
+  if (!is_correlation || is.logical(sd)) {
     abort_argument("sd", "NULL, or the SDs of a correlation matrix", sd)
   }
   sd <- check_adjustment(sd, "sd", table)
   correlation * outer(sd, sd)
 }
 
-check_covariance <- function(cov) {
+check_covariance <- function(cov, threads) {
   cov <- as_rectangle(cov, "cov")
   if (is.data.frame(cov)) check_numeric(cov, hint = FALSE)
   cov <- as.matrix(cov)
@@ -70,21 +73,20 @@ check_covariance <- function(cov) {
       i = "For rows of observations, use {.fn pca_fit}."
     ))
   }
-  colnames(cov) <- colnames(cov) %||% rownames(cov)
-  blank <- is.na(cov)
-  cov[blank] <- t(cov)[blank]
-  refuse_cells(!is.finite(cov), cov, "is missing or infinite")
-  refuse_cells(diag(diag(cov) < 0, nrow(cov)), cov, "is a negative variance")
-  sds <- sqrt(diag(cov))
-  refuse_cells(abs(cov - t(cov)) > 1e-8 * outer(sds, sds), cov, "differs from its mirror image")
-  cov / 2 + t(cov) / 2
+  names <- colnames(cov) %||% rownames(cov)
+  storage.mode(cov) <- "double"
+  cov <- run_core(cpp_symmetrize, cov, threads = threads)
+  if (is.list(cov)) refuse_entry(cov$problem, column_labels(names, cov$at))
+  dimnames(cov) <- list(NULL, names)
+  cov
 }
 
-refuse_cells <- function(bad, cov, problem) {
-  if (!any(bad)) {
-    return(invisible())
-  }
-  at <- column_labels(colnames(cov), which(bad, arr.ind = TRUE)[1L, ])
+refuse_entry <- function(problem, at) {
+  problem <- switch(problem,
+    not_finite = "is missing or infinite",
+    negative_variance = "is a negative variance",
+    asymmetric = "differs from its mirror image"
+  )
   abort_briskpca("covariance", c(
     "The entry of {.arg cov} in row {at[1]} and column {at[2]} {problem}.",
     i = "Check it against the source. If only one triangle is printed, fill the other with NA."

@@ -22,26 +22,14 @@ pca_formula <- function(fit, digits = NULL) {
   fit <- fit_fields(fit)
   transform <- known_transform(fit)
   coefficients <- raw_coefficients(fit, fit$rotation, fit$intercept)
-  if (!is.null(digits)) digits <- check_count(digits, "digits", 17L)
-  # A typical row is a few SDs from the centre.
-  reach <- 3 * fit$column_sd * transform$scale
-  allowed <- 1e-5 * kept_sdev(fit)
-  shown <- vapply(seq_along(allowed), function(j) {
-    digits %||% fewest_digits(coefficients[, j], transform$center, reach, allowed[j])
-  }, 1L)
-  equations <- run_core(cpp_equations, coefficients, shown, enc2utf8(equation_variables(fit)))
+  precision <- list(
+    digits = if (!is.null(digits)) check_count(digits, "digits", 17L),
+    # A typical row is a few SDs from the centre.
+    center = transform$center, reach = 3 * fit$column_sd * transform$scale,
+    allowed = 1e-5 * kept_sdev(fit)
+  )
+  equations <- run_core(cpp_equations, coefficients, precision, enc2utf8(equation_variables(fit)))
   structure(equations, names = colnames(coefficients), class = "briskpca_formula")
-}
-
-fewest_digits <- function(terms, center, reach, allowed) {
-  for (digits in 6:16) {
-    error <- signif(terms, digits) - terms
-    at_center <- abs(sum(error * c(1, center)))
-    if (at_center + sum(abs(error[-1L]) * reach) <= allowed) {
-      return(digits)
-    }
-  }
-  17L
 }
 
 # Each variable as R code: a name, in backticks if need be, or a formula's term.

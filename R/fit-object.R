@@ -39,46 +39,47 @@ format_version <- 1L
 # prcomp, a truncated fit would be shown with percentages that add up to 100.
 fit_class <- c("briskpca", "prcomp", "PCA")
 
+# The fields that a fit takes from the core as they are.
+core_fields <- c(
+  "eigenvalues", "intercept", "contribution", "cumulative", "total_variance", "column_sd", "n",
+  "rank", "solver", "convergence", "gaps", "details"
+)
+
 # Everything about single rows is in `x` and `rows`.
 new_fit <- function(core, blueprint, options, retx) {
-  fit <- list(
-    sdev = core$sdev,
-    rotation = core$loadings,
-    center = if (is.logical(options$center) && !options$center) FALSE else core$center,
-    scale = if (is.logical(options$scale) && !options$scale) FALSE else core$scale,
-    x = if (retx) core$scores,
-    loadings = core$loadings,
-    eigenvalues = core$eigenvalues,
-    intercept = core$intercept,
-    contribution = core$contribution,
-    cumulative = core$cumulative,
-    total_variance = core$total_variance,
-    column_sd = core$column_sd,
-    n = core$n,
-    rank = core$rank,
-    solver = core$solver,
-    convergence = core$convergence,
-    gaps = core$gaps,
-    details = core$details,
-    supplementary = core$supplementary$relations,
-    rows = if (retx) {
-      list(
-        distances = core$distances, weights = options$weights,
-        supplementary = core$supplementary$columns
-      )
-    },
-    settings = list(
-      source = if (is.null(options$source)) "data" else options$source,
-      centered = is.logical(options$center) && options$center,
-      scaled = is.logical(options$scale) && options$scale,
-      cutoff = options$cutoff,
-      weight_type = if (!is.null(options$weights)) options$weight_type,
-      missing = options$missing,
-      correlation = options$correlation,
-      divisor = options$divisor
+  center <- options$center
+  scale <- options$scale
+  weights <- options$weights
+  loadings <- core$loadings
+  extra <- core$supplementary
+  fit <- c(
+    list(
+      sdev = core$sdev,
+      rotation = loadings,
+      center = if (is.logical(center) && !center) FALSE else core$center,
+      scale = if (is.logical(scale) && !scale) FALSE else core$scale,
+      x = if (retx) core$scores,
+      loadings = loadings
     ),
-    blueprint = blueprint,
-    format_version = format_version
+    core[core_fields],
+    list(
+      supplementary = extra$relations,
+      rows = if (retx) {
+        list(distances = core$distances, weights = weights, supplementary = extra$columns)
+      },
+      settings = list(
+        source = if (is.null(options$source)) "data" else options$source,
+        centered = is.logical(center) && center,
+        scaled = is.logical(scale) && scale,
+        cutoff = options$cutoff,
+        weight_type = if (!is.null(weights)) options$weight_type,
+        missing = options$missing,
+        correlation = options$correlation,
+        divisor = options$divisor
+      ),
+      blueprint = blueprint,
+      format_version = format_version
+    )
   )
   class(fit) <- fit_class
   fit

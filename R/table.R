@@ -23,7 +23,7 @@ as_table <- function(x, weights = NULL, supplementary = NULL) {
   if (!is.null(attr(x, "briskpca_table"))) {
     return(x)
   }
-  x <- as_rectangle(x)
+  if (!is.matrix(x)) x <- as_rectangle(x)
   if (is.null(weights) && is.null(supplementary)) {
     return(check_shape(table_of(x)))
   }
@@ -83,7 +83,7 @@ as_rectangle <- function(x, name = "x") {
 
 # The table of the given columns, or of all.
 table_of <- function(x, select = NULL, blueprint = NULL) {
-  if (is.data.frame(x)) {
+  if (is.list(x) && is.data.frame(x)) {
     row_names <- if (.row_names_info(x) > 0L) row.names(x)
     columns <- if (is.null(select)) c(unclass(x)) else .subset(x, select)
     return(table_of_columns(columns, .row_names_info(x, 2L), row_names, blueprint))

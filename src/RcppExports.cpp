@@ -154,16 +154,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_symmetrize
+SEXP cpp_symmetrize(SEXP given, SEXP engine);
+RcppExport SEXP _briskpca_cpp_symmetrize(SEXP givenSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_symmetrize(given, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_equations
-SEXP cpp_equations(SEXP coefficients, const std::vector<int>& digits, const std::vector<std::string>& variables, SEXP engine);
-RcppExport SEXP _briskpca_cpp_equations(SEXP coefficientsSEXP, SEXP digitsSEXP, SEXP variablesSEXP, SEXP engineSEXP) {
+SEXP cpp_equations(SEXP coefficients, SEXP precision, const std::vector<std::string>& variables, SEXP engine);
+RcppExport SEXP _briskpca_cpp_equations(SEXP coefficientsSEXP, SEXP precisionSEXP, SEXP variablesSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type digits(digitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
     Rcpp::traits::input_parameter< const std::vector<std::string>& >::type variables(variablesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_equations(coefficients, digits, variables, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_equations(coefficients, precision, variables, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -504,6 +515,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 1},
+    {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},

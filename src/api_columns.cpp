@@ -1,4 +1,5 @@
 // Reads the attributes of data frame columns; see table_of_columns() in R/columns.R.
+#include <array>
 #include <vector>
 
 #include "api_bridge.h"
@@ -61,6 +62,15 @@ Rcpp::RObject reading_rule(SEXP column, SEXP codes) {
   return R_NilValue;
 }
 
+// The items of a questionnaire mostly share their coding, and then share one rule.
+bool same_coding(SEXP a, SEXP b) {
+  static const std::array<SEXP, 5> symbols = {R_ClassSymbol, R_LevelsSymbol, Rf_install("units"),
+                                              Rf_install("na_values"), Rf_install("na_range")};
+  return std::all_of(symbols.begin(), symbols.end(), [&](SEXP symbol) {
+    return R_compute_identical(Rf_getAttrib(a, symbol), Rf_getAttrib(b, symbol), 0) != 0;
+  });
+}
+
 // `list` stays NULL until it has an entry.
 void store_entry(Rcpp::RObject& list, Index size, Index position, SEXP value) {
   if (value == R_NilValue) return;
@@ -92,6 +102,8 @@ SEXP cpp_describe_columns(SEXP columns) {
   const Index count = Rf_xlength(columns);
   Rcpp::RObject rules;
   Rcpp::RObject codes;
+  Rcpp::RObject declared;
+  Rcpp::RObject rule;
   std::vector<Index> labelled;
   std::vector<Index> matrices;
   std::vector<Index> unusual;
@@ -100,9 +112,12 @@ SEXP cpp_describe_columns(SEXP columns) {
     if (!is_readable(column)) unusual.push_back(j);
     if (Rf_isMatrix(column) != 0) matrices.push_back(j);
     if (variable_label(column) != NA_STRING) labelled.push_back(j);
-    const Rcpp::RObject declared = declared_codes(column);
+    if (j == 0 || !same_coding(column, VECTOR_ELT(columns, j - 1))) {
+      declared = declared_codes(column);
+      rule = reading_rule(column, declared);
+    }
     store_entry(codes, count, j, declared);
-    store_entry(rules, count, j, reading_rule(column, declared));
+    store_entry(rules, count, j, rule);
   }
   if (rules.isNULL() && labelled.empty() && matrices.empty() && unusual.empty()) return R_NilValue;
   return Rcpp::List::create(Named("rules") = rules, Named("codes") = codes,

@@ -9,6 +9,22 @@
 namespace briskpca {
 namespace {
 
+// The fewest digits, from 6 up, whose rounding moves the score of a row by at most `allowed`. The
+// row lies within `reach` of `center`. The first term is the intercept.
+int fewest_digits(const double* terms, const Vector& center, const Vector& reach, double allowed) {
+  const Eigen::Map<const Eigen::ArrayXd> exact(terms, center.size() + 1);
+  Eigen::ArrayXd units = exact.unaryExpr([](double term) {
+    return term == 0 ? 1 : std::pow(10.0, std::floor(std::log10(std::abs(term))) - 5);
+  });
+  for (int digits = 6; digits < 17; ++digits, units /= 10) {
+    const Vector errors = (exact / units).round() * units - exact;
+    const auto slopes = errors.tail(center.size());
+    if (std::abs(errors(0) + slopes.dot(center)) + slopes.cwiseAbs().dot(reach) <= allowed)
+      return digits;
+  }
+  return 17;
+}
+
 void append_number(std::string& text, double value, int digits) {
   std::array<char, 32> buffer{};
   text.append(buffer.data(), std::snprintf(buffer.data(), buffer.size(), "%.*g", digits, value));
@@ -17,21 +33,30 @@ void append_number(std::string& text, double value, int digits) {
 }  // namespace
 }  // namespace briskpca
 
-// "z1 = a + b*x - c*y" for each column of coefficients, to its own number of digits. The
-// `variables` are in UTF-8.
+// "z1 = a + b*x - c*y" for each column of coefficients. `precision` holds the `digits` or, if those
+// are NULL, the arguments of fewest_digits(). The `variables` are in UTF-8.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_equations(SEXP coefficients, const std::vector<int>& digits,
-                   const std::vector<std::string>& variables, SEXP engine) {
+SEXP cpp_equations(SEXP coefficients, SEXP precision, const std::vector<std::string>& variables,
+                   SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     const Operand terms = as_operand(coefficients);
+    const Vector center = as_vector(field(precision, "center"));
+    const Vector reach = as_vector(field(precision, "reach"));
+    const Vector allowed = as_vector(field(precision, "allowed"));
+    const Index p = terms.rows - 1;
+    if (center.size() != p || reach.size() != p || allowed.size() != terms.cols)
+      throw Failure("damaged_fit");
+    const int given = Rf_asInteger(field(precision, "digits"));
     std::vector<std::string> equations(terms.cols);
     runtime.for_each(terms.cols, volume(terms.rows, terms.cols, 1024), [&](Index j) {
+      const double* column = terms.data + j * terms.col_step;
+      const int digits = given > 0 ? given : fewest_digits(column, center, reach, allowed(j));
       std::string& text = equations[j] = "z" + std::to_string(j + 1) + " = ";
-      append_number(text, terms(0, j), digits.at(j));
-      for (Index i = 1; i < terms.rows; ++i) {
-        text += terms(i, j) < 0 ? " - " : " + ";
-        append_number(text, std::abs(terms(i, j)), digits[j]);
+      append_number(text, column[0], digits);
+      for (Index i = 1; i <= p; ++i) {
+        text += column[i] < 0 ? " - " : " + ";
+        append_number(text, std::abs(column[i]), digits);
         text += '*';
         text += variables.at(i - 1);
       }

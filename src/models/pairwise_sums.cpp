@@ -102,8 +102,9 @@ class PairPanel {
       }
     }
     const auto gather = kernels().gather;
-    for (Index j = 0; j < lists_.cols(); ++j) {
-      for (Index term = 0; term < terms_ && lengths_[j] > 0; ++term) {
+    for (Index term = 0; term < terms_; ++term) {
+      for (Index j = 0; j < lists_.cols(); ++j) {
+        if (lengths_[j] == 0) continue;
         gather(ones_.data(), &lists_(0, j), lengths_[j], 0, blocks + term * size,
                sums + (j * terms_ + term) * kSparseBlock);
       }
