@@ -45,8 +45,12 @@ cpp_kernel_names <- function() {
     .Call(`_briskpca_cpp_kernel_names`)
 }
 
-cpp_describe_columns <- function(columns) {
-    .Call(`_briskpca_cpp_describe_columns`, columns)
+cpp_is_valid_sparse <- function(starts, rows, values, size) {
+    .Call(`_briskpca_cpp_is_valid_sparse`, starts, rows, values, size)
+}
+
+cpp_describe_columns <- function(columns, rows) {
+    .Call(`_briskpca_cpp_describe_columns`, columns, rows)
 }
 
 cpp_symmetrize <- function(given, engine) {
@@ -135,6 +139,14 @@ cpp_scale_columns <- function(matrix, factors, engine) {
 
 cpp_by_rows <- function(matrix, engine) {
     .Call(`_briskpca_cpp_by_rows`, matrix, engine)
+}
+
+cpp_tied <- function(sdev) {
+    .Call(`_briskpca_cpp_tied`, sdev)
+}
+
+cpp_cutoff_count <- function(cumulative, cutoff) {
+    .Call(`_briskpca_cpp_cutoff_count`, cumulative, cutoff)
 }
 
 cpp_robust_fit <- function(table, options, coverage, engine) {

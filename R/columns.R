@@ -2,7 +2,7 @@
 
 # `blueprint` is that of a fit when the columns are new data for it.
 table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
-  found <- cpp_describe_columns(columns)
+  found <- cpp_describe_columns(columns, n)
   variables <- names(columns)
   rules <- if (is.null(blueprint)) found$rules else blueprint$rules[seq_along(columns)]
   codes <- found$codes
@@ -18,7 +18,10 @@ table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
     if (anyNA(rules[[j]]$levels)) rules[[j]]$levels <- setdiff(rules[[j]]$levels, NA)
     columns[j] <- list(apply_rule(columns[[j]], rules[[j]], column_labels(variables, j)))
   }
-  if (length(special) > 0L) check_numeric(columns, is.null(blueprint), special)
+  if (length(special) > 0L) {
+    check_numeric(columns, is.null(blueprint), special)
+    check_heights(columns, n)
+  }
 
   names <- flat_names(columns, found$matrices)
   table <- new_table(columns, n, length(names), names, row_names, list(
@@ -67,22 +70,21 @@ level_ranks <- function(column, levels, label) {
 
 # The column as R's own arithmetic would need it. This makes a copy.
 plain_values <- function(column) {
-  if (!is.object(column)) {
+  if (is.null(attributes(column))) {
     return(column)
   }
   if (inherits(column, "integer64")) {
     rlang::check_installed("bit64", "to convert 64-bit integers.")
     return(bit64::as.double.integer64(column))
   }
-  if (!inherits(column, "haven_labelled")) {
+  declared <- attr(column, "na_values", exact = TRUE)
+  range <- attr(column, "na_range", exact = TRUE)
+  if (is.null(declared) && is.null(range) && !inherits(column, "haven_labelled")) {
     return(formal_values(column))
   }
   values <- as.vector(unclass(column))
-  codes <- cpp_describe_columns(list(column))$codes[[1L]]
-  for (j in seq_len(length(codes) / 2L)) {
-    values[which(values >= codes[1L, j] & values <= codes[2L, j])] <- NA
-  }
-  if (is.character(values)) values[values %in% attr(column, "na_values")] <- NA
+  values[values %in% declared] <- NA
+  if (length(range) == 2L) values[which(values >= range[1L] & values <= range[2L])] <- NA
   values
 }
 
@@ -98,6 +100,16 @@ flat_names <- function(columns, wide = which(vapply(columns, is.matrix, NA))) {
     names[[j]] <- paste(names[[j]], parts, sep = ".", recycle0 = TRUE)
   }
   unlist(names)
+}
+
+check_heights <- function(columns, n) {
+  uneven <- which(vapply(columns, NROW, 1) != n)
+  if (length(uneven) > 0L) {
+    abort_briskpca("damaged_data", c(
+      "{columns_phrase(column_labels(names(columns), uneven))} must have {n} value{?s}.",
+      i = "Give every column the same length."
+    ))
+  }
 }
 
 check_numeric <- function(columns, hint, among = seq_along(columns)) {

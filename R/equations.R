@@ -53,10 +53,9 @@ equation_variables <- function(fit) {
 }
 
 term_code <- function(term) {
-  if (rlang::is_call(term, ":")) {
-    return(paste(vapply(as.list(term)[-1L], term_code, ""), collapse = "*"))
-  }
-  deparse1(term, backtick = TRUE, control = c("digits17", "niceNames"))
+  control <- c("digits17", "niceNames")
+  code <- vapply(product_factors(term), deparse1, "", backtick = TRUE, control = control)
+  paste(code, collapse = "*")
 }
 
 #' @export

@@ -149,10 +149,7 @@ fit_scores <- function(fit) {
 
 # The number of components that the cumulative rule keeps; NA if the fit stopped
 # short of the cutoff.
-cutoff_count <- function(fit, cutoff) {
-  # The same slack as the solvers allow; see Request in src/solvers/spectrum.h.
-  match(TRUE, fit$cumulative >= cutoff - 1e-12)
-}
+cutoff_count <- function(fit, cutoff) cpp_cutoff_count(fit$cumulative, cutoff)
 
 # How many components to use when none are named: all that a truncated fit kept,
 # and otherwise those of the 80% rule.

@@ -25,6 +25,7 @@
 #' | Logical | 0 and 1 |
 #' | Ordered factor | The rank of its level |
 #' | `difftime` | Its value, in its own units |
+#' | Period or duration, from lubridate | Its length in seconds |
 #' | Labelled, from haven | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
 #' | Text, unordered factor, date | An error, unless it is `supplementary` |
@@ -46,7 +47,8 @@
 #'   per observation.
 #' @param formula A one-sided formula, such as `~ age + log(bili)` or
 #'   `~ . - id`. A dot leaves out `supplementary` columns and the weights.
-#' @param data A data frame, or a design from the survey package.
+#' @param data A data frame, a list of columns, or a design from the survey
+#'   package.
 #' @param subset A logical or index vector that selects rows, evaluated in
 #'   `data`.
 #' @param na.action A function or its name, as in `prcomp()`. [na.omit()] also
@@ -129,12 +131,24 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
                             weights = NULL, supplementary = NULL) {
+  if (is.null(data) && "design" %in% ...names()) {
+    abort_briskpca("argument", c(
+      "Unknown argument {.arg design}.",
+      i = "Pass the survey design as {.arg data}."
+    ))
+  }
   table <- formula_table(
     formula, data, if (!missing(subset)) rlang::enquo(subset),
     if (!missing(weights)) rlang::enquo(weights), supplementary
   )
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {
+    if ("missing" %in% ...names()) {
+      abort_briskpca("argument", c(
+        "{.code na.action = na.fail} already sets the rule for missing values.",
+        i = "Remove either {.arg na.action} or {.arg missing}."
+      ))
+    }
     return(pca_fit.default(table, ..., missing = "fail"))
   }
   fit <- pca_fit.default(table, ...)

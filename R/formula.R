@@ -9,6 +9,7 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
+  given <- data
   design <- NULL
   if (!is.data.frame(data)) {
     if (is_survey_design(data)) design <- unpack_design(data)
@@ -18,7 +19,9 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
     lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
   }
   weighting <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
-  terms <- formula_terms(formula, attr(data, "names"), c(names(extra), weighting$column))
+  terms <- formula_terms(
+    formula, attr(data, "names"), c(names(extra), weighting$column, weight_columns(given))
+  )
 
   evaluated <- evaluate_terms(terms, data, environment(formula))
   columns <- evaluated$columns
@@ -54,7 +57,12 @@ as_data_frame <- function(data, name) {
   if (!is.matrix(data) && !is.list(data) && !is.environment(data)) {
     abort_argument(name, "a data frame or a survey design", data)
   }
-  if (is.environment(data)) data <- as.list(data)
+  if (is.environment(data)) data <- Filter(Negate(is.function), as.list(data))
+  if (!is.matrix(data)) {
+    # as.data.frame() would recycle a short column. Only a single value may be repeated.
+    heights <- vapply(data, NROW, 1)
+    check_heights(data[heights != 1], max(heights, 0))
+  }
   as.data.frame(data, optional = TRUE)
 }
 
@@ -75,88 +83,6 @@ read_weights <- function(weights, data, design) {
   source <- rlang::quo_get_expr(weights)
   if (rlang::is_call(source, c("$", "[["))) source <- source[[3L]]
   list(values = values, column = if (is.name(source) || is.character(source)) as.character(source))
-}
-
-# A list of expressions, one per term, named as the columns of the result.
-formula_terms <- function(formula, variables, aside) {
-  dot <- if (is.null(aside)) variables else variables[!variables %in% aside]
-  sum <- cpp_split_sum(formula[[2L]], NULL)
-  # all.vars() on the whole formula takes time of the order of its length squared.
-  mentioned <- c(names(sum$terms), variables_in(sum$terms[cpp_computed_terms(sum$terms)]))
-  if (any(mentioned == ".")) {
-    if (is.null(variables)) {
-      abort_briskpca("formula", c(
-        "A formula with {.code .} needs data.",
-        i = "Supply {.arg data}."
-      ))
-    }
-    check_unique_names(variables, variables)
-    sum <- cpp_split_sum(formula[[2L]], dot)
-  }
-  terms <- expand_sum(sum, dot)
-  # `~ . - idd` must not quietly leave `id` in the analysis.
-  unknown <- mentioned[match(mentioned, c("", ".", variables), 0L) == 0L]
-  if (length(unknown) > 0L && !is.null(variables)) {
-    removed <- setdiff(unknown, variables_in(terms))
-    if (length(removed) > 0L) abort_absent(removed, "data")
-  }
-  terms
-}
-
-variables_in <- function(terms) {
-  if (length(terms) > 0L) all.vars(as.expression(terms), unique = FALSE)
-}
-
-# `sum` comes from cpp_split_sum(). terms() is left only the crossed terms: it needs
-# time and memory of the order of the square of the number of variables.
-expand_sum <- function(sum, dot) {
-  terms <- sum$terms
-  subtracted <- sum$subtracted
-  compound <- cpp_computed_terms(terms)
-  if (length(compound) > 0L) {
-    parts <- lapply(terms[compound], expand_operand, dot)
-    sizes <- replace(rep.int(1L, length(terms)), compound, lengths(parts))
-    origin <- rep.int(seq_along(terms), sizes)
-    terms <- terms[origin]
-    subtracted <- subtracted[origin]
-    parts <- do.call(c, unname(parts), quote = TRUE)
-    places <- origin %in% compound
-    terms[places] <- parts
-    names(terms)[places] <- names(parts)
-  }
-  names <- names(terms)
-  if (any(subtracted)) {
-    # A term stays if it comes after the last subtraction of its name.
-    from_end <- rev(which(subtracted))
-    terms <- terms[seq_along(terms) > c(0L, from_end)[match(names, names[from_end], 0L) + 1L]]
-    names <- names(terms)
-  }
-  terms[match(names, names) == seq_along(names)]
-}
-
-expand_operand <- function(expression, dot) {
-  operator <- if (is.call(expression) && is.name(expression[[1L]])) as.character(expression[[1L]])
-  if (is.numeric(expression) || (identical(operator, "-") && length(expression) == 2L)) {
-    return(list())
-  }
-  if (any(operator == c("(", "+")) && length(expression) == 2L) {
-    return(expand_sum(cpp_split_sum(expression[[2L]], dot), dot))
-  }
-  crossed <- any(operator == c(":", "*", "^", "/", "%in%"))
-  terms <- if (crossed) crossed_terms(expression, dot) else list(expression)
-  names(terms) <- term_names(terms)
-  terms
-}
-
-crossed_terms <- function(expression, dot) {
-  columns <- if ("." %in% all.vars(expression)) list2DF(rlang::rep_named(dot, list(0)))
-  formula <- stats::as.formula(call("~", expression))
-  crossed <- explain_error(stats::terms(formula, data = columns), expression)
-  lapply(attr(crossed, "term.labels"), str2lang)
-}
-
-term_names <- function(terms) {
-  vapply(terms, function(term) if (is.name(term)) as.character(term) else deparse1(term), "")
 }
 
 subset_rows <- function(subset, row_names) {

@@ -9,7 +9,7 @@
 #
 # `env` is where the functions named in a formula are looked up.
 new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
-  if (!is.matrix(newdata) && !is.data.frame(newdata)) newdata <- as_new_rows(newdata, p, name)
+  if (!is.matrix(newdata) && !is.data.frame(newdata)) newdata <- as_new_rows(newdata, p > 1L, name)
   unnamed <- is.null(column_names(newdata))
   # A matrix stays as it is, sparse or not, unless terms have to be computed from it.
   if (unnamed || !is.data.frame(newdata)) {
@@ -36,11 +36,13 @@ new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
   table
 }
 
-# A list or a vector is one row, unless the fit has only one variable.
-as_new_rows <- function(newdata, p, name) {
+# A vector is one row if it has names or `is_row` says so, and otherwise one column.
+as_new_rows <- function(newdata, is_row, name) {
   if (is_survey_design(newdata)) newdata <- unpack_design(newdata)$data
-  if (is.null(dim(newdata)) && is.list(newdata)) newdata <- as_data_frame(newdata, name)
-  if (is.null(dim(newdata)) && is.numeric(newdata) && (p > 1L || !is.null(names(newdata)))) {
+  if (is.list(newdata) && !is_remote(newdata) && is.null(dim(newdata))) {
+    newdata <- as_data_frame(newdata, name)
+  }
+  if (is.null(dim(newdata)) && is.numeric(newdata) && (is_row || !is.null(names(newdata)))) {
     newdata <- t(newdata)
   }
   as_rectangle(newdata, name)

@@ -16,7 +16,9 @@ take_rows <- function(columns, rows) {
   taken <- run_core(cpp_take_rows, columns, rows, threads = 1L)
   names(taken) <- names(columns)
   for (j in which(vapply(taken, is.null, NA))) taken[j] <- list(take_other_rows(columns[[j]], rows))
-  for (j in cpp_describe_columns(taken)$matrices) colnames(taken[[j]]) <- colnames(columns[[j]])
+  for (j in cpp_describe_columns(taken, length(rows))$matrices) {
+    colnames(taken[[j]]) <- colnames(columns[[j]])
+  }
   taken
 }
 

@@ -35,8 +35,8 @@ importance_matrix <- function(fit) {
 #' @export
 print.summary.briskpca <- function(x, digits = 6L, ...) {
   fit <- fit_fields(x, "x", "summary.briskpca")
-  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
   digits <- check_count(digits, "digits", 22L)
+  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
   retained <- if (is.na(fit$retained)) 0L else fit$retained
   table <- cbind(
     Eigenvalue = format_each(fit$eigenvalues, digits),

@@ -49,6 +49,7 @@ add_companions <- function(table, weights, supplementary) {
     for (j in seq_along(supplementary)) {
       supplementary[[j]] <- as_supplementary(supplementary[[j]], names(supplementary)[j])
     }
+    check_heights(supplementary, table$n)
     table$supplementary <- supplementary
   }
   table
@@ -59,12 +60,8 @@ as_rectangle <- function(x, name = "x") {
   if (is.matrix(x) || is.data.frame(x)) {
     return(x)
   }
-  if (inherits(x, "dgCMatrix")) {
-    return(x)
-  }
   if (inherits(x, "sparseMatrix")) {
-    x <- methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix")
-    return(methods::as(x, "dMatrix"))
+    return(as_compressed(x, name))
   }
   if (inherits(x, "Matrix") || (is.numeric(x) && !is.object(x) && length(dim(x)) < 2L)) {
     return(as.matrix(x))
@@ -79,6 +76,20 @@ as_rectangle <- function(x, name = "x") {
     return(as.matrix(x))
   }
   abort_argument(name, "a matrix, a data frame or a sparse matrix", x)
+}
+
+as_compressed <- function(x, name) {
+  if (!inherits(x, "dgCMatrix")) {
+    x <- methods::as(methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix"), "dMatrix")
+  }
+  # Matrix checks an object when it is made, but not when a slot is assigned.
+  if (!cpp_is_valid_sparse(x@p, x@i, x@x, x@Dim)) {
+    abort_briskpca("damaged_data", c(
+      "The slots of the sparse matrix {.arg {name}} do not match each other.",
+      i = "{.code validObject()} names the fault. Build it again with {.fn Matrix::sparseMatrix}."
+    ))
+  }
+  x
 }
 
 # The table of the given columns, or of all.

@@ -71,13 +71,14 @@ free_variables <- function(term) {
 }
 
 term_value <- function(term, mask) {
-  if (is.call(term) && identical(term[[1L]], quote(`:`))) {
-    # A product of integers could overflow.
-    factors <- lapply(as.list(term)[-1L], function(part) plain_values(term_value(part, mask)))
-    check_numeric(stats::setNames(factors, term_names(as.list(term)[-1L])), hint = FALSE)
-    return(1 * factors[[1L]] * factors[[2L]])
+  parts <- product_factors(term)
+  if (length(parts) == 1L) {
+    return(explain_error(eval(term, mask), term))
   }
-  explain_error(eval(term, mask), term)
+  factors <- lapply(parts, function(part) plain_values(term_value(part, mask)))
+  check_numeric(stats::setNames(factors, term_names(parts)), hint = FALSE)
+  # A product of integers could overflow.
+  Reduce(`*`, factors, 1)
 }
 
 explain_error <- function(value, expression) {

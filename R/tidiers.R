@@ -19,12 +19,13 @@ generics::glance
 #' @param matrix A string: `"scores"`, `"loadings"` or `"eigenvalues"`, or one
 #'   of broom's other names for them.
 #' @param data `NULL` or a data frame: the rows that were fitted.
-#' @param newdata `NULL`, or new rows as for [predict.briskpca()].
+#' @param newdata `NULL`, or new rows in memory, as for [predict.briskpca()].
 #' @param ... Must be empty.
 #' @return A data frame.
 #'   * `tidy()`: `row`, `PC` and `value` for scores; `column`, `PC` and `value`
 #'     for loadings; `PC`, `std.dev`, `percent` and `cumulative` for eigenvalues.
 #'   * `augment()`: the data, with the scores as `.fittedPC1` and so on.
+#'     Without data, or for a sparse matrix, `.rownames` takes their place.
 #'   * `glance()`: one row that describes the fit.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)
@@ -66,17 +67,20 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
   check_no_dots(...)
   fit <- open_model(x, "x")
   rows <- newdata %||% data
-  # Given rows are scored afresh, so their order need not be that of the fit.
-  scores <- if (is.null(rows)) {
-    fit_scores(fit)
-  } else {
-    do.call(predict, list(fit, rows), envir = parent.frame())
-  }
-  if (is_survey_design(rows)) rows <- unpack_design(rows)$data
   if (is.null(rows)) {
-    rows <- data.frame(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores))))
+    scores <- fit_scores(fit)
+  } else {
+    # Given rows are scored afresh, so their order need not be that of the fit.
+    scores <- do.call(predict, list(fit, rows), envir = parent.frame())
+    name <- if (is.null(newdata)) "data" else "newdata"
+    rows <- as_new_rows(rows, nrow(scores) == 1L, name)
   }
-  rows <- as_data_frame(rows, "data")
+  # A sparse matrix is not made dense to sit beside its scores.
+  rows <- if (is.null(rows) || isS4(rows)) {
+    list2DF(list(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores)))))
+  } else {
+    as_data_frame(rows, name)
+  }
   columns <- split_columns(scores, paste0(".fitted", colnames(scores)))
   rows[names(columns)] <- columns
   rows

@@ -94,7 +94,8 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}. A dot leaves out \code{supplementary} columns and the weights.}
 
-\item{data}{A data frame, or a design from the survey package.}
+\item{data}{A data frame, a list of columns, or a design from the survey
+package.}
 
 \item{subset}{A logical or index vector that selects rows, evaluated in
 \code{data}.}
@@ -133,6 +134,7 @@ whichever is larger. A solver that does not converge raises an error.
    Logical \tab 0 and 1 \cr
    Ordered factor \tab The rank of its level \cr
    \code{difftime} \tab Its value, in its own units \cr
+   Period or duration, from lubridate \tab Its length in seconds \cr
    Labelled, from haven \tab Its value; codes declared missing are missing \cr
    Matrix \tab Its columns \cr
    Text, unordered factor, date \tab An error, unless it is \code{supplementary} \cr

@@ -22,7 +22,7 @@ of broom's other names for them.}
 
 \item{data}{\code{NULL} or a data frame: the rows that were fitted.}
 
-\item{newdata}{\code{NULL}, or new rows as for \code{\link[=predict.briskpca]{predict.briskpca()}}.}
+\item{newdata}{\code{NULL}, or new rows in memory, as for \code{\link[=predict.briskpca]{predict.briskpca()}}.}
 }
 \value{
 A data frame.
@@ -30,6 +30,7 @@ A data frame.
 \item \code{tidy()}: \code{row}, \code{PC} and \code{value} for scores; \code{column}, \code{PC} and \code{value}
 for loadings; \code{PC}, \code{std.dev}, \code{percent} and \code{cumulative} for eigenvalues.
 \item \code{augment()}: the data, with the scores as \code{.fittedPC1} and so on.
+Without data, or for a sparse matrix, \code{.rownames} takes their place.
 \item \code{glance()}: one row that describes the fit.
 }
 }

@@ -144,13 +144,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_is_valid_sparse
+bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size);
+RcppExport SEXP _briskpca_cpp_is_valid_sparse(SEXP startsSEXP, SEXP rowsSEXP, SEXP valuesSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_valid_sparse(starts, rows, values, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_describe_columns
-SEXP cpp_describe_columns(SEXP columns);
-RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP) {
+SEXP cpp_describe_columns(SEXP columns, int rows);
+RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP, SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns));
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -425,6 +439,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tied
+SEXP cpp_tied(SEXP sdev);
+RcppExport SEXP _briskpca_cpp_tied(SEXP sdevSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type sdev(sdevSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tied(sdev));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cutoff_count
+int cpp_cutoff_count(SEXP cumulative, double cutoff);
+RcppExport SEXP _briskpca_cpp_cutoff_count(SEXP cumulativeSEXP, SEXP cutoffSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type cumulative(cumulativeSEXP);
+    Rcpp::traits::input_parameter< double >::type cutoff(cutoffSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cutoff_count(cumulative, cutoff));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_robust_fit
 SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP engine);
 RcppExport SEXP _briskpca_cpp_robust_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP coverageSEXP, SEXP engineSEXP) {
@@ -514,7 +549,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
-    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 1},
+    {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
+    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 2},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
@@ -537,6 +573,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_split_columns", (DL_FUNC) &_briskpca_cpp_split_columns, 2},
     {"_briskpca_cpp_scale_columns", (DL_FUNC) &_briskpca_cpp_scale_columns, 3},
     {"_briskpca_cpp_by_rows", (DL_FUNC) &_briskpca_cpp_by_rows, 2},
+    {"_briskpca_cpp_tied", (DL_FUNC) &_briskpca_cpp_tied, 1},
+    {"_briskpca_cpp_cutoff_count", (DL_FUNC) &_briskpca_cpp_cutoff_count, 2},
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_limit", (DL_FUNC) &_briskpca_cpp_orthogonal_limit, 2},

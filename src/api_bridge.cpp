@@ -204,3 +204,23 @@ std::vector<std::string> cpp_kernel_names() {
   for (const briskpca::Kernels* set : briskpca::available_kernels()) names.emplace_back(set->name);
   return names;
 }
+
+// Whether the slots of a dgCMatrix keep the promises that the core relies on.
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size) {
+  using namespace briskpca;
+  if (TYPEOF(starts) != INTSXP || TYPEOF(rows) != INTSXP || TYPEOF(values) != REALSXP) return false;
+  if (size.size() != 2 || size[1] < 0 || Rf_xlength(starts) != Index{size[1]} + 1) return false;
+  const auto* start = static_cast<const int*>(data_of(starts));
+  const auto* row = static_cast<const int*>(data_of(rows));
+  if (start[0] != 0 || !std::is_sorted(start, start + size[1] + 1)) return false;
+  if (start[size[1]] > std::min(Rf_xlength(rows), Rf_xlength(values))) return false;
+  for (int j = 0; j < size[1]; ++j) {
+    const int* first = row + start[j];
+    const int* end = row + start[j + 1];
+    if (first == end) continue;
+    if (*first < 0 || end[-1] >= size[0]) return false;
+    if (std::adjacent_find(first, end, std::greater_equal<>()) != end) return false;
+  }
+  return true;
+}

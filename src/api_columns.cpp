@@ -44,9 +44,10 @@ bool has_missing_level(SEXP column) {
 }
 
 // Whether the stored numbers are known to be the ones to analyse.
-bool is_readable(SEXP column) {
+bool is_readable(SEXP column, Index rows) {
   if (!holds_numbers(column) && TYPEOF(column) != LGLSXP) return false;
   if (Rf_xlength(Rf_getAttrib(column, R_DimSymbol)) > 2) return false;
+  if ((Rf_isMatrix(column) != 0 ? Rf_nrows(column) : Rf_xlength(column)) != rows) return false;
   if (Rf_isObject(column) == 0) return true;
   if (Rf_inherits(column, "ordered") != 0) return !has_missing_level(column);
   return Rf_inherits(column, "haven_labelled") != 0 || Rf_inherits(column, "difftime") != 0;
@@ -97,7 +98,7 @@ Rcpp::RObject labels_at(SEXP columns, const std::vector<Index>& positions) {
 // `rules` and `codes` by column, `labels` by name, and the positions of the `matrices` and of the
 // `unusual` columns that R must convert or refuse. NULL if there is nothing to say.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_describe_columns(SEXP columns) {
+SEXP cpp_describe_columns(SEXP columns, int rows) {
   using namespace briskpca;
   const Index count = Rf_xlength(columns);
   Rcpp::RObject rules;
@@ -109,7 +110,7 @@ SEXP cpp_describe_columns(SEXP columns) {
   std::vector<Index> unusual;
   for (Index j = 0; j < count; ++j) {
     SEXP column = VECTOR_ELT(columns, j);
-    if (!is_readable(column)) unusual.push_back(j);
+    if (!is_readable(column, rows)) unusual.push_back(j);
     if (Rf_isMatrix(column) != 0) matrices.push_back(j);
     if (variable_label(column) != NA_STRING) labelled.push_back(j);
     if (j == 0 || !same_coding(column, VECTOR_ELT(columns, j - 1))) {

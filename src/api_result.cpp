@@ -1,6 +1,7 @@
 #include "api_result.h"
 
 #include <cmath>
+#include <numeric>
 #include <string>
 
 #include "models/scores.h"
@@ -23,15 +24,19 @@ Rcpp::NumericVector named(const Vector& values, SEXP names) {
   return result;
 }
 
+// Which of the first `count` SDs equal a neighbour among the first `real`.
+Rcpp::LogicalVector find_ties(const Vector& sds, Index real, Index count) {
+  const auto tied_with_next = [&](Index j) {
+    return j >= 0 && j + 1 < real && std::abs(sds(j) - sds(j + 1)) <= kTieWidth * sds(j);
+  };
+  Rcpp::LogicalVector tied(count);
+  for (Index j = 0; j < count; ++j) tied[j] = tied_with_next(j - 1) || tied_with_next(j) ? 1 : 0;
+  return tied;
+}
+
 Rcpp::List convergence(const Components& fit) {
   const Vector sds = fit.spectrum.pairs.values.cwiseSqrt();
-  const Index real = fit.rank.value_or(sds.size());
-  const auto tied_with_next = [&](Index j) {
-    return j >= 0 && j + 1 < real && sds(j) - sds(j + 1) <= kTieWidth * sds(j);
-  };
-  Rcpp::LogicalVector tied(fit.spectrum.kept());
-  for (Index j = 0; j < tied.size(); ++j)
-    tied[j] = tied_with_next(j - 1) || tied_with_next(j) ? 1 : 0;
+  const auto tied = find_ties(sds, fit.rank.value_or(sds.size()), fit.spectrum.kept());
   return Rcpp::List::create(Rcpp::Named("iterations") = fit.spectrum.iterations,
                             Rcpp::Named("residuals") = fit.spectrum.residuals,
                             Rcpp::Named("tied") = tied);
@@ -118,3 +123,21 @@ Rcpp::List FitResult::finish(const Prepared& prepared, const Components& fit, SE
 }
 
 }  // namespace briskpca
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_tied(SEXP sdev) {
+  const briskpca::Vector sds = briskpca::as_vector(sdev);
+  return briskpca::find_ties(sds, sds.size(), sds.size());
+}
+
+// How many components the solvers keep for this cutoff, or NA if these are too few.
+// [[Rcpp::export(rng = false)]]
+int cpp_cutoff_count(SEXP cumulative, double cutoff) {
+  using namespace briskpca;
+  Vector shares = as_vector(cumulative);
+  std::adjacent_difference(shares.data(), shares.data() + shares.size(), shares.data());
+  // To a solver, a cutoff of exactly 1 means none.
+  const Request request{shares.size() + 1, 1, std::min(cutoff, 1 - kEpsilon)};
+  const std::optional<Index> count = request.settled_count(shares);
+  return count ? static_cast<int>(*count) : NA_INTEGER;
+}

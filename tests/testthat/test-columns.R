@@ -64,3 +64,34 @@ test_that("a correlation matrix given as data draws a warning", {
   expect_warning(pca_fit(as.data.frame(cov(digits[2:21]) + diag(20))), "pca_cov")
   expect_silent(pca_fit(random_matrix(5, 5)))
 })
+
+test_that("an S4 column enters by its as.numeric() method", {
+  # Like a period of lubridate, it keeps only its seconds in the vector itself.
+  where <- new.env()
+  span <- setClass("span", slots = c(days = "numeric"), contains = "numeric", where = where)
+  methods::setMethod("as.numeric", "span", function(x, ...) x@.Data + 86400 * x@days, where = where)
+  withr::defer(methods::removeMethod("as.numeric", "span", where = where))
+  days <- c(1, 4, 2, 9)
+  data <- list2DF(list(a = c(2, 1, 7, 3), stay = span(numeric(4), days = days)))
+  reference <- pca_fit(cbind(data$a, 86400 * days), scale. = TRUE)
+  expect_same_fit(pca_fit(data, scale. = TRUE), reference)
+})
+
+test_that("declared codes are missing in terms and in groups too", {
+  data <- data.frame(a = c(1, 5, 2, 8, 3, 4), b = c(2, 1, 7, 3, 9, 4))
+  data$code <- structure(c(1, 2, 9, 3, 2, 1), na_values = 9)
+  data$site <- structure(c("a", "b", "x", "a", "b", "z"), na_range = c("x", "z"))
+  expect_identical(quietly(pca_fit(~ a + log(code), data))$n, 5)
+  fit <- pca_fit(~ a + b, data, supplementary = "site")
+  expect_identical(pca_supplementary(fit)$centers$level, c("a", "b"))
+})
+
+test_that("neighbouring columns keep their own codes, and new data add theirs", {
+  coded <- function(code) structure(c(1, 2, 8, 9, 3, 5, 4), na_values = code)
+  data <- data.frame(a = coded(8), b = coded(8), c = coded(9), d = 7:1)
+  fit <- quietly(pca_fit(data))
+  expect_identical(fit$gaps$cells, c(a = 1L, b = 1L, c = 1L, d = 0L))
+  data$a <- data$b <- coded(1)
+  expect_identical(which(is.na(predict(fit, data)[, 1L])), c(1L, 3L, 4L))
+  expect_refusal(predict(fit, cbind(1, 2)), "column_count")
+})

@@ -49,3 +49,17 @@ test_that("what a matrix cannot give is refused", {
   })
   expect_true(all(is.na(pca_cov(cov(USArrests))$intercept)))
 })
+
+test_that("a diagonal of ones to rounding makes a correlation matrix", {
+  r <- cor(USArrests) * (1 + 4 * .Machine$double.eps)
+  expect_refusal(predict(pca_cov(r, center = colMeans(USArrests)), USArrests), "unknown_units")
+  fit <- pca_cov(r, center = colMeans(USArrests), sd = sapply(USArrests, sd))
+  expect_equal(coef(fit), coef(pca_fit(USArrests, scale. = TRUE)))
+})
+
+test_that("a bad entry is named by its row and column", {
+  s <- cov(USArrests)
+  expect_refusal(pca_cov(replace(s, 5L, Inf)), "covariance", "`Murder` and column `Assault`")
+  expect_refusal(pca_cov(replace(s, c(2L, 5L), NA)), "covariance", "missing")
+  expect_refusal(pca_cov(replace(s, 6L, -1)), "covariance", "negative")
+})

@@ -39,3 +39,36 @@ test_that("bad formulas are refused", {
   expect_refusal(pca_fit(~., USArrests, subset = nothing > 1), "formula", "nothing")
   expect_refusal(pca_fit(~ Species:Sepal.Length, iris), "not_numeric", "Species")
 })
+
+test_that("a function is judged by what it does, not by its name", {
+  log <- function(x) x - mean(x)
+  fit <- pca_fit(~ log(Murder) + Rape, USArrests)
+  expect_refusal(predict(fit, USArrests[1:3, ]), "pooled_term", "log")
+})
+
+test_that("the columns of a list or an environment are never recycled", {
+  columns <- list(a = c(1, 5, 2, 8), b = c(2, 1, 7, 3))
+  reference <- pca_fit(as.data.frame(columns))
+  expect_same_fit(pca_fit(~ a + b, list2env(c(columns, f = sum))), reference)
+  expect_refusal(pca_fit(~ a + b, list(a = 1:2, b = columns$b)), "damaged_data", "`a`")
+  expect_refusal(predict(reference, list(a = 1:2, b = columns$b)), "damaged_data", "`a`")
+  expect_identical(nrow(predict(reference, list(a = 1, b = columns$b))), 4L)
+})
+
+test_that("a subset keeps what each kind of column means", {
+  data <- data.frame(
+    code = structure(c(1L, 2L, 9L, 3L, 2L, 1L, 3L), na_values = 9L),
+    grade = ordered(c(3, 1, 2, 2, 1, 3, 1)), flag = 1:7 > 3, site = letters[c(1:3, 1:4)]
+  )
+  data$lab <- correlated_data(7, 2L)
+  rows <- c(7, 1, 3:6, 1)
+  fit <- quietly(pca_fit(~., data, subset = rows, supplementary = "site", weights = 1:7))
+  plain <- cbind(replace(data$code, 3L, NA), data$grade, data$flag, data$lab)[rows, ]
+  expect_same_fit(fit, quietly(pca_fit(plain, weights = rows)))
+  expect_named(fit$center, c("code", "grade", "flag", "lab.v1", "lab.v2"))
+  expect_identical(pca_supplementary(fit)$centers$n, c(3L, 1L, 1L, 1L))
+})
+
+test_that("na.fail and a rule for missing values cannot both be given", {
+  expect_refusal(pca_fit(~., cars, na.action = na.fail, missing = "omit"), "argument", "na.action")
+})

@@ -86,3 +86,11 @@ test_that("the recipes step bakes the fit's scores, with case weights", {
   expect_equal(tidy(prepared, 1L)$value, as.vector(t(reference$rotation)))
   expect_true("briskpca" %in% generics::required_pkgs(prepared))
 })
+
+test_that("augment() takes one row as a vector, and a sparse matrix", {
+  fit <- pca_fit(cars)
+  one <- augment(fit, newdata = unlist(cars[7L, ]))
+  expect_equal(one, augment(fit, cars)[7L, ], ignore_attr = TRUE)
+  skip_if_not_installed("Matrix")
+  expect_equal(augment(fit, newdata = Matrix::Matrix(as.matrix(cars), sparse = TRUE)), augment(fit))
+})

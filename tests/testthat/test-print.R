@@ -17,3 +17,8 @@ test_that("print says which matrix was analysed, and what is special", {
   expect_output(print(pca_fit(data_with_sds(c(2, 2, 1), 9))), "Tied.*PC1 and\\s+PC2")
   expect_output(print(quietly(pca_fit(airquality))), "42 rows omitted")
 })
+
+test_that("digits are checked before anything is printed", {
+  expect_refusal(print(pca_fit(cars), digits = -1), "argument", "digits")
+  expect_refusal(print(summary(pca_fit(cars)), digits = 1000), "argument", "digits")
+})

@@ -23,3 +23,28 @@ test_that("omitted rows take no part", {
     pca_supplementary(do.call(pca_fit, c(list(na.omit(data)), arguments)))
   )
 })
+
+test_that("many columns, with and without gaps, each use their own rows", {
+  x <- correlated_data(300, 60)
+  x[1:7, 1L] <- NA
+  x[10:90, 20L] <- NA
+  x[, 30L] <- 2
+  x[-8L, 40L] <- NA
+  extra <- colnames(x)[7:60]
+  fit <- quietly(pca_fit(x, supplementary = extra, center = FALSE))
+  expected <- suppressWarnings(cor(x[, extra], fit$x, use = "pairwise"))
+  expect_within(pca_supplementary(fit)$correlations, expected, 1e-12)
+})
+
+test_that("groups skip unused levels, missing values and rows without weight", {
+  data <- as.data.frame(correlated_data(40, 5L))
+  data$grade <- ordered(rep(c("c", NA, "a", "d"), 10), c("d", "c", "b", "a", NA), exclude = NULL)
+  data$flag <- 1:40 > 10
+  weights <- rep(c(1, 2, 3, 0), 10) * (1:40)
+  fit <- pca_fit(data, supplementary = c("grade", "flag"), weights = weights)
+  centers <- pca_supplementary(fit)$centers
+  expect_identical(centers$level, c("c", "a", "FALSE", "TRUE"))
+  expect_identical(centers$n, c(10L, 10L, 8L, 22L))
+  members <- cbind(data$grade %in% "c", data$grade %in% "a", !data$flag, data$flag) * weights
+  expect_within(as.matrix(centers[-(1:3)]), crossprod(members, fit$x) / colSums(members), 1e-12)
+})

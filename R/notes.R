@@ -1,0 +1,76 @@
+# The notes under the heading of a printed fit.
+
+# What a reader should know before trusting the numbers.
+fit_notes <- function(fit) {
+  as_bullets(c(
+    gap_note(fit),
+    ordinal_note(fit),
+    correlation_notes(fit),
+    dominance_note(fit),
+    degeneracy_notes(fit)
+  ))
+}
+
+as_bullets <- function(notes) {
+  unlist(lapply(notes, strwrap, initial = "* ", prefix = "  ", width = getOption("width") - 2L))
+}
+
+gap_note <- function(fit) {
+  gaps <- fit$gaps
+  negative <- length(fit$details$negative_eigenvalues)
+  partial <- sum(gaps$cells - gaps$omitted)
+  c(
+    if (isTRUE(gaps$omitted > 0L)) {
+      paste(count_of(gaps$omitted, "row"), "omitted for missing values.")
+    },
+    if (fit$settings$missing == "impute" && partial > 0L) {
+      paste(count_of(partial, "value"), "imputed.")
+    },
+    if (fit$settings$missing == "pairwise" && partial > 0L) {
+      "Each pair of variables uses the rows that have both; n is the fewest."
+    },
+    if (negative > 0L) paste(count_of(negative, "negative eigenvalue"), "removed from the matrix.")
+  )
+}
+
+ordinal_note <- function(fit) {
+  ordinal <- ordered_variables(fit$blueprint)
+  if (length(ordinal) > 0L && correlation_kind(fit) == "pearson") {
+    names <- column_labels(fit$blueprint$variables, ordinal)
+    paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
+  }
+}
+
+dominance_note <- function(fit) {
+  shares <- prop.table((fit$column_sd / max(fit$column_sd))^2)
+  # One of two variables always holds half, so more is asked of few.
+  if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares)) && !fit$settings$scaled) {
+    sprintf(
+      "%s holds %s of the variance. If the variables differ in units, use `scale. = TRUE`.",
+      columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))),
+      format_percent(max(shares))
+    )
+  }
+}
+
+ties_note <- function(fit) {
+  tied <- component_names(fit)[fit$convergence$tied %||% cpp_tied(kept_sdev(fit))]
+  if (length(tied) > 0L) {
+    sprintf("Tied components, which are one choice among many: %s.", enumerate(tied))
+  }
+}
+
+degeneracy_notes <- function(fit) {
+  c(
+    ties_note(fit),
+    if (length(fit$details$withheld) > 0L) {
+      sprintf(
+        "Left out, as too small for moments: %s.",
+        enumerate(paste0("PC", fit$details$withheld))
+      )
+    },
+    if (any(is_null_component(fit))) {
+      sprintf("The numerical rank is %d; later components are rounding error.", fit$rank)
+    }
+  )
+}
