@@ -32,6 +32,9 @@ spark_parts <- function(remote, step, emit) {
     context = list(job = job, libraries = .libPaths()),
     arrow = TRUE, arrow_max_records_per_batch = batch_rows(remote)
   )
+  frame <- sparklyr::invoke(sparklyr::spark_dataframe(results), "cache")
+  on.exit(sparklyr::invoke(frame, "unpersist"), add = TRUE, after = FALSE)
+  await_partitions(sc, frame)
   for (text in dplyr::collect(results)$part) {
     result <- unserialize(charToRaw(text))
     if (inherits(result, "briskpca_error")) stop(result)
@@ -43,6 +46,36 @@ spark_parts <- function(remote, step, emit) {
     }
     emit(result$part, result$rows)
   }
+}
+
+# Computes a cached frame in the background, so that R can show how far Spark is,
+# and an interrupt can cancel the job.
+await_partitions <- function(sc, frame) {
+  job <- sparklyr::invoke(sparklyr::invoke(frame, "javaRDD"), "countAsync")
+  on.exit(sparklyr::invoke(job, "cancel", TRUE))
+  cli::cli_progress_bar(format = "{cli::pb_spin} Summarising in Spark: {cli::pb_status}")
+  while (!sparklyr::invoke(job, "isDone")) {
+    tasks <- spark_tasks(sc, job)
+    cli::cli_progress_update(status = sprintf("%d of %d tasks", tasks[1L], tasks[2L]))
+    Sys.sleep(0.1)
+  }
+  sparklyr::invoke(job, "get")
+}
+
+# How many tasks the last stage of a job has finished, and how many it has.
+spark_tasks <- function(sc, job) {
+  tracker <- sparklyr::invoke(sparklyr::java_context(sc), "statusTracker")
+  info <- function(method, ids) {
+    if (length(ids) > 0L) sparklyr::invoke(tracker, method, max(unlist(ids)))
+  }
+  # sparklyr cannot call the methods of the private class that holds the ids.
+  ids <- sparklyr::invoke_new(sc, "java.util.ArrayList", sparklyr::invoke(job, "jobIds"))
+  started <- info("getJobInfo", sparklyr::invoke(ids, "toArray"))
+  stage <- if (!is.null(started)) info("getStageInfo", sparklyr::invoke(started, "stageIds"))
+  if (is.null(stage)) {
+    return(c(0L, 0L))
+  }
+  c(sparklyr::invoke(stage, "numCompletedTasks"), sparklyr::invoke(stage, "numTasks"))
 }
 
 # The columns as doubles named v1, v2, ... They are renamed by position, because

@@ -31,7 +31,8 @@
 #' Each worker needs R with briskpca and arrow installed. Libraries of the
 #' driver are searched too where the worker can see them, as in local mode.
 #' Spark runs the tasks in parallel, so each uses one thread unless `threads`
-#' says otherwise. Row numbers in messages count from the start of a batch.
+#' says otherwise. The progress bar counts finished tasks, and an interrupt
+#' cancels the rest. Row numbers in messages count from the start of a batch.
 #' sparklyr itself cannot open a table with a backtick or an unpaired quote in a name.
 #'
 #' @name pca_engines

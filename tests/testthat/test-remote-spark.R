@@ -43,3 +43,15 @@ test_that("Spark reads each numeric type, and keeps no view", {
   expect_fit_of_rows(pca_fit(table, scale. = TRUE), pca_fit(x, scale. = TRUE))
   expect_setequal(DBI::dbListTables(sc), views)
 })
+
+test_that("a Spark fit shows its tasks while they run, and leaves nothing cached", {
+  table <- sparklyr::sdf_sql(sc, "SELECT id, id * id AS square FROM range(0, 30, 1, 3)")
+  withr::local_options(
+    cli.progress_show_after = 0, cli.progress_handlers_only = "cli", cli.dynamic = FALSE
+  )
+  shown <- capture_messages(fit <- pca_fit(table, rank. = 1))
+  expect_match(shown, "[0-2] of 3 tasks", all = FALSE)
+  expect_identical(fit$n, 30)
+  cached <- sparklyr::invoke(sparklyr::spark_context(sc), "getRDDStorageInfo")
+  expect_length(cached, 0L)
+})
