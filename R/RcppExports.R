@@ -125,8 +125,8 @@ cpp_probabilistic_fit <- function(table, options, engine) {
     .Call(`_briskpca_cpp_probabilistic_fit`, table, options, engine)
 }
 
-cpp_take_rows <- function(blocks, rows, engine) {
-    .Call(`_briskpca_cpp_take_rows`, blocks, rows, engine)
+cpp_take_rows <- function(blocks, rows, row_names, engine) {
+    .Call(`_briskpca_cpp_take_rows`, blocks, rows, row_names, engine)
 }
 
 cpp_split_columns <- function(matrix, engine) {

@@ -91,9 +91,7 @@ drop_unscored_rows <- function(fit) {
   }
   scored <- seq_len(nrow(fit$x))[-unscored]
   fit$na.action <- structure(unscored, class = "omit")
-  scores <- take_rows(list(fit$x), scored)[[1L]]
-  rownames(scores) <- rownames(fit$x)[scored]
-  fit$x <- scores
+  fit$x <- take_rows(list(fit$x), scored, rownames(fit$x)[scored])[[1L]]
   fit$rows <- rapply(fit$rows, function(column) column[scored], how = "replace")
   fit
 }

@@ -11,14 +11,11 @@ split_columns <- function(x, names) {
 }
 
 # The rows of each column in a list. Unlike `[`, this keeps labels and declared
-# missing codes whatever is loaded.
-take_rows <- function(columns, rows) {
-  taken <- run_core(cpp_take_rows, columns, rows, threads = 1L)
+# missing codes whatever is loaded. Matrices get the `row_names`.
+take_rows <- function(columns, rows, row_names = NULL) {
+  taken <- run_core(cpp_take_rows, columns, rows, row_names, threads = 1L)
   names(taken) <- names(columns)
   for (j in which(vapply(taken, is.null, NA))) taken[j] <- list(take_other_rows(columns[[j]], rows))
-  for (j in cpp_describe_columns(taken, length(rows))$matrices) {
-    colnames(taken[[j]]) <- colnames(columns[[j]])
-  }
   taken
 }
 

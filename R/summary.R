@@ -16,10 +16,11 @@
 #' @export
 summary.briskpca <- function(object, cutoff = NULL, ...) {
   if (...length() > 0L) check_no_dots(...)
-  result <- fit <- fit_fields(object, "object")
-  result$importance <- importance_matrix(fit)
-  result$cutoff <- fit_cutoff(fit, cutoff)
-  result$retained <- cutoff_count(fit, result$cutoff)
+  fit <- fit_fields(object, "object")
+  cutoff <- fit_cutoff(fit, cutoff)
+  result <- c(fit, list(
+    importance = importance_matrix(fit), cutoff = cutoff, retained = cutoff_count(fit, cutoff)
+  ))
   class(result) <- c("summary.briskpca", "summary.prcomp")
   result
 }

@@ -46,10 +46,18 @@ as_supplementary <- function(column, name) {
   as.double(values)
 }
 
-# As factor(), which would make text of every value of a factor.
+# As factor(), without its passes over every value as text.
 as_groups <- function(values) {
   if (!is.factor(values)) {
-    return(factor(values))
+    # There are usually few groups, and a sample of the rows shows them all.
+    sample <- seq.int(1, length(values), length.out = min(length(values), 1000L))
+    levels <- sort(unique(values[sample]))
+    codes <- match(values, levels)
+    if (anyNA(codes) && !all(is.na(values[is.na(codes)]))) {
+      return(factor(values))
+    }
+    attributes(codes) <- list(levels = as.character(levels), class = "factor")
+    return(codes)
   }
   levels <- attr(values, "levels")
   used <- tabulate(values, length(levels)) > 0L & !is.na(levels)

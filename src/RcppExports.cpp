@@ -394,14 +394,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_take_rows
-SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP engine);
-RcppExport SEXP _briskpca_cpp_take_rows(SEXP blocksSEXP, SEXP rowsSEXP, SEXP engineSEXP) {
+SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP row_names, SEXP engine);
+RcppExport SEXP _briskpca_cpp_take_rows(SEXP blocksSEXP, SEXP rowsSEXP, SEXP row_namesSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type blocks(blocksSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type row_names(row_namesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_take_rows(blocks, rows, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_take_rows(blocks, rows, row_names, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -569,7 +570,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_project", (DL_FUNC) &_briskpca_cpp_project, 4},
     {"_briskpca_cpp_materialize", (DL_FUNC) &_briskpca_cpp_materialize, 3},
     {"_briskpca_cpp_probabilistic_fit", (DL_FUNC) &_briskpca_cpp_probabilistic_fit, 3},
-    {"_briskpca_cpp_take_rows", (DL_FUNC) &_briskpca_cpp_take_rows, 3},
+    {"_briskpca_cpp_take_rows", (DL_FUNC) &_briskpca_cpp_take_rows, 4},
     {"_briskpca_cpp_split_columns", (DL_FUNC) &_briskpca_cpp_split_columns, 2},
     {"_briskpca_cpp_scale_columns", (DL_FUNC) &_briskpca_cpp_scale_columns, 3},
     {"_briskpca_cpp_by_rows", (DL_FUNC) &_briskpca_cpp_by_rows, 2},

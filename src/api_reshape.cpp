@@ -1,7 +1,7 @@
 // Copies of large vectors and matrices. R's own are bound by page faults on one thread.
 #include <vector>
 
-#include "api_bridge.h"
+#include "api_result.h"
 
 namespace briskpca {
 namespace {
@@ -34,9 +34,10 @@ void gather_rows(Runtime& runtime, const std::vector<Transfer<Cell>>& columns, c
 }  // namespace briskpca
 
 // The given rows of each vector or matrix of numbers in a list, with its attributes other than
-// names and `tsp`. Any other element, or one that lacks a row, gives NULL.
+// names and `tsp`. A matrix keeps its column names and gets `row_names`. Any other element, or one
+// that lacks a row, gives NULL.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP engine) {
+SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP row_names, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     const Index n = rows.size();
@@ -57,7 +58,10 @@ SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP engine) {
       const void* from = data_of(block);
       SEXP taken = SET_VECTOR_ELT(result, b, allocate_cells(type, n * width));
       if (Rf_getAttrib(block, R_TspSymbol) == R_NilValue) Rf_copyMostAttrib(block, taken);
-      if (matrix) Rf_setAttrib(taken, R_DimSymbol, Rcpp::IntegerVector::create(n, width));
+      if (matrix) {
+        Rf_setAttrib(taken, R_DimSymbol, Rcpp::IntegerVector::create(n, width));
+        set_dimnames(taken, row_names, Rf_GetColNames(Rf_getAttrib(block, R_DimNamesSymbol)));
+      }
       for (Index j = 0; j < width; ++j) {
         if (type == REALSXP) {
           doubles.push_back({static_cast<const double*>(from) + j * height, REAL(taken) + j * n});

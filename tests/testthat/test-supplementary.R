@@ -48,3 +48,11 @@ test_that("groups skip unused levels, missing values and rows without weight", {
   members <- cbind(data$grade %in% "c", data$grade %in% "a", !data$flag, data$flag) * weights
   expect_within(as.matrix(centers[-(1:3)]), crossprod(members, fit$x) / colSums(members), 1e-12)
 })
+
+test_that("groups are those of factor(), however rare", {
+  common <- rep(c("b", NA, "a"), 2000)
+  rare <- replace(common, 2L, "rare")
+  for (values in list(common, rare, common == "a", common[2L], character(), factor(rare)[-2L])) {
+    expect_identical(as_groups(values), factor(values))
+  }
+})
