@@ -12,10 +12,9 @@ new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
   if (!is.matrix(newdata) && !is.data.frame(newdata)) newdata <- as_new_rows(newdata, p > 1L, name)
   unnamed <- is.null(column_names(newdata))
   # A matrix stays as it is, sparse or not, unless terms have to be computed from it.
-  if (unnamed || !is.data.frame(newdata)) {
-    plain <- identical(blueprint$names, blueprint$variables) || unnamed
-    if (plain && length(cpp_computed_terms(blueprint$terms)) == 0L) blueprint$terms <- NULL
-  }
+  by_column <- unnamed ||
+    (!is.data.frame(newdata) && identical(blueprint$names, blueprint$variables))
+  if (by_column && length(cpp_computed_terms(blueprint$terms)) == 0L) blueprint$terms <- NULL
   if ((!is.null(blueprint$terms) || !is.null(blueprint$rules)) && !is.data.frame(newdata)) {
     newdata <- as_data_frame(as.matrix(newdata), name)
     if (unnamed) names(newdata) <- NULL

@@ -28,7 +28,8 @@ as_table <- function(x, weights = NULL, supplementary = NULL) {
     return(check_shape(table_of(x)))
   }
   parts <- set_aside(x, weights, supplementary)
-  add_companions(check_shape(parts$table), parts$weights, lapply(parts$supplementary, column_at, x = x))
+  extra <- lapply(parts$supplementary, column_at, x = x)
+  add_companions(check_shape(parts$table), parts$weights, extra)
 }
 
 # The `table` of the columns to analyse, the `weights`, and the positions of the
