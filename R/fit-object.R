@@ -39,46 +39,47 @@ format_version <- 1L
 # prcomp, a truncated fit would be shown with percentages that add up to 100.
 fit_class <- c("briskpca", "prcomp", "PCA")
 
+# The fields that a fit takes from the core as they are.
+core_fields <- c(
+  "eigenvalues", "intercept", "contribution", "cumulative", "total_variance", "column_sd", "n",
+  "rank", "solver", "convergence", "gaps", "details"
+)
+
 # Everything about single rows is in `x` and `rows`.
 new_fit <- function(core, blueprint, options, retx) {
-  fit <- list(
-    sdev = core$sdev,
-    rotation = core$loadings,
-    center = if (is.logical(options$center) && !options$center) FALSE else core$center,
-    scale = if (is.logical(options$scale) && !options$scale) FALSE else core$scale,
-    x = if (retx) core$scores,
-    loadings = core$loadings,
-    eigenvalues = core$eigenvalues,
-    intercept = core$intercept,
-    contribution = core$contribution,
-    cumulative = core$cumulative,
-    total_variance = core$total_variance,
-    column_sd = core$column_sd,
-    n = core$n,
-    rank = core$rank,
-    solver = core$solver,
-    convergence = core$convergence,
-    gaps = core$gaps,
-    details = core$details,
-    supplementary = core$supplementary$relations,
-    rows = if (retx) {
-      list(
-        distances = core$distances, weights = options$weights,
-        supplementary = core$supplementary$columns
-      )
-    },
-    settings = list(
-      source = if (is.null(options$source)) "data" else options$source,
-      centered = is.logical(options$center) && options$center,
-      scaled = is.logical(options$scale) && options$scale,
-      cutoff = options$cutoff,
-      weight_type = if (!is.null(options$weights)) options$weight_type,
-      missing = options$missing,
-      correlation = options$correlation,
-      divisor = options$divisor
+  center <- options$center
+  scale <- options$scale
+  weights <- options$weights
+  loadings <- core$loadings
+  extra <- core$supplementary
+  fit <- c(
+    list(
+      sdev = core$sdev,
+      rotation = loadings,
+      center = if (is.logical(center) && !center) FALSE else core$center,
+      scale = if (is.logical(scale) && !scale) FALSE else core$scale,
+      x = if (retx) core$scores,
+      loadings = loadings
     ),
-    blueprint = blueprint,
-    format_version = format_version
+    core[core_fields],
+    list(
+      supplementary = extra$relations,
+      rows = if (retx) {
+        list(distances = core$distances, weights = weights, supplementary = extra$columns)
+      },
+      settings = list(
+        source = if (is.null(options$source)) "data" else options$source,
+        centered = is.logical(center) && center,
+        scaled = is.logical(scale) && scale,
+        cutoff = options$cutoff,
+        weight_type = if (!is.null(weights)) options$weight_type,
+        missing = options$missing,
+        correlation = options$correlation,
+        divisor = options$divisor
+      ),
+      blueprint = blueprint,
+      format_version = format_version
+    )
   )
   class(fit) <- fit_class
   fit
@@ -99,11 +100,14 @@ open_fit <- function(fit, name = "fit", class = "briskpca") {
   fit
 }
 
+# The same without the class, whose `$` method costs a microsecond at each use.
+fit_fields <- function(fit, name = "fit", class = "briskpca") unclass(open_fit(fit, name, class))
+
 # For what works on every model, and not only on ordinary PCA.
 open_model <- function(fit, name = "fit") open_fit(fit, name, c("briskpca", "briskpca_model"))
 
 component_names <- function(fit) {
-  colnames(fit$loadings) %||% colnames(fit$x) %||% names(fit$eigenvalues)
+  dimnames(fit$loadings)[[2L]] %||% dimnames(fit$x)[[2L]] %||% names(fit$eigenvalues)
 }
 
 kept_count <- function(fit) length(component_names(fit))
@@ -112,17 +116,17 @@ kept_sdev <- function(fit) fit$sdev[seq_len(kept_count(fit))]
 
 # The centre and scale as vectors, whether or not they were used.
 fit_transform <- function(fit) {
-  p <- nrow(fit$rotation)
+  p <- dim(fit$rotation)[1L]
   list(
-    center = if (isFALSE(fit$center)) numeric(p) else fit$center,
-    scale = if (isFALSE(fit$scale)) rep(1, p) else fit$scale
+    center = if (is.logical(fit$center)) rep.int(0, p) else fit$center,
+    scale = if (is.logical(fit$scale)) rep.int(1, p) else fit$scale
   )
 }
 
 variable_names <- function(fit) {
   names <- rownames(fit$loadings) %||% character(nrow(fit$loadings))
   unnamed <- is.na(names) | !nzchar(names)
-  names[unnamed] <- paste0("V", which(unnamed))
+  if (any(unnamed)) names[unnamed] <- paste0("V", which(unnamed))
   names
 }
 
@@ -145,10 +149,7 @@ fit_scores <- function(fit) {
 
 # The number of components that the cumulative rule keeps; NA if the fit stopped
 # short of the cutoff.
-cutoff_count <- function(fit, cutoff) {
-  # The same slack as the solvers allow; see Request in src/solvers/spectrum.h.
-  unname(which(fit$cumulative >= cutoff - 1e-12)[1L])
-}
+cutoff_count <- function(fit, cutoff) cpp_cutoff_count(fit$cumulative, cutoff)
 
 # How many components to use when none are named: all that a truncated fit kept,
 # and otherwise those of the 80% rule.

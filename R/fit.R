@@ -25,6 +25,7 @@
 #' | Logical | 0 and 1 |
 #' | Ordered factor | The rank of its level |
 #' | `difftime` | Its value, in its own units |
+#' | Period or duration, from lubridate | Its length in seconds |
 #' | Labelled, from haven | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
 #' | Text, unordered factor, date | An error, unless it is `supplementary` |
@@ -46,7 +47,8 @@
 #'   per observation.
 #' @param formula A one-sided formula, such as `~ age + log(bili)` or
 #'   `~ . - id`. A dot leaves out `supplementary` columns and the weights.
-#' @param data A data frame, or a design from the survey package.
+#' @param data A data frame, a list of columns, or a design from the survey
+#'   package.
 #' @param subset A logical or index vector that selects rows, evaluated in
 #'   `data`.
 #' @param na.action A function or its name, as in `prcomp()`. [na.omit()] also
@@ -105,7 +107,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
-  extra <- .subset2(table, "supplementary")
+  extra <- table$supplementary
   options$scores <- check_flag(retx, "retx") || !is.null(extra)
   if (!is.null(impute_rank) || missing == "pairwise" || missing == "impute") {
     options <- add_gap_options(options, impute_rank)
@@ -120,20 +122,33 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   if (!is.null(extra)) {
-    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx)
+    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx, threads)
   }
-  new_fit(core, .subset2(table, "blueprint"), options, retx)
+  new_fit(core, table$blueprint, options, retx)
 }
 
 #' @rdname pca_fit
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
                             weights = NULL, supplementary = NULL) {
+  if (is.null(data) && "design" %in% ...names()) {
+    abort_briskpca("argument", c(
+      "Unknown argument {.arg design}.",
+      i = "Pass the survey design as {.arg data}."
+    ))
+  }
   table <- formula_table(
-    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary
+    formula, data, if (!missing(subset)) rlang::enquo(subset),
+    if (!missing(weights)) rlang::enquo(weights), supplementary
   )
-  action <- na_action_name(na.action)
+  action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {
+    if ("missing" %in% ...names()) {
+      abort_briskpca("argument", c(
+        "{.code na.action = na.fail} already sets the rule for missing values.",
+        i = "Remove either {.arg na.action} or {.arg missing}."
+      ))
+    }
     return(pca_fit.default(table, ..., missing = "fail"))
   }
   fit <- pca_fit.default(table, ...)

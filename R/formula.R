@@ -1,7 +1,7 @@
 # Reads a one-sided formula into a table. model.matrix() is avoided because it
 # copies every column, and a terms object because it keeps its environment.
 
-# `subset` and `weights` are quosures, evaluated among the columns of `data`.
+# `subset` and `weights` are NULL or quosures, evaluated among the columns of `data`.
 formula_table <- function(formula, data, subset, weights, supplementary) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
@@ -9,34 +9,35 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
-  if (is_remote(data)) {
-    abort_briskpca("argument", c(
-      "A formula would pull this whole table into memory.",
-      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
-    ))
+  given <- data
+  design <- NULL
+  if (!is.data.frame(data)) {
+    if (is_survey_design(data)) design <- unpack_design(data)
+    data <- as_data_frame(design$data %||% data, "data")
   }
-  design <- if (is_survey_design(data)) unpack_design(data)
-  data <- as_data_frame(design$data %||% data, "data")
-  aside <- find_columns(data, supplementary, "supplementary")
-  weighting <- read_weights(weights, data, design)
-  terms <- formula_terms(formula, data, c(names(aside), weighting$column))
+  extra <- if (!is.null(supplementary)) {
+    lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
+  }
+  weighting <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
+  terms <- formula_terms(
+    formula, attr(data, "names"), c(names(extra), weighting$column, weight_columns(given))
+  )
 
   evaluated <- evaluate_terms(terms, data, environment(formula))
   columns <- evaluated$columns
-  n <- if (length(columns) > 0L) NROW(columns[[1L]]) else NROW(data)
-  row_names <- as.character(attr(data, "row.names") %||% seq_len(n))
+  row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
+  n <- length(row_names)
   weights <- weighting$values
-  extra <- lapply(aside, column_at, x = data)
 
-  rows <- subset_rows(evaluate_in_data(subset, data), row_names)
+  rows <- if (!is.null(subset)) subset_rows(evaluate_in_data(subset, data), row_names)
   if (!is.null(rows)) {
     if (!is.null(weights) && length(weights) != n) check_weights(weights, list(n = n))
-    columns <- lapply(columns, take_rows, rows)
-    extra <- lapply(extra, take_rows, rows)
-    weights <- take_rows(weights, rows)
+    columns <- take_rows(columns, rows)
+    extra <- take_rows(extra, rows)
+    weights <- take_rows(list(weights), rows)[[1L]]
     row_names <- row_names[rows]
   }
-  table <- table_of_columns(columns, length(row_names), row_names)
+  table <- table_of_columns(columns, length(row_names), as.character(row_names))
   table$source_rows <- rows
   table$blueprint$terms <- evaluated$terms
   table$blueprint$pooled_terms <- evaluated$pooled
@@ -47,15 +48,26 @@ as_data_frame <- function(data, name) {
   if (is.null(data) || is.data.frame(data)) {
     return(data)
   }
+  if (is_remote(data)) {
+    abort_briskpca("argument", c(
+      "A formula would pull this whole table into memory.",
+      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
+    ))
+  }
   if (!is.matrix(data) && !is.list(data) && !is.environment(data)) {
     abort_argument(name, "a data frame or a survey design", data)
   }
-  if (is.environment(data)) data <- as.list(data)
+  if (is.environment(data)) data <- Filter(Negate(is.function), as.list(data))
+  if (!is.matrix(data)) {
+    # as.data.frame() would recycle a short column. Only a single value may be repeated.
+    heights <- vapply(data, NROW, 1)
+    check_heights(data[heights != 1], max(heights, 0))
+  }
   as.data.frame(data, optional = TRUE)
 }
 
 read_weights <- function(weights, data, design) {
-  values <- evaluate_in_data(weights, data)
+  values <- if (!is.null(weights)) evaluate_in_data(weights, data)
   if (!is.null(design)) {
     if (!is.null(values)) {
       abort_briskpca("weights", c(
@@ -73,74 +85,13 @@ read_weights <- function(weights, data, design) {
   list(values = values, column = if (is.name(source) || is.character(source)) as.character(source))
 }
 
-# A list of expressions, one per term, named as the columns of the result.
-formula_terms <- function(formula, data, aside) {
-  variables <- names(data)
-  if ("." %in% all.vars(formula)) {
-    if (is.null(data)) {
-      abort_briskpca(
-        "formula",
-        c("A formula with {.code .} needs data.", i = "Supply {.arg data}.")
-      )
-    }
-    check_unique_names(variables, variables)
-  }
-  terms <- expand_terms(formula[[2L]], setdiff(variables, aside))
-  # `~ . - idd` must not quietly leave `id` in the analysis.
-  removed <- setdiff(all.vars(formula), c(".", variables, unlist(lapply(terms, all.vars))))
-  if (length(removed) > 0L && !is.null(data)) abort_absent(removed, "data")
-  terms[!duplicated(names(terms))]
-}
-
-# Sums and differences are expanded here, by a loop: terms() needs time and
-# memory of the order of the square of the number of variables.
-expand_terms <- function(expression, dot) {
-  steps <- list()
-  while (rlang::is_call(expression, c("+", "-"), n = 2L)) {
-    steps[[length(steps) + 1L]] <- as.list(expression)[-2L]
-    expression <- expression[[2L]]
-  }
-  terms <- expand_operand(expression, dot)
-  for (step in rev(steps)) {
-    operand <- expand_operand(step[[2L]], dot)
-    if (identical(step[[1L]], quote(`+`))) {
-      terms[length(terms) + seq_along(operand)] <- operand
-    } else {
-      terms <- terms[!term_names(terms) %in% term_names(operand)]
-    }
-  }
-  stats::setNames(terms, term_names(terms))
-}
-
-expand_operand <- function(expression, dot) {
-  if (identical(expression, quote(.))) {
-    return(lapply(dot, as.name))
-  }
-  if (is.numeric(expression) || rlang::is_call(expression, "-", n = 1L)) {
-    return(list())
-  }
-  if (rlang::is_call(expression, c("(", "+"), n = 1L)) {
-    return(unname(expand_terms(expression[[2L]], dot)))
-  }
-  if (!rlang::is_call(expression, c(":", "*", "^", "/", "%in%"))) {
-    return(list(expression))
-  }
-  columns <- list2DF(stats::setNames(rep(list(0), length(dot)), dot))
-  crossed <- stats::terms(stats::as.formula(call("~", expression)), data = columns)
-  lapply(attr(crossed, "term.labels"), str2lang)
-}
-
-term_names <- function(terms) {
-  vapply(terms, function(term) if (is.name(term)) as.character(term) else deparse1(term), "")
-}
-
 subset_rows <- function(subset, row_names) {
   if (is.null(subset)) {
     return(NULL)
   }
   n <- length(row_names)
   rows <- if (is.logical(subset) && length(subset) %in% c(1L, n)) {
-    which(rep_len(subset, n))
+    which(if (length(subset) == n) subset else rep_len(subset, n), useNames = FALSE)
   } else if (is.numeric(subset)) {
     seq_len(n)[subset]
   } else if (is.character(subset)) {
@@ -150,18 +101,4 @@ subset_rows <- function(subset, row_names) {
     abort_argument("subset", "one logical value per row, or rows that exist", subset)
   }
   rows
-}
-
-# Unlike `[`, this keeps labels and declared missing codes whatever is loaded.
-take_rows <- function(column, rows) {
-  if (length(dim(column)) == 2L) {
-    return(column[rows, , drop = FALSE])
-  }
-  if (!is.atomic(column) || is.null(column)) {
-    return(column[rows])
-  }
-  taken <- .subset(column, rows)
-  kept <- setdiff(names(attributes(column)), c("names", "dim", "dimnames", "tsp"))
-  attributes(taken) <- attributes(column)[kept]
-  taken
 }

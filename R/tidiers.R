@@ -19,12 +19,13 @@ generics::glance
 #' @param matrix A string: `"scores"`, `"loadings"` or `"eigenvalues"`, or one
 #'   of broom's other names for them.
 #' @param data `NULL` or a data frame: the rows that were fitted.
-#' @param newdata `NULL`, or new rows as for [predict.briskpca()].
+#' @param newdata `NULL`, or new rows in memory, as for [predict.briskpca()].
 #' @param ... Must be empty.
 #' @return A data frame.
 #'   * `tidy()`: `row`, `PC` and `value` for scores; `column`, `PC` and `value`
 #'     for loadings; `PC`, `std.dev`, `percent` and `cumulative` for eigenvalues.
 #'   * `augment()`: the data, with the scores as `.fittedPC1` and so on.
+#'     Without data, or for a sparse matrix, `.rownames` takes their place.
 #'   * `glance()`: one row that describes the fit.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)
@@ -43,18 +44,18 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
   switch(kinds[[check_choice(matrix, "matrix", names(kinds))]],
     scores = long_table(fit_scores(fit), "row", rownames(fit$x) %||% seq_len(nrow(fit$x))),
     loadings = long_table(model_loadings(fit), "column", variable_names(fit)),
-    eigenvalues = data.frame(
+    eigenvalues = list2DF(list(
       PC = seq_len(kept_count(fit)), std.dev = unname(kept_sdev(fit) %||% sqrt(fit$eigenvalues)),
       percent = unname(fit$contribution), cumulative = unname(fit$cumulative)
-    )
+    ))
   )
 }
 
 long_table <- function(values, key, keys) {
   force(values)
   columns <- list(
-    rep(keys, each = ncol(values)),
-    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = as.vector(t(values))
+    rep.int(keys, rep.int(ncol(values), nrow(values))),
+    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = run_core(cpp_by_rows, values)
   )
   names(columns)[1L] <- key
   list2DF(columns)
@@ -66,20 +67,22 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
   check_no_dots(...)
   fit <- open_model(x, "x")
   rows <- newdata %||% data
-  # Given rows are scored afresh, so their order need not be that of the fit.
-  scores <- if (is.null(rows)) {
-    fit_scores(fit)
-  } else {
-    do.call(predict, list(fit, rows), envir = parent.frame())
-  }
-  if (is_survey_design(rows)) rows <- unpack_design(rows)$data
   if (is.null(rows)) {
-    rows <- data.frame(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores))))
+    scores <- fit_scores(fit)
+  } else {
+    # Given rows are scored afresh, so their order need not be that of the fit.
+    scores <- do.call(predict, list(fit, rows), envir = parent.frame())
+    name <- if (is.null(newdata)) "data" else "newdata"
+    rows <- as_new_rows(rows, nrow(scores) == 1L, name)
   }
-  rows <- as_data_frame(rows, "data")
-  names <- paste0(".fitted", colnames(scores))
-  dimnames(scores) <- NULL
-  rows[names] <- lapply(seq_along(names), function(j) scores[, j])
+  # A sparse matrix is not made dense to sit beside its scores.
+  rows <- if (is.null(rows) || isS4(rows)) {
+    list2DF(list(.rownames = rownames(scores) %||% as.character(seq_len(nrow(scores)))))
+  } else {
+    as_data_frame(rows, name)
+  }
+  columns <- split_columns(scores, paste0(".fitted", colnames(scores)))
+  rows[names(columns)] <- columns
   rows
 }
 
@@ -87,10 +90,10 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
 #' @export
 glance.briskpca <- function(x, ...) {
   check_no_dots(...)
-  fit <- open_fit(x, "x")
-  data.frame(
+  fit <- fit_fields(x, "x")
+  list2DF(list(
     nobs = fit$n, omitted = fit$gaps$omitted %||% 0L, variables = nrow(fit$rotation),
     components = kept_count(fit), total.variance = fit$total_variance,
     cumulative = fit$cumulative[[kept_count(fit)]], matrix = matrix_name(fit), solver = fit$solver
-  )
+  ))
 }

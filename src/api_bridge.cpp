@@ -14,17 +14,6 @@ namespace {
 // Work shorter than this shows no progress bar.
 constexpr double kQuietSeconds = 2;
 
-// Asking for the memory of a compact or lazy vector makes R allocate, and so may raise an error.
-const void* data_of(SEXP x) {
-  if (ALTREP(x) != 0) {
-    Rcpp::unwindProtect([&] {
-      DATAPTR_RO(x);
-      return R_NilValue;
-    });
-  }
-  return DATAPTR_RO(x);
-}
-
 const double* doubles_of(SEXP x) {
   if (TYPEOF(x) != REALSXP) Rcpp::stop("Expected a double vector.");
   return static_cast<const double*>(data_of(x));
@@ -69,6 +58,17 @@ SEXP as_failure(const Failure& failure) {
 }
 
 }  // namespace
+
+// Asking for the memory of a compact or lazy vector makes R allocate, and so may raise an error.
+const void* data_of(SEXP x) {
+  if (ALTREP(x) != 0) {
+    Rcpp::unwindProtect([&] {
+      DATAPTR_RO(x);
+      return R_NilValue;
+    });
+  }
+  return DATAPTR_RO(x);
+}
 
 SEXP field(SEXP list, const char* name) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
@@ -203,4 +203,24 @@ std::vector<std::string> cpp_kernel_names() {
   std::vector<std::string> names;
   for (const briskpca::Kernels* set : briskpca::available_kernels()) names.emplace_back(set->name);
   return names;
+}
+
+// Whether the slots of a dgCMatrix keep the promises that the core relies on.
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size) {
+  using namespace briskpca;
+  if (TYPEOF(starts) != INTSXP || TYPEOF(rows) != INTSXP || TYPEOF(values) != REALSXP) return false;
+  if (size.size() != 2 || size[1] < 0 || Rf_xlength(starts) != Index{size[1]} + 1) return false;
+  const auto* start = static_cast<const int*>(data_of(starts));
+  const auto* row = static_cast<const int*>(data_of(rows));
+  if (start[0] != 0 || !std::is_sorted(start, start + size[1] + 1)) return false;
+  if (start[size[1]] > std::min(Rf_xlength(rows), Rf_xlength(values))) return false;
+  for (int j = 0; j < size[1]; ++j) {
+    const int* first = row + start[j];
+    const int* end = row + start[j + 1];
+    if (first == end) continue;
+    if (*first < 0 || end[-1] >= size[0]) return false;
+    if (std::adjacent_find(first, end, std::greater_equal<>()) != end) return false;
+  }
+  return true;
 }
