@@ -12,7 +12,7 @@ namespace briskpca {
 namespace {
 
 constexpr Index kReductionBlock = 16;
-constexpr Index kBackTransformBlock = 64;
+constexpr Index kBackTransformBlock = 48;
 constexpr Index kMostSlices = 8;
 
 // y = S x, from the lower triangle, in slices of equal area.
@@ -94,25 +94,33 @@ Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
 
 void back_transform(Runtime& runtime, const Tridiagonal& form, View z) {
   const Index n = z.rows();
-  const Blocks blocks(n - 1, n < 1000 ? kBackTransformBlock / 2 : kBackTransformBlock, 8);
+  const Blocks blocks(n - 1, kBackTransformBlock, 24);
   const Blocks groups(z.cols(), 48, 24);
   Buffer v_buffer;
   Buffer vt_buffer;
+  Buffer turned_buffer;
   for (Index b = blocks.count() - 1; b >= 0; --b) {
     const Range block = blocks[b];
     const Index m = n - block.begin - 1;
     Map v = scratch_matrix(v_buffer, m, block.size);
     v = form.reflections.block(block.begin + 1, block.begin, m, block.size);
     for (Index j = 1; j < block.size; ++j) v.col(j).head(j).setZero();
+    const Map turned = scratch_matrix(turned_buffer, block.size, m);
+    copy(operand(v).transposed(), turned);
     const Map vt = scratch_matrix(vt_buffer, m, block.size);
-    multiply(runtime, v,
-             combine_reflections(product(runtime, v.transpose(), v), &form.taus(block.begin)), vt);
+    multiply(runtime, v, combine_reflections(product(runtime, turned, v), &form.taus(block.begin)),
+             vt);
 
     // Z -= (V T) (V' Z)
     runtime.for_each(groups.count(), 2 * volume(m, block.size, z.cols()), [&](Index g) {
       View part = z.block(block.begin + 1, groups[g].begin, m, groups[g].size);
-      Matrix overlap(block.size, part.cols());
-      multiply_panels(operand(v).transposed(), operand(part), overlap);
+      Buffer buffer;
+      const Map overlap = scratch_matrix(buffer, block.size, part.cols());
+      for (const Range depth : Blocks(m, 512, 8)) {
+        multiply_panels(operand(turned.middleCols(depth.begin, depth.size)),
+                        operand(part.middleRows(depth.begin, depth.size)), overlap,
+                        depth.begin == 0 ? Update::kAssign : Update::kAdd);
+      }
       multiply_panels(operand(vt), operand(overlap), part, Update::kSubtract);
     });
   }
