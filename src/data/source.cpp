@@ -7,12 +7,6 @@
 #include "linalg/slices.h"
 
 namespace briskpca {
-namespace {
-
-// A run that one vector sum can clear of missing values.
-constexpr Index kProbe = 32;
-
-}  // namespace
 
 std::vector<ColumnSummary> Source::summarize(Runtime& runtime, const Sample& sample) const {
   const Index p = cols();
@@ -50,18 +44,27 @@ Audit Source::audit(Runtime& runtime) const {
   const Blocks slices = cut_slices(rows(), 64, 2 * cols());
   std::vector<Audit> parts(slices.count(), Audit(0, cols()));
   runtime.for_each(slices.count(), volume(rows(), cols(), 8), [&](Index s) {
+    Audit& part = parts[s];
     Buffer buffer;
-    double* scratch = buffer.reserve(kChunk);
-    for (Index j = 0; j < cols(); ++j) {
-      for (const Range chunk : Blocks(slices[s], kChunk)) {
-        const double* x = read(j, all, chunk, scratch);
-        for (Index first = 0; first < chunk.size; first += kProbe) {
-          const Index n = std::min(kProbe, chunk.size - first);
-          if (std::isfinite(kernels().dot(x + first, x + first, n))) continue;
-          for (Index i = first; i < first + n; ++i)
-            parts[s].note(x[i], chunk.begin + i, j, audit.incomplete);
+    for (const Range chunk : Blocks(slices[s], kChunk / 2, 8)) {
+      Map scratch = scratch_matrix(buffer, chunk.size, 2);
+      double* pattern = scratch.col(0).data();
+      auto row_squares = scratch.col(1).setZero();  // NaN where a row has a gap.
+      for (Index j = 0; j < cols(); ++j) {
+        const double* x = read(j, all, chunk, pattern);
+        if (std::isfinite(kernels().dot(x, x, chunk.size))) continue;
+        const Extent extent = kernels().extent(x, chunk.size, 0, nullptr);
+        if (part.first_infinite[j] < 0 && (extent.low == -kInfinity || extent.high == kInfinity)) {
+          const auto infinite = [](double value) { return std::isinf(value); };
+          part.first_infinite[j] = chunk.begin + (std::find_if(x, x + chunk.size, infinite) - x);
         }
+        kernels().add_squares(x, chunk.size, row_squares.data());
+        if (x != pattern) std::copy_n(x, chunk.size, pattern);
+        kernels().zero_gaps(pattern, chunk.size, true);
+        part.missing[j] += chunk.size - std::lround(kernels().dot(pattern, pattern, chunk.size));
       }
+      for (Index i = 0; i < chunk.size; ++i)
+        audit.incomplete[chunk.begin + i] = std::isnan(row_squares(i)) ? 1 : 0;
     }
   });
   for (const Audit& part : parts) {

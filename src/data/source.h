@@ -22,17 +22,6 @@ struct Standardization {
 struct Audit {
   Audit(Index rows, Index cols) : incomplete(rows), missing(cols), first_infinite(cols, -1) {}
 
-  // Records one cell. Threads keep their own counts and mark their own rows of one shared vector.
-  void note(double value, Index row, Index column, std::vector<std::uint8_t>& marks) {
-    if (std::isfinite(value)) return;
-    if (std::isnan(value)) {
-      marks[row] = 1;
-      ++missing[column];
-    } else if (first_infinite[column] < 0) {
-      first_infinite[column] = row;
-    }
-  }
-
   std::vector<std::uint8_t> incomplete;  // By row.
   std::vector<Index> missing;            // By column, a count.
   std::vector<Index> first_infinite;     // By column, a row or -1.

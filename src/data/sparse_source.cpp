@@ -80,7 +80,12 @@ Audit SparseSource::audit(Runtime& /*runtime*/) const {
   Audit audit(rows(), cols());
   for (Index j = 0; j < cols(); ++j) {
     for (Index e = entries_.starts[j]; e < entries_.starts[j + 1]; ++e) {
-      audit.note(entries_.values[e], entries_.rows[e], j, audit.incomplete);
+      if (std::isnan(entries_.values[e])) {
+        audit.incomplete[entries_.rows[e]] = 1;
+        ++audit.missing[j];
+      } else if (std::isinf(entries_.values[e]) && audit.first_infinite[j] < 0) {
+        audit.first_infinite[j] = entries_.rows[e];
+      }
     }
   }
   return audit;
