@@ -5,8 +5,8 @@ cpp_fit_correlation <- function(table, options, engine) {
     .Call(`_briskpca_cpp_fit_correlation`, table, options, engine)
 }
 
-cpp_analysed_matrix <- function(table, options, engine) {
-    .Call(`_briskpca_cpp_analysed_matrix`, table, options, engine)
+cpp_analysed_matrix <- function(table, options, probes, engine) {
+    .Call(`_briskpca_cpp_analysed_matrix`, table, options, probes, engine)
 }
 
 cpp_rotation_matrix <- function(loadings, settings, engine) {

@@ -58,6 +58,7 @@ check_adequacy_shape <- function(fit) {
       )
     )
   }
+  check_matrix_order(p, "Measuring adequacy")
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
     columns <- columns_phrase(column_labels(rownames(fit$rotation), constant))
@@ -75,7 +76,7 @@ check_adequacy_shape <- function(fit) {
 # The analysed matrix, up to a positive factor.
 whole_matrix <- function(fit, data, weights, env) {
   if (!is.null(data)) {
-    return(fitted_rows(fit, data, weights, env)$shares)
+    return(fitted_rows(fit, data, weights, env, whole = TRUE)$shares)
   }
   if (!is.null(fit$details$correlations)) {
     return(fit$details$correlations)

@@ -61,20 +61,20 @@ pca_bootstrap <- function(
   if (missing(data) || is.null(data)) {
     abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
   }
-  times <- check_draws(times, "times", 50L)
+  times <- check_count(times, "times", limits$draws, 50L)
   level <- check_level(level)
   target <- if (inherits(fit, "briskpca_rotated")) {
     rotated_target(fit, k, type)
   } else {
     unrotated_target(open_fit(fit), k, type)
   }
-  rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
   k <- ncol(target$reference)
+  width <- (4 + nrow(target$reference)) * k
+  count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
+  check_draw_size(count, width, "Lower {.arg times}, or report fewer components with {.arg k}.")
+  rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
 
-  plan <- draw_plan(
-    if (inherits(data, "svyrep.design")) length(data$rscales) else times,
-    (4 + rows$table$p) * k
-  )
+  plan <- draw_plan(count, width)
   design <- if (is_survey_design(data)) replicate_design(data, times)
   plan$replicates <- if (is.null(design)) {
     frequency_replicates(rows, times)

@@ -9,6 +9,7 @@
 #' such as `briskpca_error_constant`. Warnings and messages follow the same
 #' pattern, with `briskpca_warning` and `briskpca_message`.
 #'
+#' @seealso [pca_limits] for the largest jobs that are accepted.
 #' @keywords internal
 #' @useDynLib briskpca, .registration = TRUE
 #' @importFrom Rcpp loadModule

@@ -18,12 +18,23 @@ check_flag <- function(x, name) {
   x
 }
 
-check_count <- function(x, name, most = Inf) {
-  if (!is_number(x) || x < 1 || x != trunc(x) || x > most) {
-    range <- if (is.finite(most)) paste("from 1 to", most) else "of at least 1"
+check_count <- function(x, name, most = Inf, least = 1L) {
+  if (!is_number(x) || x < least || x != trunc(x) || x > most) {
+    top <- if (most < 1e4) most else format_count(most)
+    range <- if (is.finite(most)) paste("from", least, "to", top) else paste("of at least", least)
     abort_argument(name, paste("a whole number", range), x)
   }
   as.integer(min(x, .Machine$integer.max))
+}
+
+check_positive <- function(x, name) {
+  if (!is_number(x) || x <= 0 || x == Inf) abort_argument(name, "a positive number", x)
+  as.double(x)
+}
+
+check_level <- function(x) {
+  if (!is_number(x) || x < 0.5 || x >= 1) abort_argument("level", "a number from 0.5 to below 1", x)
+  as.double(x)
 }
 
 check_share <- function(x, name) {

@@ -46,12 +46,9 @@
 NULL
 
 correlation_failures <- list(
-  too_many_columns = c(
-    "This analysis forms the whole correlation matrix, and takes at most 5,000 columns.",
-    i = "Select fewer columns."
-  ),
-  too_many_levels = c(
-    "{subject} {cli::qty(count)}{?has/have} over 100 levels, too many for polychoric correlations.",
+  too_large = c(
+    "{subject} {cli::qty(count)}{?has/have} over {limits$levels} levels, too many for \\
+     polychoric correlations.",
     i = "Merge levels, or convert with {.fn as.integer} to treat them as continuous."
   )
 )
@@ -83,6 +80,7 @@ add_correlation_options <- function(options, correlation, blueprint, scale_given
     )
   }
   options$scale <- TRUE
+  options$most_levels <- limits$levels
   options$ordered_factors <- which(
     blueprint$names %in% blueprint$variables[ordered_variables(blueprint)]
   )

@@ -61,6 +61,7 @@ restore_covariance <- function(correlation, sd, table) {
 
 check_covariance <- function(cov) {
   cov <- as_rectangle(cov, "cov")
+  check_matrix_order(ncol(cov), "The fit")
   if (is.data.frame(cov)) check_numeric(cov, hint = FALSE)
   cov <- as.matrix(cov)
   if (!is.numeric(cov) || nrow(cov) != ncol(cov) || nrow(cov) == 0L) {

@@ -1,5 +1,3 @@
-max_threads <- 1024L
-
 the <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
@@ -18,16 +16,31 @@ run_core <- function(job, table, ..., threads = NULL, messages = NULL) {
     threads = if (is.null(threads)) {
       the$default_threads
     } else {
-      check_count(threads, "threads", max_threads)
+      check_count(threads, "threads", limits$threads)
     },
     kernel = getOption("briskpca.kernel", "auto"),
     progress = function(stage, fraction) show_progress(frame, stage, fraction)
   )
-  result <- job(table, ..., engine)
+  result <- withCallingHandlers(job(table, ..., engine), simpleError = refuse_failed_allocation)
   if (inherits(result, "briskpca_failure")) {
     abort_failure(result, if (is.list(table)) table, messages)
   }
   result
+}
+
+# The core's results are R's vectors, and R marks a failure to allocate one only by its words.
+refuse_failed_allocation <- function(error) {
+  templates <- gettext(domain = "R", c(
+    "cannot allocate vector of size %0.1f Gb",
+    "cannot allocate vector of size %0.1f Mb",
+    "cannot allocate vector of size %0.f Kb",
+    "cannot allocate memory block of size %0.f Tb",
+    "vector memory exhausted (limit reached?)",
+    "vector memory limit of %0.1f %s reached, see mem.maxVSize()"
+  ))
+  words <- strsplit(templates, "%[0-9.]*[fs]")
+  said <- function(parts) all(vapply(parts, grepl, NA, conditionMessage(error), fixed = TRUE))
+  if (any(vapply(words, said, NA))) abort_failure(list(status = "out_of_memory"), NULL)
 }
 
 # The bar belongs to `frame`, and closes when that call ends for any reason.

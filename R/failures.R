@@ -43,10 +43,6 @@ failure_messages <- list(
     "{subject} do not vary together in two or more rows.",
     i = "Remove one of them, or use {.code missing = \"impute\"}."
   ),
-  too_many_pairs = c(
-    "{.code missing = \"pairwise\"} takes at most 5,000 columns.",
-    i = "Use {.code missing = \"impute\"}."
-  ),
   too_small_to_impute = c(
     "Imputation needs at least two columns and three rows.",
     i = "Use {.code missing = \"omit\"}."
@@ -60,12 +56,13 @@ failure_messages <- list(
     i = "Use {.code solver = \"auto\"} or {.code solver = \"svd\"}."
   ),
   too_large = c(
-    "With over 20,000 rows and columns, at most 5,000 components can be computed.",
+    "With over {limit_text('order')} rows and columns, at most {limit_text('components')} \\
+     components can be computed.",
     i = "Set {.arg rank.} or {.arg cutoff}, and use {.code solver = \"auto\"}."
   ),
   out_of_memory = c(
     "There is not enough memory for this job.",
-    i = "Ask for fewer components with {.arg rank.}, or for no scores with {.code retx = FALSE}."
+    i = "Ask for fewer components, use fewer {.arg threads}, or fit with {.code retx = FALSE}."
   ),
   damaged_fit = c(
     "The parts of this fit do not match each other.",

@@ -110,6 +110,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   if (!is.null(impute_rank) || missing == "pairwise" || missing == "impute") {
     options <- add_gap_options(options, impute_rank)
   }
+  check_fit_size(table, options, correlation)
 
   core <- if (identical(correlation, "pearson")) {
     run_core(cpp_fit, table, options, threads = threads)

@@ -5,20 +5,25 @@
 same_data_tolerance <- 1e-6
 
 # Returns the `table`, the `options` of the fit for the C++ core, the rows that
-# were `used`, and the analysed matrix divided by its trace as `shares`.
-fitted_rows <- function(fit, data, weights, env, threads = NULL) {
+# were `used` and, if the `whole` is wanted, the analysed matrix divided by its trace as `shares`.
+fitted_rows <- function(fit, data, weights, env, threads = NULL, whole = FALSE) {
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, env, "data")
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
+  # The components must be eigenvectors of the analysed matrix. Sums of them test that in one pass.
+  sums <- outer(seq_len(kept_count(fit)) %% 8L, seq_len(min(kept_count(fit), 8L)) %% 8L, `==`)
+  probes <- fit$rotation %*% sums
   analysed <- run_core(
     cpp_analysed_matrix,
     table,
     options,
+    if (!whole) probes,
     threads = threads,
     messages = correlation_failures
   )
-  check_same_data(fit, analysed)
-  list(table = table, options = options, used = analysed$used, shares = analysed$shares)
+  image <- if (whole) analysed$shares %*% probes else analysed$shares
+  check_same_data(fit, analysed, image - fit$rotation %*% (fit$contribution * sums))
+  list(table = table, options = options, used = analysed$used, shares = if (whole) analysed$shares)
 }
 
 refit_options <- function(fit) {
@@ -67,8 +72,7 @@ fitted_weights <- function(fit, data, weights, table) {
   stored
 }
 
-check_same_data <- function(fit, analysed) {
-  residual <- analysed$shares %*% fit$rotation - scale_columns(fit$rotation, fit$contribution)
+check_same_data <- function(fit, analysed, residual) {
   first_sd <- analysed$total_sd * sqrt(fit$contribution[[1L]])
   errors <- c(residual, first_sd / fit$sdev[1L] - 1, analysed$n / fit$n - 1)
   if (max(abs(errors), na.rm = TRUE) > same_data_tolerance) {
@@ -85,9 +89,6 @@ check_same_data <- function(fit, analysed) {
   }
 }
 
-# The most cells that frequency weights may be written out to: 800 MB.
-most_repeated_cells <- 1e8
-
 # Shuffling and holding out must act on observations, so a row that stands for
 # several is written out that many times.
 single_observations <- function(rows) {
@@ -95,7 +96,7 @@ single_observations <- function(rows) {
   if (is.null(counts) || rows$options$weight_type != "frequency") {
     return(rows)
   }
-  check_frequencies(counts, most_repeated_cells / rows$table$p)
+  check_frequencies(counts, limits$drawn_values / rows$table$p)
   p <- rows$table$p
   values <- run_core(cpp_materialize, rows$table, list(center = numeric(p), scale = rep(1, p)))
   rows$table <- table_of(values[rep(rows$used, counts), , drop = FALSE])

@@ -30,7 +30,9 @@ kernel_settings <- function(kernel, given, table) {
       abort_argument("offset", "a finite number", settings$offset)
     }
   }
-  if (kernel == "polynomial") settings$degree <- check_count(given$degree %||% 3L, "degree", 100L)
+  if (kernel == "polynomial") {
+    settings$degree <- check_count(given$degree %||% 3L, "degree", limits$degree)
+  }
   if (!is.null(given$gamma)) settings$gamma <- check_positive(given$gamma, "gamma")
   if (is.null(given$landmarks)) {
     return(settings)

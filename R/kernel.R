@@ -89,6 +89,10 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   check_kernel_memory(settings, table, check_positive(memory_limit, "memory_limit"))
   center <- center %||% !isFALSE(scale.)
   options <- fit_options(table, center, scale., rank = rank. %||% 10L, missing = missing)
+  if (retx) {
+    k <- min(options$rank, settings$landmarks, table$n)
+    check_dense_size(table$n, k, "The scores", "Lower {.arg rank.}, or set {.code retx = FALSE}.")
+  }
   # Centring changes nothing for these, but keeps large means from cancelling.
   if (kernel %in% c("rbf", "linear")) options$center <- TRUE
 
@@ -124,7 +128,9 @@ predict.briskpca_kernel <- function(object, newdata = NULL, threads = NULL, ...)
     return(fit_scores(fit))
   }
   p <- ncol(fit$basis) %||% length(fit$kernel_means)
-  kernel_scores(fit, new_rows_table(fit$blueprint, p, newdata, parent.frame()), threads)
+  table <- new_rows_table(fit$blueprint, p, newdata, parent.frame())
+  check_dense_size(table$n, kept_count(fit), "The scores")
+  kernel_scores(fit, table, threads)
 }
 
 # `basis` holds the stored rows after centring, scaling and multiplying by

@@ -66,6 +66,7 @@ reading_options <- function(weights, weight_type, missing, supplementary, thread
 
 batch_moments <- function(x, reading) {
   table <- batch_table(x, reading)
+  check_matrix_order(table$p, "A summary")
   core <- run_on_batch(cpp_moments, table, reading)
   gaps <- list(omitted = core$omitted, cells = stats::setNames(core$cells, table$names))
   weight_type <- if (!is.null(reading$weights)) reading$weight_type

@@ -64,6 +64,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   transform <- known_transform(fit)
   vectors <- fit$rotation[, used, drop = FALSE]
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")
+  check_expansion(table, 2 * table$p, "The shares of the variables")
   if (fit$settings$missing == "impute") {
     filling <- c(transform, list(gap_model = gap_model(fit)))
     table <- table_of(run_core(cpp_materialize, table, filling, threads = threads))

@@ -44,5 +44,5 @@ worst_outliers <- function(fit, data, count) {
   data <- data[data$outlier, ]
   limits <- fit$limits
   excess <- pmax(data$score / limits[[1L]], data$orthogonal / limits[[2L]], na.rm = TRUE)
-  data[largest_positions(excess, check_count(count, "labels", 500L)), ]
+  data[largest_positions(excess, count, "labels"), ]
 }

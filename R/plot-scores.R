@@ -165,7 +165,7 @@ normal_ellipse <- function(data) {
 }
 
 farthest_rows <- function(fit, data, count) {
-  shown <- data[largest_positions(data$x^2 + data$y^2, check_count(count, "labels", 500L)), ]
+  shown <- data[largest_positions(data$x^2 + data$y^2, count, "labels"), ]
   shown$label <- rownames(fit$x)[shown$row] %||% shown$row
   shown
 }

@@ -63,8 +63,11 @@ plot_labels <- function(fit, width = 40L) {
 }
 
 # The positions of the `top` largest sizes, in their own order.
-largest_positions <- function(sizes, top) {
-  sort(utils::head(order(sizes, decreasing = TRUE), check_count(top, "top")))
+largest_positions <- function(sizes, top, name = "top") {
+  count <- min(check_count(top, name), length(sizes))
+  remedy <- sprintf("Lower {.arg %s}.", name)
+  check_limit(count, "labels", "The plot would name {size} variables or rows", remedy)
+  sort(utils::head(order(sizes, decreasing = TRUE), count))
 }
 
 shown_caption <- function(shown, all, what) {

@@ -45,6 +45,7 @@ predict.briskpca <- function(object, newdata, whiten = FALSE, missing = NULL, th
 project_rows <- function(fit, newdata, coefficients, missing, env, threads = NULL) {
   missing <- prediction_rule(fit, missing)
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, env)
+  check_expansion(table, ncol(coefficients), "The scores")
   transform <- known_transform(fit)
   if (missing == "impute") transform$gap_model <- gap_model(fit)
   scores <- run_core(cpp_project, table, transform, coefficients, threads = threads)

@@ -6,8 +6,7 @@
 #'
 #' Complete data have a closed form. With missing values, which must be missing
 #' at random, EM maximises the likelihood of the observed ones. It stops when no
-#' mean or covariance moves by more than 1e-9 in units of SDs, and takes at most
-#' 5,000 columns.
+#' mean or covariance moves by more than 1e-9 in units of SDs.
 #'
 #' Variances have the divisor n. With `scale.`, the model and its likelihood are
 #' those of the scaled columns, so compare AIC or BIC only between fits of the
@@ -57,7 +56,10 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
     abort_argument("rank.", expected, rank.)
   }
   options$method <- check_choice(method, "method", c("auto", "em"))
-  options$max_iter <- check_count(max_iter, "max_iter")
+  options$max_iter <- check_count(max_iter, "max_iter", limits$iterations)
+  options$most_columns <- limits$order
+  options$scores <- retx
+  check_fit_size(table, options)
   core <- run_core(
     cpp_probabilistic_fit, table, options,
     threads = threads, messages = probabilistic_failures
@@ -148,8 +150,8 @@ probabilistic_failures <- list(
     "That many components leave no noise above rounding error, so the likelihood has no maximum.",
     i = "Lower {.arg rank.}, or use {.code scale. = TRUE} if the units differ widely."
   ),
-  too_wide_for_em = c(
-    "EM takes at most 5,000 columns.",
+  too_large = c(
+    "EM takes at most {limit_text('order')} columns.",
     i = "Use {.code pca_fit(missing = \"impute\")}."
   ),
   em_unsettled = c(

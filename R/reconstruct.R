@@ -41,6 +41,7 @@ pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
   # cbind(scores, 1) times these coefficients, without copying the scores.
   transform <- known_transform(fit)
   table <- table_of(scores %||% fit_scores(fit), used)
+  check_dense_size(table$n, nrow(loadings), "The rebuilt data")
   table$blocks <- c(list(rep(1, table$n)), table$blocks)
   table$select <- c(1L, used + 1L)
   table$names <- c("", colnames(loadings))
@@ -77,6 +78,7 @@ pca_complete <- function(fit, newdata) {
     abort_argument("newdata", "the rows to complete, as a fit keeps no copy", NULL)
   }
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, parent.frame())
+  check_expansion(table, table$p, "The completed data")
   run_core(cpp_materialize, table, c(known_transform(fit), list(gap_model = gap_model(fit))))
 }
 

@@ -66,14 +66,21 @@ pca_retain <- function(
   rules <- retention_rules(rule, fit, data)
   settings <- list(
     cutoff = fit_cutoff(fit, cutoff),
-    draws = check_draws(draws, "draws", 200L),
+    draws = check_count(draws, "draws", limits$draws, 200L),
     level = check_level(level),
-    folds = check_folds(folds),
+    folds = check_count(folds, "folds", limits$folds, 2L),
     shuffled = !is.null(data)
   )
   rows <- NULL
   if (any(rules %in% c("parallel", "cv"))) {
-    check_resampling_rule(fit)
+    require_centered(fit, "Parallel analysis or cross-validation")
+    if ("parallel" %in% rules) check_draw_size(settings$draws, length(fit$sdev))
+    check_limit(
+      length(fit$sdev),
+      "order",
+      "Each draw would decompose a matrix of order {size}",
+      "Use the cumulative rule."
+    )
     if (!is.null(data)) {
       rows <- single_observations(fitted_rows(fit, data, weights, parent.frame(), threads))
     }
@@ -155,20 +162,6 @@ suits_normal_draws <- function(fit) {
     (fit$settings$missing %in% c("omit", "fail") || sum(fit$gaps$cells) == 0L)
 }
 
-check_folds <- function(folds) {
-  if (!is_number(folds) || !folds %in% 2:1000) {
-    abort_argument("folds", "a whole number from 2 to 1,000", folds)
-  }
-  as.integer(folds)
-}
-
-check_resampling_rule <- function(fit) {
-  require_centered(fit, "Parallel analysis or cross-validation")
-  if (nrow(fit$rotation) > 5000L) {
-    abort_failure(list(status = "too_many_columns"), NULL, correlation_failures)
-  }
-}
-
 # How many shares exceed their thresholds, by more than rounding, before the
 # first that does not.
 leading_count <- function(shares, thresholds) {
@@ -189,10 +182,12 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
   plan <- draw_plan(settings$draws, length(fit$sdev))
   shares <- if (is.null(rows)) {
     require_sample_size(fit, "Parallel analysis")
+    check_dense_size(length(fit$sdev), nrow(fit$rotation), "Each draw", "Use another rule.")
     sds <- fit$column_sd / max(fit$column_sd)
     freedom <- max(round(effective_size(fit)) - 1, 1)
     run_core(cpp_normal_shares, sds, freedom, fit$settings$scaled, plan, threads = threads)
   } else {
+    check_expansion(rows$table, rows$table$p, "Each shuffle", "Leave out {.arg data}.")
     run_core(cpp_shuffled_shares, rows$table, rows$options, plan, threads = threads)
   }
   count_failed_draws(shares, "shuffles")

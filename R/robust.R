@@ -7,7 +7,7 @@
 #' is refitted to all rows close to it. The axes within it are those of the
 #' reweighted minimum covariance determinant estimate. Random choices come from
 #' a private generator, so fits repeat and R's random numbers are left alone.
-#' The method works on a dense copy of the data, of at most 2e9 values.
+#' The method works on a dense copy of the data; see [pca_limits].
 #'
 #' If a share of about `coverage` or more give an item the same answer, the rest
 #' can look like contamination. The item then gets no loading, and a message
@@ -69,15 +69,17 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   if (!is_number(coverage) || coverage < 0.5 || coverage > 1) {
     abort_argument("coverage", "a number from 0.5 to 1", coverage)
   }
-  if (!is_number(level) || level < 0.5 || level >= 1) {
-    abort_argument("level", "a number from 0.5 to below 1", level)
-  }
+  check_level(level)
   check_flag(retx, "retx")
   table <- variant_table(x, supplementary)
   options <- fit_options(
     table, TRUE, scale.,
-    rank = check_count(rank. %||% 10L, "rank.", 50L), cutoff = if (is.null(rank.)) 0.8,
+    rank = check_count(rank. %||% 10L, "rank.", limits$robust_rank), cutoff = if (is.null(rank.)) 0.8,
     missing = check_choice(missing, "missing", c("omit", "fail"))
+  )
+  check_dense_size(
+    table$n, table$p, "The copy that robust PCA makes",
+    "Fit a sample of the rows, and score the rest with {.fn predict}."
   )
   core <- run_core(
     cpp_robust_fit, table, options, coverage,
@@ -119,6 +121,7 @@ predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", thr
     return(if (scoring) scores else fit$distances)
   }
   table <- new_rows_table(fit$blueprint, nrow(fit$loadings), newdata, parent.frame())
+  check_expansion(table, kept_count(fit), "The scores")
   scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
   if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
 }
@@ -173,10 +176,6 @@ robust_failures <- list(
   too_few_for_robust = c(
     "Robust PCA needs at least four complete rows.",
     i = "Use {.fn pca_fit}."
-  ),
-  too_large_for_robust = c(
-    "Robust PCA copies the data, and takes at most 2e9 values.",
-    i = "Fit a sample of the rows, and score the rest with {.fn predict}."
   ),
   identical_rows = c(
     "Most rows are identical, so the bulk of the data has no components.",

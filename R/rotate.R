@@ -90,8 +90,6 @@ rotation_titles <- c(
   oblimin = "Oblimin"
 )
 
-most_rotated <- 200L
-
 rotation_failures <- list(
   rotation_unsettled = c(
     "The rotation did not converge.",
@@ -109,14 +107,14 @@ rotated_count <- function(fit, k) {
       )
     )
   }
-  check_count(k %||% kept_count(fit), "k", min(sum(!is_null_component(fit)), most_rotated))
+  check_count(k %||% kept_count(fit), "k", min(sum(!is_null_component(fit)), limits$rotated))
 }
 
 given_loadings <- function(loadings, k) {
   if (!is.numeric(loadings) || length(loadings) == 0L || !all(is.finite(loadings))) {
     abort_argument("fit", "a fit or a matrix of finite loadings", loadings)
   }
-  k <- check_count(k %||% ncol(loadings), "k", min(ncol(loadings), most_rotated))
+  k <- check_count(k %||% ncol(loadings), "k", min(ncol(loadings), limits$rotated))
   loadings <- 1 * unclass(loadings)[, seq_len(k), drop = FALSE]
   if (qr(loadings)$rank < k) {
     abort_briskpca(

@@ -30,19 +30,7 @@
 #' fail to cut the residual tenfold, the next eigenvalue is too close, and a
 #' Lanczos run from the current vector finishes that component.
 #'
-#' # Limits
-#'
-#' | Request | Limit |
-#' |---|---|
-#' | All components, or `"eigen"` or `"svd"` | p up to 20,000 |
-#' | Components when p is larger | 5,000 |
-#' | Columns with `missing = "pairwise"` | 5,000 |
-#' | Threads | 1,024 |
-#' | The SD of a column | 1e-290 to 1e300 |
-#'
-#' Eigenvalues are squares of SDs, and so are `Inf` or 0 for data beyond about
-#' 1e154 or 1e-162. The SDs, loadings, scores and contributions are still right.
-#'
+#' @seealso [pca_limits]
 #' @name pca_solvers
 #' @examples
 #' pca_fit(digits[1:64], rank. = 3, solver = "lanczos")$convergence

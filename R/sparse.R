@@ -99,8 +99,10 @@ sparse_request <- function(nonzero, penalty, rank, ridge, max_iter) {
     abort_argument(by, sprintf("one number or %d, to match `rank.`", rank), amounts)
   }
   if (check_positive(ridge, "ridge") < 1e-10) abort_argument("ridge", "at least 1e-10", ridge)
-  max_iter <- check_count(max_iter, "max_iter")
-  list(by = by, amounts = amounts, rank = rank, ridge = ridge, max_iter = max_iter)
+  list(
+    by = by, amounts = amounts, rank = rank, ridge = ridge, most_nonzero = limits$nonzero,
+    max_iter = check_count(max_iter, "max_iter", limits$iterations)
+  )
 }
 
 # One value per component.
@@ -111,7 +113,12 @@ sparse_amounts <- function(request, p, available) {
       i = "Ask for fewer."
     ))
   }
-  if (request$by == "nonzero") lapply(request$amounts, check_count, "nonzero", p)
+  if (request$by == "nonzero") {
+    lapply(request$amounts, check_count, "nonzero", p)
+    if (any(request$amounts > limits$nonzero & request$amounts < p)) {
+      abort_failure(list(status = "too_large"), NULL, sparse_failures)
+    }
+  }
   rep_len(as.double(request$amounts), request$rank)
 }
 
@@ -123,7 +130,15 @@ dense_start <- function(.x, ..., threads) {
       i = "Give them to the call that makes the fit."
     ))
   }
-  dense <- if (inherits(.x, "briskpca")) open_fit(.x, "x") else pca_fit(.x, ..., threads = threads)
+  dense <- withCallingHandlers(
+    if (inherits(.x, "briskpca")) open_fit(.x, "x") else pca_fit(.x, ..., threads = threads),
+    briskpca_error_too_large = function(error) {
+      abort_briskpca("too_large", c(
+        "Sparse PCA starts from all the ordinary components, and these data have too many.",
+        i = "Select fewer rows or columns; see {.code ?pca_limits}."
+      ))
+    }
+  )
   if (dense$cumulative[[kept_count(dense)]] < 1 - 1e-10) {
     abort_briskpca("argument", c(
       "Sparse PCA starts from all the ordinary components.",
@@ -175,8 +190,8 @@ sparse_failures <- list(
     "Component {failure$columns} adds nothing to those before it.",
     i = "Ask for fewer components, or for more variables in each."
   ),
-  too_dense = c(
-    "A sparse component can use at most 2,000 variables.",
+  too_large = c(
+    "A sparse component can use at most {limit_text('nonzero')} variables.",
     i = "Raise {.arg penalty}, or lower {.arg nonzero}."
   ),
   sparse_unsettled = c(

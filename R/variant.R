@@ -73,11 +73,6 @@ unweighted_formula_table <- function(formula, data, subset, supplementary) {
   formula_table(formula, data, subset, rlang::quo(NULL), supplementary)
 }
 
-check_positive <- function(x, name) {
-  if (!is_number(x) || x <= 0 || x == Inf) abort_argument(name, "a positive number", x)
-  as.double(x)
-}
-
 report_fewer <- function(fit, asked, reason) {
   kept <- kept_count(fit)
   if (!is.null(asked) && kept < asked) {

@@ -25,6 +25,9 @@ such as \code{briskpca_error_constant}. Warnings and messages follow the same
 pattern, with \code{briskpca_warning} and \code{briskpca_message}.
 }
 
+\seealso{
+\link{pca_limits} for the largest jobs that are accepted.
+}
 \author{
 \strong{Maintainer}: The briskpca authors \email{briskpca@example.org}
 

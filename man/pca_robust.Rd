@@ -88,7 +88,7 @@ The least outlying rows, judged in 256 directions, give a first subspace. That
 is refitted to all rows close to it. The axes within it are those of the
 reweighted minimum covariance determinant estimate. Random choices come from
 a private generator, so fits repeat and R's random numbers are left alone.
-The method works on a dense copy of the data, of at most 2e9 values.
+The method works on a dense copy of the data; see \link{pca_limits}.
 
 If a share of about \code{coverage} or more give an item the same answer, the rest
 can look like contamination. The item then gets no loading, and a message

@@ -37,21 +37,9 @@ fail to cut the residual tenfold, the next eigenvalue is too close, and a
 Lanczos run from the current vector finishes that component.
 }
 
-\section{Limits}{
-\tabular{ll}{
-   Request \tab Limit \cr
-   All components, or \code{"eigen"} or \code{"svd"} \tab p up to 20,000 \cr
-   Components when p is larger \tab 5,000 \cr
-   Columns with \code{missing = "pairwise"} \tab 5,000 \cr
-   Threads \tab 1,024 \cr
-   The SD of a column \tab 1e-290 to 1e300 \cr
-}
-
-
-Eigenvalues are squares of SDs, and so are \code{Inf} or 0 for data beyond about
-1e154 or 1e-162. The SDs, loadings, scores and contributions are still right.
-}
-
 \examples{
 pca_fit(digits[1:64], rank. = 3, solver = "lanczos")$convergence
+}
+\seealso{
+\link{pca_limits}
 }

@@ -24,14 +24,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_analysed_matrix
-SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP engine);
+RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP probesSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type probes(probesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_analysed_matrix(table, options, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_analysed_matrix(table, options, probes, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -404,7 +405,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_fit_correlation", (DL_FUNC) &_briskpca_cpp_fit_correlation, 3},
-    {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 3},
+    {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 4},
     {"_briskpca_cpp_rotation_matrix", (DL_FUNC) &_briskpca_cpp_rotation_matrix, 3},
     {"_briskpca_cpp_bootstrap", (DL_FUNC) &_briskpca_cpp_bootstrap, 4},
     {"_briskpca_cpp_normal_shares", (DL_FUNC) &_briskpca_cpp_normal_shares, 5},

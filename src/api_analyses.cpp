@@ -24,6 +24,7 @@ Recipe as_recipe(SEXP options) {
   SEXP ordered = field(options, "ordered_factors");
   for (Index j = 0; j < Rf_xlength(ordered); ++j)
     recipe.ordered_factors.push_back(INTEGER_ELT(ordered, j) - 1);
+  if (SEXP x = field(options, "most_levels"); x != R_NilValue) recipe.most_levels = Rf_asInteger(x);
   return recipe;
 }
 
@@ -69,19 +70,18 @@ SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP engine) {
     prepared.audit = estimator.audit();
     FitResult result(runtime, table);
     const Components fit = decompose_covariance(
-        runtime, estimate.matrix, prepared, as_truncation(options), result.loadings_allocator());
+        runtime, estimate.stored, prepared, as_truncation(options), result.loadings_allocator());
     if (Rf_asLogical(field(options, "scores")) != 0)
       result.add_scores(estimator.source(), prepared, fit, false);
-    const Matrix score_covariance =
-        product(runtime, fit.loadings.transpose(),
-                product(runtime, estimator.pearson(runtime).matrix, fit.loadings));
+    const Matrix score_covariance = product(
+        runtime, fit.loadings.transpose(), estimator.pearson(runtime).times(runtime, fit.loadings));
     const std::vector<std::uint8_t>& ordinal = estimator.ordinal();
     return result.finish(
         prepared, fit,
         Rcpp::List::create(
             Named("negative_eigenvalues") = to_r(estimate.repair.negative_eigenvalues),
             Named("largest_change") = estimate.repair.largest_change,
-            Named("correlations") = to_r_matrix(operand(estimate.matrix)),
+            Named("correlations") = to_r_matrix(operand(estimate.stored)),
             Named("score_covariance") = to_r_matrix(operand(score_covariance)),
             Named("ordinal") = Rcpp::LogicalVector(ordinal.begin(), ordinal.end()),
             Named("filled_tables") = static_cast<int>(estimate.tables.filled),
@@ -89,18 +89,21 @@ SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP engine) {
   });
 }
 
-// The analysed matrix divided by its trace, the root of that trace, and the rows that count.
+// The analysed matrix divided by its trace, times `probes` unless that is NULL; the root of that
+// trace; and the rows that count.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP engine) {
+SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP engine) {
   using namespace briskpca;
   using Rcpp::Named;
   return run_estimator(table, options, engine, [&](Runtime& runtime, const Estimator& estimator) {
-    Estimate estimate = estimator(runtime);
-    const double total = estimate.matrix.trace();
-    estimate.matrix /= total;
+    const Estimate estimate = estimator(runtime);
+    const double total = estimate.diagonal().sum();
+    Matrix shares =
+        probes == R_NilValue ? estimate.whole(runtime) : estimate.times(runtime, as_matrix(probes));
+    shares /= total;
     std::vector<Index> rows(estimator.sample().size());
     for (Index i = 0; i < estimator.sample().size(); ++i) rows[i] = estimator.sample().row(i);
-    return Rcpp::List::create(Named("shares") = to_r_matrix(operand(estimate.matrix)),
+    return Rcpp::List::create(Named("shares") = to_r_matrix(operand(shares)),
                               Named("total_sd") = std::sqrt(total) * estimate.prepared.unit,
                               Named("n") = estimate.prepared.count,
                               Named("used") = to_r_positions(rows));
@@ -183,9 +186,7 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP engine) {
     const std::unique_ptr<Source> source = as_source(table);
     const Index n = source->rows();
     const Index p = source->cols();
-    const Standardization columns{as_vector(field(model, "center")),
-                                  as_vector(field(model, "scale")).cwiseInverse()};
-    if (columns.center.size() != p || columns.factor.size() != p) throw Failure("damaged_fit");
+    const Standardization columns = as_standardization(model, p);
     Rcpp::RObject totals;
     Rcpp::RObject t2_shares;
     Rcpp::RObject q_shares;

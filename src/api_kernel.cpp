@@ -10,7 +10,7 @@ namespace {
 
 using Rcpp::Named;
 
-// `kernel` is the list made by kernel_settings() in R/kernel.R.
+// `kernel` is the list made by kernel_settings() in R/kernel-settings.R.
 KernelFunction as_kernel_function(SEXP kernel) {
   KernelFunction function;
   for (std::size_t k = 0; k < KernelFunction::kNames.size(); ++k) {

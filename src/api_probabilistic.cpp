@@ -35,6 +35,7 @@ SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP engine) {
     const bool by_em = is_choice(options, "method", "em") || has_partial_rows(*source, prepared);
     ExpectedMoments moments;
     if (by_em) {
+      if (source->cols() > Rf_asInteger(field(options, "most_columns"))) throw Failure("too_large");
       moments = expectation_maximization(runtime, *source, prepared, truncation.rank,
                                          Rf_asInteger(field(options, "max_iter")));
     }

@@ -10,7 +10,8 @@ SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP engine) {
     const Eigenpairs pairs{as_vector(values), as_matrix(vectors)};
     const SparseRequest wanted{
         as_vector(field(request, "amounts")), is_choice(request, "by", "nonzero"),
-        Rf_asReal(field(request, "ridge")), Rf_asInteger(field(request, "max_iter"))};
+        Rf_asReal(field(request, "ridge")), Rf_asInteger(field(request, "max_iter")),
+        Rf_asInteger(field(request, "most_nonzero"))};
     if (pairs.values.size() != pairs.vectors.cols() || wanted.amounts.size() > pairs.values.size())
       throw Failure("damaged_fit");
     const SparseComponents fit = sparse_pca(runtime, pairs, wanted);

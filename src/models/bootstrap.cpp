@@ -4,7 +4,6 @@
 
 #include "core/failure.h"
 #include "linalg/product.h"
-#include "linalg/symmetric_eigen.h"
 #include "models/draws.h"
 
 namespace briskpca {
@@ -24,15 +23,25 @@ std::vector<Match> match_components(Runtime& runtime, const Matrix& unit_referen
   const Matrix cosines = product(runtime, unit_reference.transpose(), candidates) *
                          candidates.colwise().norm().cwiseInverse().asDiagonal();
   if (!cosines.allFinite()) throw Failure("no_variance");
-  Matrix open = cosines.cwiseAbs();
-  std::vector<Match> matches(cosines.rows());
-  for (Index step = 0; step < cosines.rows(); ++step) {
-    Index i = 0;
+  // By column, the sizes of one reference's cosines; -1 once either partner is taken.
+  Matrix open = cosines.cwiseAbs().transpose();
+  const Index k = open.cols();
+  Vector best(k);
+  std::vector<Match> matches(k);
+  const auto choose = [&](Index i) {
     Index j = 0;
-    open.maxCoeff(&i, &j);
+    best(i) = open.col(i).maxCoeff(&j);
     matches[i] = {j, std::copysign(1.0, cosines(i, j))};
-    open.row(i).setConstant(-1);
-    open.col(j).setConstant(-1);
+  };
+  for (Index i = 0; i < k; ++i) choose(i);
+  for (Index step = 0; step < k; ++step) {
+    Index settled = 0;
+    best.maxCoeff(&settled);
+    best(settled) = -1;
+    open.row(matches[settled].column).setConstant(-1);
+    for (Index i = 0; i < k; ++i) {
+      if (best(i) >= 0 && matches[i].column == matches[settled].column) choose(i);
+    }
   }
   return matches;
 }
@@ -55,9 +64,10 @@ Vector draw_statistics(Runtime& runtime, const Estimate& estimate, const Bootstr
   const Index p = unit_reference.rows();
   const Index k = unit_reference.cols();
   const Index wanted = plan.rotation ? k : std::min(p, k + kSpareComponents);
-  const Eigenpairs pairs =
-      symmetric_eigen(runtime, estimate.matrix, [&](const Vector&) { return wanted; });
-  const Vector values = pairs.values.head(wanted).cwiseMax(0.0);
+  const Eigenpairs pairs = estimate.leading_pairs(runtime, wanted);
+  const Vector& values = pairs.values;
+  const Vector diagonal = estimate.diagonal();
+  const double total = diagonal.sum();
   Matrix loadings = pairs.vectors;
   if (plan.kind != LoadingKind::kEigenvector) loadings *= values.cwiseSqrt().asDiagonal();
 
@@ -74,7 +84,7 @@ Vector draw_statistics(Runtime& runtime, const Estimate& estimate, const Bootstr
   const double unit = estimate.prepared.unit;
   if (plan.kind == LoadingKind::kScaled) loadings *= unit;
   if (plan.kind == LoadingKind::kCorrelation)
-    loadings = estimate.matrix.diagonal().cwiseSqrt().cwiseInverse().asDiagonal() * loadings;
+    loadings = diagonal.cwiseSqrt().cwiseInverse().asDiagonal() * loadings;
   Vector row((4 + p) * k);
   double cumulative = 0;
   for (Index j = 0; j < k; ++j) {
@@ -82,7 +92,7 @@ Vector draw_statistics(Runtime& runtime, const Estimate& estimate, const Bootstr
     // The jth eigenvalue is the jth largest by definition; a rotated component has no such rank.
     if (plan.rotation) variances(j) = rotated_variances(column);
     row(j) = variances(j) * unit * unit;
-    row(k + j) = variances(j) / estimate.matrix.trace();
+    row(k + j) = variances(j) / total;
     row(2 * k + j) = cumulative += row(k + j);
     row(3 * k + j) = column != j ? 1 : 0;
     row.segment(4 * k + j * p, p) = sign * loadings.col(column);

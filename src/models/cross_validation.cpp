@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "data/rows.h"
 #include "data/standardized_operator.h"
 #include "linalg/product.h"
-#include "linalg/symmetric_eigen.h"
 #include "models/draws.h"
 
 namespace briskpca {
@@ -14,17 +14,15 @@ namespace {
 // A variable this close to lying in the span of the components cannot be predicted from the rest.
 constexpr double kLeastUnexplained = 1e-12;
 
-// The mean products of the held-out rows, standardised as the training rows were. With gaps, each
-// comes from the rows that have both values.
-Matrix held_out_products(Runtime& runtime, const Source& source, const Sample& rows,
-                         const Estimate& training, double unit) {
-  const Standardization columns{training.prepared.normalized.center,
-                                (training.prepared.scale * unit).cwiseInverse()};
-  Buffer buffer;
-  Matrix z(rows.size(), source.cols());
-  copy(StandardizedOperator(source, rows, columns).panel({0, z.rows()}, {0, z.cols()}, buffer), z);
-  if (!z.hasNaN()) return MatrixOperator(operand(z)).gram(runtime) / rows.weight({0, z.rows()});
+// All that is needed of the mean products S of the held-out rows.
+struct HeldOut {
+  Vector diagonal;
+  Matrix image;  // S V
+};
 
+// Each mean product comes from the rows that have both values.
+Matrix pairwise_products(Runtime& runtime, const Operator& a, const Sample& rows) {
+  Matrix z = all_rows(runtime, a);
   const Eigen::Map<const Vector> roots(rows.roots(), z.rows());
   const Matrix present = roots.asDiagonal() * (!z.array().isNaN()).cast<double>().matrix();
   kernels().zero_gaps(z.data(), z.size(), false);
@@ -35,22 +33,46 @@ Matrix held_out_products(Runtime& runtime, const Source& source, const Sample& r
   return products;
 }
 
+// The rows are standardised as the training rows were.
+HeldOut hold_out(Runtime& runtime, const Estimator& estimator, const Sample& rows,
+                 const Prepared& training, const Matrix& vectors) {
+  const Source& source = estimator.source();
+  const Standardization columns{training.normalized.center,
+                                (training.scale * estimator.unit()).cwiseInverse()};
+  const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
+  if (!all_finite(summaries)) {
+    const Matrix s = pairwise_products(runtime, StandardizedOperator(source, rows, columns), rows);
+    return {s.diagonal(), product(runtime, s, vectors)};
+  }
+  const double weight = rows.weight({0, rows.size()});
+  HeldOut held{Vector(vectors.rows()), Matrix(vectors.rows(), vectors.cols())};
+  for (Index j = 0; j < source.cols(); ++j) {
+    const double length = summaries[j].spread_about(columns.center(j)) * columns.factor(j);
+    held.diagonal(j) = length * length / weight;
+  }
+  source.standardized(rows, columns)->normal_times(runtime, operand(vectors), held.image, nullptr);
+  held.image /= weight;
+  return held;
+}
+
 // With P = I - V V', leaving cell j out of a row z turns its residual into (P z)_j / P_jj. The mean
-// square of that is (P S P)_jj / P_jj^2, and P S P is deflated by one component at a time.
-Vector cell_errors(Runtime& runtime, Matrix s, const Matrix& vectors) {
+// square of that is (P S P)_jj / P_jj^2. One more component v takes v w' + w v' from P S P, for
+// w = P S v - (v' S v / 2) v.
+Vector cell_errors(Runtime& runtime, HeldOut held, const Matrix& vectors) {
+  Matrix overlaps = product(runtime, vectors.transpose(), held.image);
+  overlaps.diagonal() /= 2;
+  overlaps.triangularView<Eigen::StrictlyLower>().setZero();
+  multiply(runtime, vectors, overlaps, held.image, Update::kSubtract);
+
   Vector errors(vectors.cols() + 1);
-  errors(0) = s.trace();
-  Vector unexplained = Vector::Ones(s.rows());
+  errors(0) = held.diagonal.sum();
+  Vector unexplained = Vector::Ones(vectors.rows());
   for (Index k = 0; k < vectors.cols(); ++k) {
-    const Vector v = vectors.col(k);
-    Vector w = product(runtime, s, v);
-    w -= v.dot(w) / 2 * v;
-    for (Index j = 0; j < s.cols(); ++j) s.col(j) -= w(j) * v + v(j) * w;
-    unexplained -= v.cwiseAbs2();
+    held.diagonal -= 2 * vectors.col(k).cwiseProduct(held.image.col(k));
+    unexplained -= vectors.col(k).cwiseAbs2();
     errors(k + 1) = unexplained.minCoeff() < kLeastUnexplained
                         ? kInfinity
-                        : s.diagonal().cwiseAbs().cwiseQuotient(unexplained.cwiseAbs2()).sum();
-    runtime.checkpoint();
+                        : held.diagonal.cwiseAbs().cwiseQuotient(unexplained.cwiseAbs2()).sum();
   }
   return errors;
 }
@@ -66,26 +88,24 @@ void cross_validate(Runtime& runtime, const Estimator& estimator, std::uint64_t 
     std::swap(folds[i], folds[random_index(dealer, i + 1)]);
   }
   const Vector weights = estimator.member_weights();
-  const double unit = estimator.pearson(runtime).prepared.unit;
 
-  for_each_draw(
-      runtime, "Cross-validating", errors.rows(), seed, [&](Runtime& alone, Generator&, Index f) {
-        Vector kept = weights;
-        Vector held = Vector::Zero(estimator.source().rows());
-        for (Index i = 0; i < sample.size(); ++i) {
-          if (folds[i] == f) std::swap(kept(i), held(sample.row(i)));
-        }
-        try {
-          const Estimate training = estimator(alone, kept);
-          const Eigenpairs pairs = symmetric_eigen(
-              alone, training.matrix, [&](const Vector&) { return errors.cols() - 1; });
-          const Sample rows(held.size(), held.data(), {});
-          Matrix products = held_out_products(alone, estimator.source(), rows, training, unit);
-          errors.row(f) = held.sum() * cell_errors(alone, std::move(products), pairs.vectors);
-        } catch (const Failure&) {
-          errors.row(f).setConstant(kNaN);
-        }
-      });
+  for_each_draw(runtime, "Cross-validating", errors.rows(), seed,
+                [&](Runtime& alone, Generator&, Index f) {
+                  Vector kept = weights;
+                  Vector held = Vector::Zero(estimator.source().rows());
+                  for (Index i = 0; i < sample.size(); ++i) {
+                    if (folds[i] == f) std::swap(kept(i), held(sample.row(i)));
+                  }
+                  try {
+                    const Estimate training = estimator(alone, kept);
+                    const Matrix vectors = training.leading_pairs(alone, errors.cols() - 1).vectors;
+                    const Sample rows(held.size(), held.data(), {});
+                    HeldOut products = hold_out(alone, estimator, rows, training.prepared, vectors);
+                    errors.row(f) = held.sum() * cell_errors(alone, std::move(products), vectors);
+                  } catch (const Failure&) {
+                    errors.row(f).setConstant(kNaN);
+                  }
+                });
 }
 
 }  // namespace briskpca

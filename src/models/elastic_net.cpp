@@ -8,16 +8,21 @@
 namespace briskpca {
 namespace {
 
-// The most nonzero entries. Each step costs their square.
-constexpr Index kMostActive = 2000;
+constexpr Index kMostKnots = 100000;
 
 // A pull that passes the threshold by less than this share of the largest c is rounding.
 constexpr double kPullSlack = 1e-13;
 
 }  // namespace
 
-ElasticNet::ElasticNet(Runtime& runtime, const Matrix& f, double ridge)
-    : runtime_(runtime), f_(f), ridge_(ridge), b_(Vector::Zero(f.rows())), pull_(b_), signs_(b_) {}
+ElasticNet::ElasticNet(Runtime& runtime, const Matrix& f, double ridge, Index most_active)
+    : runtime_(runtime),
+      f_(f),
+      ridge_(ridge),
+      most_active_(most_active),
+      b_(Vector::Zero(f.rows())),
+      pull_(b_),
+      signs_(b_) {}
 
 const Vector& ElasticNet::solve_for_threshold(const Vector& c, double threshold) {
   // With c = 0, the start b = 0 is the solution for any threshold.
@@ -45,7 +50,7 @@ const Vector& ElasticNet::solve_on_support(const Vector& c) {
 }
 
 void ElasticNet::follow(const Vector& c, double threshold, Index fewest, Index most) {
-  for (Index step = 0; step < 50 * kMostActive; ++step) {
+  for (Index step = 0; step < kMostKnots; ++step) {
     const Knot knot = step_toward(c, threshold);
     if (knot.variable < 0) return;
     if (knot.sign == 0) {
@@ -111,9 +116,9 @@ ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
 
 void ElasticNet::enter(Index variable, double sign) {
   const Index s = size();
-  if (s == kMostActive) throw Failure("too_dense");
+  if (s == most_active_) throw Failure("too_large");
   if (s == columns_.cols()) {
-    const Index room = std::min({2 * s + 8, kMostActive, f_.rows()});
+    const Index room = std::min({2 * s + 8, most_active_, f_.rows()});
     columns_.conservativeResize(f_.rows(), room);
     cholesky_.conservativeResizeLike(Matrix::Zero(room, room));
   }

@@ -13,8 +13,8 @@ namespace briskpca {
 // next, so that a small change in c costs few steps.
 class ElasticNet {
  public:
-  // F must outlive this.
-  ElasticNet(Runtime& runtime, const Matrix& f, double ridge);
+  // F must outlive this. A solution with over `most_active` nonzero entries is a failure.
+  ElasticNet(Runtime& runtime, const Matrix& f, double ridge, Index most_active);
 
   const Vector& solve_for_threshold(const Vector& c, double threshold);
 
@@ -49,6 +49,7 @@ class ElasticNet {
   Runtime& runtime_;
   const Matrix& f_;
   double ridge_;
+  Index most_active_;
 
   Vector b_;
   Vector pull_;  // c - S b, which is within the threshold wherever b is inactive.

@@ -11,21 +11,12 @@
 namespace briskpca {
 namespace {
 
-constexpr Index kMostMatrixColumns = 5000;
-
 // A column with no more distinct values than this is ordinal; a scale from 0 to 10 has 11.
 constexpr std::size_t kMostScalePoints = 12;
-constexpr std::size_t kMostFactorLevels = 100;
 
 Prepared prepare_by_rule(Runtime& runtime, const Source& source, const Recipe& recipe) {
-  if (source.cols() > kMostMatrixColumns) throw Failure("too_many_columns");
   return recipe.gaps == GapRule::kOmit ? prepare(runtime, source, recipe.preprocessing)
                                        : prepare_observed(runtime, source, recipe.preprocessing);
-}
-
-Estimate gram_estimate(Runtime& runtime, const Source& source, Prepared prepared) {
-  Matrix gram = source.standardized(prepared.sample, prepared.normalized)->gram(runtime);
-  return {std::move(prepared), std::move(gram)};
 }
 
 }  // namespace
@@ -43,8 +34,8 @@ Estimator::Estimator(Runtime& runtime, const Source& source, Recipe recipe)
   for (const Levels& column : levels_)
     ordinal_.push_back(column.values.size() <= kMostScalePoints ? 1 : 0);
   for (const Index j : recipe_.ordered_factors) ordinal_[j] = 1;
-  refuse_columns("too_many_levels", p, [&](Index j) {
-    return ordinal_[j] != 0 && levels_[j].values.size() > kMostFactorLevels;
+  refuse_columns("too_large", p, [&](Index j) {
+    return ordinal_[j] != 0 && static_cast<Index>(levels_[j].values.size()) > recipe_.most_levels;
   });
 }
 
@@ -77,40 +68,46 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
                             const Preprocessing& options) const {
   if (recipe_.gaps == GapRule::kOmit) {
     const bool reweighted = options.weights != recipe_.preprocessing.weights;
-    if (!reweighted && &source == &source_) return gram_estimate(runtime, source, prepared_);
+    if (!reweighted && &source == &source_) return {prepared_, &source};
     // Incomplete rows have no weight in a resample, so the data need no second audit.
     Sample rows = reweighted ? Sample(source.rows(), options.weights, {}) : sample();
     if (rows.size() < 2) throw Failure("too_few_rows");
     const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
-    return gram_estimate(runtime, source, standardize(std::move(rows), summaries, options));
+    return {standardize(std::move(rows), summaries, options), &source};
   }
   Prepared observed = prepare_observed(runtime, source, options);
   if (recipe_.gaps == GapRule::kImpute) {
-    FilledSource filled(runtime, source, observed.normalized.center);
-    Imputation imputed = impute(runtime, filled, std::move(observed), options, recipe_.impute_rank);
-    return gram_estimate(runtime, filled, std::move(imputed.prepared));
+    auto filled = std::make_unique<FilledSource>(runtime, source, observed.normalized.center);
+    Estimate result{
+        impute(runtime, *filled, std::move(observed), options, recipe_.impute_rank).prepared,
+        filled.get()};
+    result.imputed = std::move(filled);
+    return result;
   }
   PairwiseCovariance covariance = pairwise_covariance(runtime, source, observed, options);
   observed.count = covariance.smallest_count;
   Repair repair = repair_covariance(runtime, covariance.matrix);
-  return {std::move(observed), std::move(covariance.matrix), std::move(repair)};
+  return {std::move(observed), nullptr, std::move(covariance.matrix), nullptr, std::move(repair)};
 }
 
 Estimate Estimator::estimate(Runtime& runtime, const Preprocessing& options) const {
   Estimate result = moments(runtime, source_, options);
+  if (recipe_.correlation == Correlation::kPearson) return result;
   if (recipe_.correlation == Correlation::kSpearman) {
     Matrix ranks = large_matrix(source_.rows(), source_.cols());
     runtime.for_each(ranks.cols(), volume(ranks.rows(), ranks.cols(), 16),
                      [&](Index j) { levels_[j].midranks(options.weights, ranks.col(j).data()); });
-    Estimate ranked =
-        moments(runtime, DenseSource(ranks.rows(), columns_of(operand(ranks))), options);
-    result.matrix = std::move(ranked.matrix);
+    const DenseSource source(ranks.rows(), columns_of(operand(ranks)));
+    Estimate ranked = moments(runtime, source, options);
+    result.stored = ranked.whole(runtime);
     result.repair = std::move(ranked.repair);
-  } else if (recipe_.correlation == Correlation::kPolychoric) {
+  } else {
+    result.stored = result.whole(runtime);
     result.tables =
-        latent_correlations(runtime, levels_, ordinal_, result.prepared, options, result.matrix);
-    result.repair = repair_covariance(runtime, result.matrix);
+        latent_correlations(runtime, levels_, ordinal_, result.prepared, options, result.stored);
+    result.repair = repair_covariance(runtime, result.stored);
   }
+  result.rows = nullptr;
   return result;
 }
 

@@ -4,9 +4,7 @@
 
 #include <optional>
 
-#include "data/preparation.h"
-#include "models/definite.h"
-#include "models/polychoric.h"
+#include "models/estimate.h"
 
 namespace briskpca {
 
@@ -19,13 +17,7 @@ struct Recipe {
   GapRule gaps = GapRule::kOmit;
   std::optional<Index> impute_rank;
   std::vector<Index> ordered_factors;
-};
-
-struct Estimate {
-  Prepared prepared;
-  Matrix matrix;  // Positive semidefinite. It stands for A'A of the prepared data.
-  Repair repair = {};
-  SparseTables tables = {};
+  Index most_levels = std::numeric_limits<Index>::max();
 };
 
 class Estimator {
@@ -47,6 +39,7 @@ class Estimator {
   const Recipe& recipe() const { return recipe_; }
   const Sample& sample() const { return prepared_.sample; }
   const std::optional<Audit>& audit() const { return prepared_.audit; }
+  double unit() const { return prepared_.unit; }
   Vector member_weights() const;
   // For polychoric correlations, whether each column is taken as ordinal.
   const std::vector<std::uint8_t>& ordinal() const { return ordinal_; }

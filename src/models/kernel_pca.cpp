@@ -6,6 +6,7 @@
 #include "core/failure.h"
 #include "data/rows.h"
 #include "linalg/product.h"
+#include "models/eigenvalues.h"
 #include "solvers/route.h"
 
 namespace briskpca {
@@ -73,6 +74,28 @@ KernelMatrix form_kernel_matrix(Runtime& runtime, const Operator& a, const Kerne
   return k;
 }
 
+void require_symmetric(Runtime& runtime, const KernelMatrix& k) {
+  constexpr double kAsymmetry = 1e-8;
+  const Index n = k.values.cols();
+  std::vector<Index> first_differing(n, -1);
+  const Blocks groups(n, 16, 8);
+  runtime.for_each(groups.count(), volume(n, n, 8), [&](Index g) {
+    const Range cols = groups[g];
+    const Range rows{cols.begin, n - cols.begin};
+    Matrix mirror(rows.size, cols.size);
+    copy(operand(k.values).block(cols, rows).transposed(), mirror);
+    for (Index j = cols.begin; j < cols.end(); ++j) {
+      for (Index i = n - 1; i > j; --i) {
+        const double gap = std::abs(k.values(i, j) - mirror(i - rows.begin, j - cols.begin));
+        if (gap > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) first_differing[j] = i;
+      }
+    }
+  });
+  for (Index j = 0; j < n; ++j) {
+    if (first_differing[j] >= 0) throw Failure("asymmetric", {j}, {first_differing[j]});
+  }
+}
+
 KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidefinite, Index rank) {
   const Index n = k.values.rows();
   const double size = k.peaks.sum();
@@ -91,7 +114,7 @@ KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidef
   const Request request{std::min(rank, n - 1), k.values.trace()};
   double negative = 0;
   Eigenpairs pairs;
-  if (semidefinite) {
+  if (semidefinite || is_semidefinite(runtime, k.values, kLeastKernelShare)) {
     if (request.total <= kLeastKernelShare) throw Failure("flat_kernel");
     pairs = solve(runtime, Solver::kAuto, std::move(k.values), request).pairs;
   } else {
@@ -188,16 +211,11 @@ KernelComponents nystrom_pca(Runtime& runtime, const Operator& a, const KernelBa
 }
 
 KernelComponents precomputed_kernel_pca(Runtime& runtime, Matrix gram, Index rank) {
-  constexpr double kAsymmetry = 1e-8;
   KernelMatrix k(std::move(gram));
   const Index n = k.values.cols();
-  for (Index j = 0; j < n; ++j) k.survey(j);
+  runtime.for_each(n, volume(n, n, 8), [&](Index j) { k.survey(j); });
   refuse_columns("kernel_not_finite", n, [&](Index j) { return !std::isfinite(k.means(j)); });
-  runtime.for_each(n, 0, [&](Index j) {
-    Index i = 0;
-    const double gap = (k.values.col(j) - k.values.row(j).transpose()).cwiseAbs().maxCoeff(&i);
-    if (gap > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) throw Failure("asymmetric", {j}, {i});
-  });
+  require_symmetric(runtime, k);
   return decompose_kernel(runtime, std::move(k), false, rank);
 }
 

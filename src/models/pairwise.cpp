@@ -8,9 +8,6 @@
 namespace briskpca {
 namespace {
 
-// Four matrices of this order are multiplied side by side; at the limit that takes 3 GB.
-constexpr Index kMostColumns = 5000;
-
 // A pair's variance below this share of its mean square is rounding error.
 constexpr double kLeastVariance = 1e-12;
 
@@ -52,7 +49,6 @@ class PairSums final : public Operator {
 PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
                                        const Prepared& prepared, const Preprocessing& options) {
   const Index p = source.cols();
-  if (p > kMostColumns) throw Failure("too_many_pairs");
   const Sample& sample = prepared.sample;
   const bool correlate = options.scale.estimated;
   const PairSums terms(source, prepared, sample.weighted() ? 4 : (correlate ? 3 : 2));

@@ -4,7 +4,6 @@
 
 #include "core/failure.h"
 #include "data/dense_source.h"
-#include "linalg/symmetric_eigen.h"
 #include "models/draws.h"
 #include "models/normal.h"
 
@@ -29,13 +28,10 @@ double random_chi(Generator& generator, double freedom) {
   }
 }
 
-Vector leading_shares(Runtime& runtime, Matrix s, Index count) {
-  const double total = s.trace();
-  const Vector values =
-      symmetric_eigen(runtime, std::move(s), [](const Vector&) { return Index{1}; }).values;
+Vector leading_shares(const Vector& values, Index count) {
   const Index known = std::min(count, values.size());
   Vector shares = Vector::Zero(count);
-  shares.head(known) = values.head(known).cwiseMax(0.0) / total;
+  shares.head(known) = values.head(known).cwiseMax(0.0) / values.sum();
   return shares;
 }
 
@@ -56,8 +52,8 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool cor
                   const Vector factors =
                       correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
                   l = factors.asDiagonal() * l;
-                  shares.row(d) =
-                      leading_shares(alone, MatrixOperator(operand(l)).gram(alone), shares.cols());
+                  shares.row(d) = leading_shares(
+                      gram_eigenvalues(alone, MatrixOperator(operand(l))), shares.cols());
                 });
 }
 
@@ -90,7 +86,7 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
                   try {
                     const DenseSource source(n, columns_of(operand(shuffled)));
                     shares.row(d) = leading_shares(
-                        alone, Estimator(alone, source, recipe)(alone).matrix, shares.cols());
+                        Estimator(alone, source, recipe)(alone).eigenvalues(alone), shares.cols());
                   } catch (const Failure&) {
                     shares.row(d).setConstant(kNaN);
                   }

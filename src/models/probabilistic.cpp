@@ -18,9 +18,6 @@ constexpr double kEmTolerance = 1e-9;
 // The noise is a difference from the total variance, and needs this share of it to keep 4 digits.
 constexpr double kLeastNoiseShare = 1e-12;
 
-// The expected covariance matrix is stored.
-constexpr Index kMostEmColumns = 5000;
-
 constexpr double kLogTwoPi = 1.8378770664093453;
 
 // Rows are mean + sqrt(noise) (G' z + e), for standard normal z and e.
@@ -198,7 +195,6 @@ double noise_variance(const Vector& values, Index rank, double total, Index p) {
 ExpectedMoments expectation_maximization(Runtime& runtime, const Source& source, Prepared& prepared,
                                          Index rank, int most_iterations) {
   const Index p = source.cols();
-  if (p > kMostEmColumns) throw Failure("too_wide_for_em");
   const Standardization columns{prepared.normalized.center,
                                 (prepared.scale * prepared.unit).cwiseInverse()};
   const std::unique_ptr<Operator> a = source.standardized(prepared.sample, columns);

@@ -16,7 +16,6 @@ namespace briskpca {
 namespace {
 
 constexpr Index kDirections = 256;
-constexpr double kMostCopiedValues = 2e9;
 
 // The 97.5% point of the normal distribution.
 constexpr double kSubspaceQuantile = 1.959963984540054;
@@ -141,7 +140,6 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
   const Index n = prepared.sample.size();
   const Index p = source.cols();
   if (n < 4) throw Failure("too_few_for_robust");
-  if (volume(n, p) > kMostCopiedValues) throw Failure("too_large_for_robust");
   Matrix z =
       all_rows(runtime, *source.standardized(prepared.sample, {Vector::Zero(p), Vector::Ones(p)}));
   Vector medians(p);

@@ -97,7 +97,7 @@ SparseComponents sparse_pca(Runtime& runtime, const Eigenpairs& pairs,
   // With no lasso penalty, b = (S + ridge I)^-1 S a.
   const Vector damping = pairs.values.array() / (pairs.values.array() + request.ridge);
 
-  std::vector<ElasticNet> nets(k, ElasticNet(runtime, f, request.ridge));
+  std::vector<ElasticNet> nets(k, ElasticNet(runtime, f, request.ridge, request.most_nonzero));
   const auto regress = [&](const Matrix& a, bool fixed) {
     const Matrix c = product(runtime, pairs.vectors, Matrix(pairs.values.asDiagonal() * a));
     Matrix b(p, k);

@@ -11,6 +11,7 @@ struct SparseRequest {
   bool by_count;
   double ridge;
   int most_iterations;
+  Index most_nonzero;
 };
 
 struct SparseComponents {

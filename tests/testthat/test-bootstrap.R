@@ -126,6 +126,6 @@ test_that("resamples that cannot be fitted are counted", {
 test_that("absurd sizes are refused", {
   expect_refusal(pca_bootstrap(pca_fit(mtcars), mtcars, 1e9), "argument", "100,000")
   x <- random_matrix(60L, 50L)
-  expect_refusal(pca_bootstrap(pca_fit(x), x, 1e5), "too_many_draws")
+  expect_refusal(pca_bootstrap(pca_fit(x), x, 1e5), "too_large")
   expect_refusal(pca_bootstrap(pca_fit(x)), "argument", "data")
 })

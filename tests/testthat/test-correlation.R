@@ -157,6 +157,6 @@ test_that("options that contradict the correlation are refused", {
   )
   expect_refusal(
     pca_fit(data.frame(a = ordered(1:101), b = sin(1:101)), correlation = "polychoric"),
-    "too_many_levels"
+    "too_large"
   )
 })

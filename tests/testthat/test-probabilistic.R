@@ -88,5 +88,5 @@ test_that("invalid parameters, no noise and non-convergence are errors", {
   expect_refusal(pca_probabilistic(cbind(USArrests, rowSums(USArrests)), 4), "no_noise")
   expect_refusal(pca_probabilistic(USArrests[1:3, ]), "no_noise")
   expect_refusal(pca_probabilistic(gappy, max_iter = 3), "em_unsettled")
-  expect_refusal(pca_probabilistic(matrix(1:25005, 5), method = "em"), "too_wide_for_em")
+  expect_refusal(pca_probabilistic(matrix(1:100005, 5), method = "em"), "too_large")
 })

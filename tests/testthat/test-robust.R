@@ -104,5 +104,5 @@ test_that("impossible requests are errors", {
 test_that("data too large to copy are refused", {
   skip_if_not_installed("Matrix")
   x <- Matrix::sparseMatrix(1:9, 1:9, x = 1, dims = c(1e5, 3e4))
-  expect_refusal(pca_robust(x), "too_large_for_robust")
+  expect_refusal(pca_robust(x), "too_large")
 })
