@@ -22,10 +22,9 @@
 #' | Gigabytes in a kernel matrix | `memory_limit` in [pca_kernel()] |
 #'
 #' The whole matrix is stored by Spearman and polychoric correlations,
-#' [pca_cov()], [pca_moments()], the engines, [pca_adequacy()], and EM in
-#' [pca_probabilistic()]. The limit on values applies to what is made from a
-#' sparse matrix, and to [pca_robust()], [pca_reconstruct()] and kernel scores.
-#' A value takes 8 bytes.
+#' [pca_cov()], [pca_moments()], the engines and [pca_adequacy()]. The limit on
+#' values applies to what is made from a sparse matrix, and to [pca_robust()],
+#' [pca_reconstruct()] and kernel scores. A value takes 8 bytes.
 #'
 #' # Arguments
 #'

@@ -6,7 +6,7 @@
 #'
 #' Complete data have a closed form. With missing values, which must be missing
 #' at random, EM maximises the likelihood of the observed ones. It stops when no
-#' mean or covariance moves by more than 1e-9 in units of SDs.
+#' mean or covariance moves by more than 1e-9 of its scale.
 #'
 #' Variances have the divisor n. With `scale.`, the model and its likelihood are
 #' those of the scaled columns, so compare AIC or BIC only between fits of the
@@ -57,11 +57,15 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
   }
   options$method <- check_choice(method, "method", c("auto", "em"))
   options$max_iter <- check_count(max_iter, "max_iter", limits$iterations)
-  options$most_columns <- limits$order
   options$scores <- retx
   check_fit_size(table, options)
+  iterates <- method == "em" || (missing == "impute" && anyNA(table$sparse$values))
+  if (iterates) check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
+  # Looking for gaps would read every zero of a sparse matrix.
+  reading <- options
+  if (!iterates && missing == "impute" && !is.null(table$sparse)) reading$missing <- "omit"
   core <- run_core(
-    cpp_probabilistic_fit, table, options,
+    cpp_probabilistic_fit, table, reading,
     threads = threads, messages = probabilistic_failures
   )
 
@@ -109,7 +113,7 @@ logLik.briskpca_probabilistic <- function(object, ...) {
 
 new_probabilistic_fit <- function(core, table, options) {
   fit <- new_variant("probabilistic", core, table$blueprint, options, list())
-  noise_sd <- core$details$noise_sd
+  noise_sd <- core$noise_sd
   # See GapModel in src/models/imputation.h.
   shrinkage <- pmax(1 - (noise_sd / fit$sdev)^2, 0)
   fit$details <- list(vectors = fit$loadings, shrinkage = shrinkage)
@@ -118,7 +122,7 @@ new_probabilistic_fit <- function(core, table, options) {
 
   observed <- as.double(table$n) * table$p - sum(as.double(fit$gaps$cells))
   if (options$missing != "impute") observed <- fit$n * table$p
-  fit$trace <- core$details$log_likelihoods - observed * log(core$details$unit)
+  fit$trace <- core$log_likelihoods - observed * log(core$unit)
   fit$log_likelihood <- if (length(fit$trace) > 0L) {
     fit$trace[[length(fit$trace)]]
   } else {
@@ -149,10 +153,6 @@ probabilistic_failures <- list(
   no_noise = c(
     "That many components leave no noise above rounding error, so the likelihood has no maximum.",
     i = "Lower {.arg rank.}, or use {.code scale. = TRUE} if the units differ widely."
-  ),
-  too_large = c(
-    "EM takes at most {limit_text('order')} columns.",
-    i = "Use {.code pca_fit(missing = \"impute\")}."
   ),
   em_unsettled = c(
     "EM did not converge.",

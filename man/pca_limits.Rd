@@ -25,10 +25,9 @@ These give an error of class \code{briskpca_error_too_large}.\tabular{lr}{
 
 
 The whole matrix is stored by Spearman and polychoric correlations,
-\code{\link[=pca_cov]{pca_cov()}}, \code{\link[=pca_moments]{pca_moments()}}, the engines, \code{\link[=pca_adequacy]{pca_adequacy()}}, and EM in
-\code{\link[=pca_probabilistic]{pca_probabilistic()}}. The limit on values applies to what is made from a
-sparse matrix, and to \code{\link[=pca_robust]{pca_robust()}}, \code{\link[=pca_reconstruct]{pca_reconstruct()}} and kernel scores.
-A value takes 8 bytes.
+\code{\link[=pca_cov]{pca_cov()}}, \code{\link[=pca_moments]{pca_moments()}}, the engines and \code{\link[=pca_adequacy]{pca_adequacy()}}. The limit on
+values applies to what is made from a sparse matrix, and to \code{\link[=pca_robust]{pca_robust()}},
+\code{\link[=pca_reconstruct]{pca_reconstruct()}} and kernel scores. A value takes 8 bytes.
 }
 
 \section{Arguments}{

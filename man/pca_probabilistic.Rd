@@ -91,7 +91,7 @@ equal variance in every column.
 \details{
 Complete data have a closed form. With missing values, which must be missing
 at random, EM maximises the likelihood of the observed ones. It stops when no
-mean or covariance moves by more than 1e-9 in units of SDs.
+mean or covariance moves by more than 1e-9 of its scale.
 
 Variances have the divisor n. With \code{scale.}, the model and its likelihood are
 those of the scaled columns, so compare AIC or BIC only between fits of the

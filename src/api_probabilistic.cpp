@@ -1,9 +1,9 @@
+#include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "api_result.h"
 #include "data/observed.h"
-#include "models/probabilistic.h"
+#include "models/wide_em.h"
 
 namespace briskpca {
 namespace {
@@ -14,6 +14,17 @@ bool has_partial_rows(const Source& source, const Prepared& prepared) {
   const std::vector<Index>& missing = prepared.audit->missing;
   const Index omitted = source.rows() - prepared.sample.size();
   return std::accumulate(missing.begin(), missing.end(), Index{0}) > omitted * source.cols();
+}
+
+ProbabilisticFit fit_probabilistic(Runtime& runtime, const Source& source, Prepared& prepared,
+                                   Index rank, SEXP options) {
+  if (rank > prepared.sample.size() - 2) throw Failure("no_noise");
+  if (!is_choice(options, "method", "em") && !has_partial_rows(source, prepared))
+    return closed_form(runtime, source, prepared, rank);
+  const auto em = suits_wide_em(prepared.sample.size(), source.cols(), rank)
+                      ? wide_em
+                      : expectation_maximization;
+  return em(runtime, source, prepared, rank, Rf_asInteger(field(options, "max_iter")));
 }
 
 }  // namespace
@@ -29,26 +40,19 @@ SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP engine) {
     Prepared prepared = is_choice(options, "missing", "impute")
                             ? prepare_observed(runtime, *source, preprocessing)
                             : prepare(runtime, *source, preprocessing);
-    const Truncation truncation = as_truncation(options);
-    if (truncation.rank > prepared.sample.size() - 2) throw Failure("no_noise");
-
-    const bool by_em = is_choice(options, "method", "em") || has_partial_rows(*source, prepared);
-    ExpectedMoments moments;
-    if (by_em) {
-      if (source->cols() > Rf_asInteger(field(options, "most_columns"))) throw Failure("too_large");
-      moments = expectation_maximization(runtime, *source, prepared, truncation.rank,
-                                         Rf_asInteger(field(options, "max_iter")));
-    }
-    FitResult result(runtime, table);
-    const Allocate allocate = result.loadings_allocator();
-    const Components fit = by_em ? decompose_covariance(runtime, std::move(moments.covariance),
-                                                        prepared, truncation, allocate)
-                                 : decompose(runtime, *source, prepared, truncation, allocate);
-    const double noise = noise_variance(fit.spectrum.pairs.values, truncation.rank,
-                                        prepared.column_squares.sum(), source->cols());
-    return result.finish(prepared, fit,
-                         Rcpp::List::create(Named("noise_sd") = std::sqrt(noise) * prepared.unit,
-                                            Named("unit") = prepared.unit,
-                                            Named("log_likelihoods") = moments.log_likelihoods));
+    const Index rank = as_truncation(options).rank;
+    ProbabilisticFit fit = fit_probabilistic(runtime, *source, prepared, rank, options);
+    auto loadings = fit.pairs.vectors.leftCols(rank);
+    for (Index j = 0; j < rank; ++j) orient(loadings.col(j).data(), loadings.rows());
+    const Vector values = fit.pairs.values.head(rank);
+    return Rcpp::List::create(Named("loadings") = to_r_matrix(operand(loadings)),
+                              Named("sdev") = to_r(values.cwiseSqrt() * prepared.unit),
+                              Named("contribution") = to_r(values / fit.total),
+                              Named("center") = to_r(prepared.normalized.center),
+                              Named("scale") = to_r(prepared.scale), Named("n") = prepared.count,
+                              Named("gaps") = Rcpp::RObject(gaps(prepared, field(table, "names"))),
+                              Named("noise_sd") = std::sqrt(fit.noise) * prepared.unit,
+                              Named("unit") = prepared.unit,
+                              Named("log_likelihoods") = fit.log_likelihoods);
   });
 }

@@ -28,6 +28,12 @@ double random_chi(Generator& generator, double freedom) {
   }
 }
 
+// Fisher and Yates's method, on the `count` values at(0), at(1), ...
+template <class At>
+void shuffle(Generator& generator, Index count, const At& at) {
+  for (Index i = count; i > 1; --i) std::swap(at(i - 1), at(random_index(generator, i)));
+}
+
 Vector leading_shares(const Vector& values, Index count) {
   const Index known = std::min(count, values.size());
   Vector shares = Vector::Zero(count);
@@ -63,11 +69,12 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
   const Index n = sample.size();
   const Index p = estimator.source().cols();
   Matrix values = large_matrix(n, p);
+  // By column, the rows that have a value; empty if all do.
   std::vector<std::vector<Index>> present(p);
   for (Index j = 0; j < p; ++j) {
     const double* x = estimator.source().read(j, sample, {0, n}, values.col(j).data());
     values.col(j) = Eigen::Map<const Vector>(x, n);
-    present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
+    if (values.col(j).hasNaN()) present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
   }
   const Vector weights = estimator.member_weights();
   Recipe recipe = estimator.recipe();
@@ -75,12 +82,17 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
 
   for_each_draw(runtime, "Shuffling", shares.rows(), seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
-                  Matrix shuffled = values;
+                  Matrix shuffled = large_matrix(n, p);
                   for (Index j = 0; j < p; ++j) {
-                    const std::vector<Index>& rows = present[j];
+                    shuffled.col(j) = values.col(j);
                     double* x = shuffled.col(j).data();
-                    for (auto i = static_cast<Index>(rows.size()); i > 1; --i)
-                      std::swap(x[rows[i - 1]], x[rows[random_index(generator, i)]]);
+                    const std::vector<Index>& rows = present[j];
+                    if (rows.empty()) {
+                      shuffle(generator, n, [x](Index i) -> double& { return x[i]; });
+                    } else {
+                      shuffle(generator, static_cast<Index>(rows.size()),
+                              [&](Index i) -> double& { return x[rows[i]]; });
+                    }
                     alone.checkpoint();
                   }
                   try {

@@ -7,23 +7,18 @@
 #include "data/rows.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
+#include "models/small_cholesky.h"
 #include "solvers/route.h"
 
 namespace briskpca {
 namespace {
 
-// Iteration stops when no mean or covariance moves by more than this, in SDs of its columns.
-constexpr double kEmTolerance = 1e-9;
-
 // The noise is a difference from the total variance, and needs this share of it to keep 4 digits.
 constexpr double kLeastNoiseShare = 1e-12;
 
-constexpr double kLogTwoPi = 1.8378770664093453;
-
-// Rows are mean + sqrt(noise) (G' z + e), for standard normal z and e.
 struct LatentModel {
   Vector mean;
-  Matrix g;
+  Matrix g;  // See latent_map().
   double noise;
 };
 
@@ -33,7 +28,12 @@ struct LatentModel {
 class GapPosterior {
  public:
   explicit GapPosterior(const LatentModel& model)
-      : g_(model.g), noise_(model.noise), k_(g_.rows()), whole_(k_, k_), y_(k_, g_.cols()) {
+      : g_(model.g),
+        noise_(model.noise),
+        k_(g_.rows()),
+        whole_(k_, k_),
+        cholesky_(k_),
+        y_(k_, g_.cols()) {
     multiply_panels(operand(g_), operand(g_).transposed(), whole_);
     whole_.diagonal().array() += 1;
   }
@@ -42,11 +42,11 @@ class GapPosterior {
   // triangle of `sums`, and returns log det(L L') - y' y / noise.
   double absorb(const int* gaps, Index count, double* t, double* row, Index step, View sums) {
     if (count > 0 || !factored_whole_) factor(gaps, count);
-    substitute(t);
+    cholesky_.substitute(t);
     for (Index a = 0; a < count; ++a) {
       double* y = y_.col(a).data();
       for (Index i = 0; i < k_; ++i) y[i] = g_(i, gaps[a]);
-      substitute(y);
+      cholesky_.substitute(y);
       row[gaps[a] * step] = inner(y, t);
       for (Index b = 0; b <= a; ++b) sums(gaps[a], gaps[b]) += noise_ * inner(y, y_.col(b).data());
       sums(gaps[a], gaps[a]) += noise_;
@@ -55,49 +55,27 @@ class GapPosterior {
   }
 
  private:
-  double inner(const double* x, const double* y) const {
-    double sum = 0;
-    for (Index i = 0; i < k_; ++i) sum += x[i] * y[i];
-    return sum;
-  }
+  double inner(const double* x, const double* y) const { return short_dot(x, y, k_); }
 
-  // Leaves L' in the upper triangle, with reciprocals on the diagonal.
   void factor(const int* gaps, Index count) {
-    factor_ = whole_;
+    Matrix& system = cholesky_.matrix();
+    system = whole_;
     for (Index a = 0; a < count; ++a) {
       const double* g = g_.col(gaps[a]).data();
       for (Index j = 0; j < k_; ++j) {
-        for (Index i = 0; i <= j; ++i) factor_(i, j) -= g[i] * g[j];
+        for (Index i = 0; i <= j; ++i) system(i, j) -= g[i] * g[j];
       }
     }
-    log_determinant_ = 0;
-    for (Index j = 0; j < k_; ++j) {
-      double* column = factor_.col(j).data();
-      substitute(column, j);
-      double pivot = column[j];
-      for (Index i = 0; i < j; ++i) pivot -= column[i] * column[i];
-      column[j] = 1 / std::sqrt(pivot);
-      log_determinant_ += std::log(pivot);
-    }
+    if (!cholesky_.factor(k_)) throw Failure("no_noise");
+    log_determinant_ = cholesky_.log_determinant();
     factored_whole_ = count == 0;
   }
-
-  // x = L^-1 x on its first `size` entries.
-  void substitute(double* x, Index size) const {
-    for (Index j = 0; j < size; ++j) {
-      const double* column = factor_.col(j).data();
-      double rest = x[j];
-      for (Index i = 0; i < j; ++i) rest -= column[i] * x[i];
-      x[j] = rest * column[j];
-    }
-  }
-  void substitute(double* x) const { substitute(x, k_); }
 
   const Matrix& g_;
   double noise_;
   Index k_;
   Matrix whole_;  // I + G G'
-  Matrix factor_;
+  SmallCholesky cholesky_;
   Matrix y_;
   double log_determinant_ = 0;
   bool factored_whole_ = false;
@@ -167,16 +145,6 @@ Expectation expect(Runtime& runtime, const Operator& a, const LatentModel& model
           -deviances.sum() / 2};
 }
 
-void maximize(Runtime& runtime, const Expectation& expected, LatentModel& model) {
-  const Index rank = model.g.rows();
-  const double total = expected.covariance.trace();
-  const Eigenpairs pairs = solve(runtime, Solver::kAuto, expected.covariance, {rank, total}).pairs;
-  model.mean += expected.shift;
-  model.noise = noise_variance(pairs.values, rank, total, model.mean.size());
-  const Vector lengths = (pairs.values.head(rank).array() / model.noise - 1).max(0.0).sqrt();
-  model.g = lengths.asDiagonal() * pairs.vectors.transpose();
-}
-
 double largest_move(const Expectation& now, const Matrix& before, double noise) {
   const Vector per_sd = now.covariance.diagonal().array().max(noise).rsqrt();
   const auto moves = per_sd.asDiagonal() * (now.covariance - before) * per_sd.asDiagonal();
@@ -186,14 +154,30 @@ double largest_move(const Expectation& now, const Matrix& before, double noise) 
 
 }  // namespace
 
+Matrix latent_map(const Eigenpairs& pairs, Index rank, double noise) {
+  const Vector lengths = (pairs.values.head(rank).array() / noise - 1).max(0.0).sqrt();
+  return lengths.asDiagonal() * pairs.vectors.leftCols(rank).transpose();
+}
+
 double noise_variance(const Vector& values, Index rank, double total, Index p) {
   const double rest = total - values.head(rank).sum();
   if (!(rest > kLeastNoiseShare * total)) throw Failure("no_noise");
   return rest / static_cast<double>(p - rank);
 }
 
-ExpectedMoments expectation_maximization(Runtime& runtime, const Source& source, Prepared& prepared,
-                                         Index rank, int most_iterations) {
+ProbabilisticFit closed_form(Runtime& runtime, const Source& source, const Prepared& prepared,
+                             Index rank) {
+  Eigenpairs pairs;
+  const Allocate allocate = allocate_in(pairs.vectors);
+  pairs.values =
+      decompose(runtime, source, prepared, {Solver::kAuto, rank}, allocate).spectrum.pairs.values;
+  const double total = prepared.column_squares.sum();
+  const double noise = noise_variance(pairs.values, rank, total, source.cols());
+  return {std::move(pairs), total, noise};
+}
+
+ProbabilisticFit expectation_maximization(Runtime& runtime, const Source& source,
+                                          Prepared& prepared, Index rank, int most_iterations) {
   const Index p = source.cols();
   const Standardization columns{prepared.normalized.center,
                                 (prepared.scale * prepared.unit).cwiseInverse()};
@@ -201,18 +185,23 @@ ExpectedMoments expectation_maximization(Runtime& runtime, const Source& source,
 
   // The start is noise alone.
   LatentModel model{Vector::Zero(p), Matrix::Zero(rank, p), prepared.column_squares.mean()};
-  ExpectedMoments result{Matrix::Zero(p, p), {}};
+  Matrix covariance = Matrix::Zero(p, p);
+  std::vector<double> log_likelihoods;
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     runtime.begin_stage("Maximising the likelihood");
     Expectation expected = expect(runtime, *a, model);
-    result.log_likelihoods.push_back(expected.log_likelihood);
-    const bool settled = largest_move(expected, result.covariance, model.noise) <= kEmTolerance;
-    maximize(runtime, expected, model);
-    result.covariance = std::move(expected.covariance);
+    log_likelihoods.push_back(expected.log_likelihood);
+    const bool settled = largest_move(expected, covariance, model.noise) <= kEmTolerance;
+    covariance = std::move(expected.covariance);
+
+    const double total = covariance.trace();
+    Eigenpairs pairs = solve(runtime, Solver::kAuto, covariance, {rank, total}).pairs;
+    model.mean += expected.shift;
+    model.noise = noise_variance(pairs.values, rank, total, p);
+    model.g = latent_map(pairs, rank, model.noise);
     if (settled) {
       prepared.normalized.center += model.mean.cwiseQuotient(columns.factor);
-      prepared.column_squares = result.covariance.diagonal().cwiseMax(0.0);
-      return result;
+      return {std::move(pairs), total, model.noise, std::move(log_likelihoods)};
     }
   }
   throw Failure("em_unsettled");

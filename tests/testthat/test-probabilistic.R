@@ -28,7 +28,8 @@ test_that("complete data give the closed form", {
 
 test_that("EM on complete data reaches the closed form, tall or wide", {
   withr::local_seed(2)
-  for (x in list(USArrests, planted_rows(20, 70, c(9, 5), 1))) {
+  wide <- lapply(c(70, 300), function(p) planted_rows(20, p, c(9, 5), 1))
+  for (x in c(list(USArrests), wide)) {
     em <- pca_probabilistic(x, method = "em")
     fields <- c("W", "noise_variance", "center", "log_likelihood", "x")
     expect_gt(length(em$trace), 1)
@@ -53,6 +54,26 @@ test_that("EM ends where the likelihood of the observed values is flat", {
   expect_equal(as.numeric(logLik(gappy_fit)), likelihood(best), tolerance = 1e-12)
   rise <- function(step) likelihood(best + step) - likelihood(best - step)
   expect_lt(max(abs(apply(diag(1e-5, 19), 1, rise) / 2e-5)), 1e-4)
+})
+
+test_that("EM on many columns climbs to a maximum, with or without structure", {
+  withr::local_seed(3)
+  for (sds in list(c(9, 5), c(0.1, 0.1))) {
+    x <- planted_rows(12, 210, sds, 1) + 1e3
+    x[-1, ][sample(11 * 210, 300)] <- NA
+    fit <- quietly(pca_probabilistic(rbind(x, NA), threads = 1))
+    expect_identical(quietly(pca_probabilistic(rbind(x, NA), threads = 3)), fit)
+    expect_true(all(diff(fit$trace) > -1e-13 * abs(fit$trace[-1])))
+    likelihood <- function(theta) {
+      observed_log_likelihood(x, theta[1:210], matrix(theta[211:630], 210), theta[631])
+    }
+    best <- with(fit, c(center, W, noise_variance))
+    expect_equal(as.numeric(logLik(fit)), likelihood(best), tolerance = 1e-12)
+    for (part in list(1:210, 211:630, 631)) {
+      step <- replace(numeric(631), part, 1e-5 * sign(rnorm(length(part))))
+      expect_lt(abs(likelihood(best + step) - likelihood(best - step)) / 2e-5, 1e-3)
+    }
+  }
 })
 
 test_that("scores and imputations are posterior means", {
@@ -88,5 +109,4 @@ test_that("invalid parameters, no noise and non-convergence are errors", {
   expect_refusal(pca_probabilistic(cbind(USArrests, rowSums(USArrests)), 4), "no_noise")
   expect_refusal(pca_probabilistic(USArrests[1:3, ]), "no_noise")
   expect_refusal(pca_probabilistic(gappy, max_iter = 3), "em_unsettled")
-  expect_refusal(pca_probabilistic(matrix(1:100005, 5), method = "em"), "too_large")
 })
