@@ -2,10 +2,14 @@
 
 #include <Eigen/LU>
 #include <cmath>
+#include <complex>
 #include <utility>
 
 #include "core/failure.h"
 #include "linalg/orthonormalize.h"
+#include "linalg/panel_product.h"
+#include "linalg/product.h"
+#include "models/descent.h"
 #include "models/pca.h"
 
 namespace briskpca {
@@ -15,33 +19,60 @@ namespace {
 constexpr int kRotationStarts = 10;
 constexpr int kMostRotationSteps = 20000;
 
-// Bounds on the gradient per variable, for rows of unit mean square. A search that compares values
-// of its criterion cannot go much below the root of the machine epsilon.
-constexpr double kPlaneTolerance = 1e-13;
-constexpr double kObliqueTolerance = 2e-8;
+// Bounds on the gradient per variable, for rows of unit mean square. The first is enough to tell
+// optima apart, and only the best is taken further.
+constexpr double kRoughTolerance = 1e-6;
+constexpr double kFineTolerance = 1e-13;
+constexpr double kFinestOblique = 1e-10;
+
+// Once the search creeps, turning past the best angle in each plane shortens it severalfold.
+constexpr int kPlainSweeps = 8;
+constexpr double kOvershoot = 1.5;
+
+// Rows of loadings that stay in the first-level cache.
+constexpr Index kRotatedRows = 96;
 
 struct Optimum {
   Matrix transform;
   double loss = kInfinity;  // Infinite if the search did not converge.
 };
 
+// With z = x + i y for two columns, the criterion of a turn by t is the real part of w exp(-4 i t)
+// plus a constant, for this w = sum(z^4) - gamma / p * sum(z^2)^2.
+std::complex<double> plane_moment(const double* x, const double* y, Index p, double gamma) {
+  using Lanes = Eigen::Array4d;
+  Lanes u_sum = Lanes::Zero();
+  Lanes v_sum = u_sum;
+  Lanes real = u_sum;
+  Lanes imaginary = u_sum;
+  const auto add = [&](const Lanes& a, const Lanes& b) {
+    const Lanes u = a * a - b * b;
+    const Lanes v = (a + a) * b;
+    u_sum += u;
+    v_sum += v;
+    real += u * u - v * v;
+    imaginary += u * v;
+  };
+  Index i = 0;
+  for (; i + 4 <= p; i += 4) add(Lanes::Map(x + i), Lanes::Map(y + i));
+  for (; i < p; ++i) add(Lanes(x[i], 0, 0, 0), Lanes(y[i], 0, 0, 0));
+  const std::complex<double> squares(u_sum.sum(), v_sum.sum());
+  return std::complex<double>(real.sum(), 2 * imaginary.sum()) -
+         gamma / static_cast<double>(p) * squares * squares;
+}
+
 // Maximises sum(l^4) - gamma / p * sum(colSums(l^2)^2) by the best turn in each plane in turn.
-Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma) {
-  Matrix l = a * t;
+Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, double tolerance) {
+  Matrix l = product(runtime, a, t);
   const auto p = static_cast<double>(a.rows());
   for (int sweep = 0; sweep < kMostRotationSteps; ++sweep) {
     bool turned = false;
     for (Index j = 1; j < l.cols(); ++j) {
       for (Index i = 0; i < j; ++i) {
-        const auto u = l.col(i).array().square() - l.col(j).array().square();
-        const auto v = 2 * l.col(i).array() * l.col(j).array();
-        const double u_sum = u.sum();
-        const double v_sum = v.sum();
-        const double sine = 2 * ((u * v).sum() - gamma * u_sum * v_sum / p);
-        const double cosine =
-            (u.square() - v.square()).sum() - gamma * (u_sum * u_sum - v_sum * v_sum) / p;
-        if (std::max(std::abs(sine), -cosine) <= kPlaneTolerance * p) continue;
-        const double angle = std::atan2(sine, cosine) / 4;
+        const std::complex<double> w =
+            plane_moment(l.col(i).data(), l.col(j).data(), l.rows(), gamma);
+        if (std::max(std::abs(w.imag()), -w.real()) <= tolerance * p) continue;
+        const double angle = std::arg(w) / 4 * (sweep < kPlainSweeps ? 1 : kOvershoot);
         for (Matrix* m : {&l, &t}) {
           kernels().rotate(m->col(i).data(), m->col(j).data(), m->rows(), std::cos(angle),
                            -std::sin(angle));
@@ -57,49 +88,54 @@ Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma) {
   return {};
 }
 
-// The quartimin criterion for axes of unit length, and its gradient along that constraint.
+// The criterion of direct oblimin with delta 0 for axes of unit length, and its gradient along that
+// constraint.
 struct Quartimin {
-  Quartimin(const Matrix& a, Matrix unit_axes)
-      : axes(std::move(unit_axes)), transform(axes.inverse().transpose()) {
-    const Matrix l = a * transform;
-    const Matrix squares = l.cwiseAbs2();
-    const Matrix others = (-squares).colwise() + squares.rowwise().sum();
-    loss = squares.cwiseProduct(others).sum() / 4;
-    gradient = -transform * (l.cwiseProduct(others).transpose() * l);
+  Quartimin(const Matrix& loadings, Matrix unit_axes)
+      : a(&loadings), axes(std::move(unit_axes)), transform(axes.inverse().transpose()) {
+    const Index k = axes.cols();
+    Matrix sums = Matrix::Zero(k, k);
+    for (const Range rows : Blocks(a->rows(), kRotatedRows, 24)) {
+      Matrix l(rows.size, k);
+      multiply_panels(operand(a->middleRows(rows.begin, rows.size)), operand(transform), l);
+      Vector squares = Vector::Zero(rows.size);
+      for (Index j = 0; j < k; ++j)
+        kernels().add_squares(l.col(j).data(), rows.size, squares.data());
+      Matrix slopes(rows.size, k);
+      for (Index j = 0; j < k; ++j)
+        slopes.col(j) = l.col(j).array() * (squares.array() - l.col(j).array().square());
+      multiply_panels(operand(slopes).transposed(), operand(l), sums, Update::kAdd);
+    }
+    loss = sums.trace() / 4;
+    gradient = Matrix::Zero(k, k);
+    multiply_panels(operand(transform), operand(sums), gradient, Update::kSubtract);
     const Vector along = axes.cwiseProduct(gradient).colwise().sum();
     gradient -= axes * along.asDiagonal();
   }
 
+  Quartimin moved(const Matrix& step) const { return {*a, (axes + step).colwise().normalized()}; }
+
+  const Matrix* a;
   Matrix axes;
   Matrix transform;
   Matrix gradient;
   double loss;
 };
 
-// Direct oblimin with delta 0, by gradient projection with Barzilai-Borwein steps.
-Optimum oblimin(Runtime& runtime, const Matrix& a, Matrix start) {
-  const auto p = static_cast<double>(a.rows());
-  Quartimin now(a, std::move(start));
-  double length = 1 / p;
-  for (int step = 0; step < kMostRotationSteps; ++step) {
-    runtime.checkpoint();
-    const double slope = now.gradient.norm();
-    if (slope <= kObliqueTolerance * p) return {now.transform, now.loss};
-    Quartimin next(a, (now.axes - length * now.gradient).colwise().normalized());
-    if (!(next.loss <= now.loss - 1e-4 * length * slope * slope + 8 * kEpsilon * p)) {
-      length /= 2;
-      continue;
-    }
-    const Matrix change = next.gradient - now.gradient;
-    const double curved = (next.axes - now.axes).cwiseProduct(change).sum() / change.squaredNorm();
-    length = curved > 0 ? curved : 2 * length;
-    now = std::move(next);
-  }
-  return {};
+Optimum oblimin(Runtime& runtime, const Matrix& a, const Matrix& t, double tolerance) {
+  Quartimin point(a, Matrix(t.inverse()).transpose());
+  if (!descend(runtime, point, static_cast<double>(a.rows()), tolerance, kMostRotationSteps))
+    return {};
+  return {std::move(point.transform), point.loss};
 }
 
 Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion) {
   const Index k = a.cols();
+  const auto search = [&](const Matrix& t, double tolerance) {
+    return criterion == Criterion::kOblimin
+               ? oblimin(runtime, a, t, std::max(tolerance, kFinestOblique))
+               : orthomax(runtime, a, t, criterion == Criterion::kQuartimax ? 0 : 1, tolerance);
+  };
   std::vector<Optimum> found(kRotationStarts);
   runtime.for_each(kRotationStarts, 1000 * volume(a.rows(), k, k), [&](Index s) {
     Matrix start = Matrix::Identity(k, k);
@@ -108,17 +144,16 @@ Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion) {
       fill_random(generator, start);
       orthonormalize(runtime, generator, start, 0);
     }
-    found[s] = criterion == Criterion::kOblimin
-                   ? oblimin(runtime, a, start)
-                   : orthomax(runtime, a, start, criterion == Criterion::kQuartimax ? 0 : 1);
+    found[s] = search(start, kRoughTolerance);
   });
   // Of optima that are equal to rounding, the first wins.
-  const Optimum* best = found.data();
+  Optimum best;
   for (const Optimum& other : found) {
-    if (other.loss < best->loss - 1e-10 * static_cast<double>(a.rows())) best = &other;
+    if (other.loss < best.loss - 1e-10 * static_cast<double>(a.rows())) best = other;
   }
-  if (std::isinf(best->loss)) throw Failure("rotation_unsettled");
-  return best->transform;
+  if (!std::isinf(best.loss)) best = search(best.transform, kFineTolerance);
+  if (std::isinf(best.loss)) throw Failure("rotation_unsettled");
+  return best.transform;
 }
 
 // The least-squares map from varimax loadings to the powers of `basis`, scaled so that the

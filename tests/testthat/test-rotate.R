@@ -17,6 +17,16 @@ test_that("varimax, quartimax and oblimin agree with GPArotation", {
   }
 })
 
+test_that("many components reach an optimum that no other search improves", {
+  fit <- pca_fit(correlated_data(200, 60), scale. = TRUE, rank. = 12)
+  found <- pca_rotate(fit)
+  expect_within(crossprod(found$rotmat), diag(12), 1e-12)
+  expect_within(stats::varimax(found$loadings, eps = 1e-15)$rotmat, diag(12), 1e-8)
+  criterion <- function(l) sum(apply(l^2 / rowSums(l^2), 2L, var))
+  reference <- stats::varimax(pca_loadings(fit, "scaled"), eps = 1e-12)$loadings
+  expect_gte(criterion(found$loadings), criterion(unclass(reference)) - 1e-12)
+})
+
 test_that("varimax agrees with psych, in order, sign and scores", {
   skip_if_not_installed("psych")
   expected <- psych::principal(na.omit(bfi_items()), 5, eps = 1e-14)
