@@ -19,7 +19,7 @@ reference:
   - title: Plots
     contents: ['starts_with("pca_plot")', 'starts_with("autoplot.briskpca")']
   - title: Reports and other packages
-    contents: [pca_table, pca_report, tidy.briskpca, step_briskpca]
+    contents: [pca_table, pca_report, tidy.briskpca, tidy.briskpca_model, step_briskpca]
   - title: Data
     contents: [five_subjects, digits]
 

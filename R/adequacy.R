@@ -54,7 +54,7 @@ check_adequacy_shape <- function(fit) {
       "singular",
       c(
         "Adequacy needs at least two variables, and more rows than variables.",
-        x = "The fit has {p} variable{?s} and n = {fit$n}."
+        x = "The fit has {p} variable{?s} and n = {format_count(fit$n)}."
       )
     )
   }

@@ -21,7 +21,8 @@
 #' \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
 #' freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
 #' unbiased estimate of the sum of their squares. Under sampling weights, n is
-#' Kish's effective size.
+#' Kish's effective size. For new rows and a fit that computed only its leading
+#' eigenvalues, \eqn{h} is estimated from the spread of Q in the fit's own rows.
 #'
 #' The limits assume normal data and a clear gap after component `k`. Each is
 #' passed by `1 - level` of ordinary rows, so up to twice that share is flagged.
@@ -71,8 +72,10 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   }
   scores <- run_core(cpp_project, table, transform, vectors, threads = threads)
   new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
-  if (!new && anyNA(fit$sdev)) fit <- with_all_sds(fit, data, parent.frame(), threads)
-  limits <- outlier_limits(fit, length(used), level, new)
+  if (!new && anyNA(fit$sdev) && length(fit$sdev) <= limits$order) {
+    fit <- with_all_sds(fit, data, parent.frame(), threads)
+  }
+  bounds <- outlier_limits(fit, length(used), level, new)
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- fit$sdev[1L]
   model <- list(
@@ -89,7 +92,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   distances$totals[is.na(scores[, 1L]), ] <- NA
   new_outliers(
     distances,
-    limits,
+    bounds,
     unit,
     table$row_names,
     variable_names(fit),
@@ -131,77 +134,15 @@ are_fitted_scores <- function(fit, scores) {
     max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
 }
 
-# The limit of Q needs the SDs that a truncating solver skipped. The fitted rows have them.
-with_all_sds <- function(fit, data, env, threads) {
-  rows <- fitted_rows(fit, data, NULL, env, threads)
-  options <- c(rows$options, list(solver = "auto", scores = FALSE))
-  whole <- run_core(cpp_fit, rows$table, options, threads = threads)
-  fit[c("sdev", "rank")] <- whole[c("sdev", "rank")]
-  fit
-}
-
-outlier_limits <- function(fit, k, level, new) {
-  n <- effective_size(fit)
-  freedom <- n - k - 1
-  if (freedom <= 1) {
-    abort_briskpca(
-      "too_few_rows",
-      c(
-        "Limits for {k} component{?s} need n above {k + 2}, but the fit has {signif(n, 4)}.",
-        i = "Lower {.arg k}."
-      )
-    )
-  }
-  # The formulas are for variances with divisor n - 1.
-  unbiased <- if (fit$settings$divisor == "n") fit$n / (fit$n - 1) else 1
-  t2 <- if (new) {
-    k * (n^2 - 1) / (n * (n - k)) * stats::qf(level, k, n - k)
-  } else {
-    (n - 1)^2 / n * stats::qbeta(level, k / 2, freedom / 2)
-  }
-  list(t2 = unbiased * t2, q = unbiased * residual_limit(fit, k, n, level, new))
-}
-
-# Residuals are treated as those of a regression on the k scores, with h
-# directions of equal variance. The limit is in units of the first eigenvalue.
-residual_limit <- function(fit, k, n, level, new) {
-  if (k == nrow(fit$rotation)) {
-    return(0)
-  }
-  if (isTRUE(k >= fit$rank)) {
-    # Fitted rows leave only rounding error, so anything clearly above it is unusual.
-    return(.Machine$double.eps / fit$contribution[[1L]])
-  }
-  rest <- all_shares(fit)[-seq_len(k)]
-  if (anyNA(rest)) {
-    abort_briskpca(
-      "truncated",
-      c(
-        "The limit of Q needs all the eigenvalues, and this fit computed only the leading ones.",
-        i = "Fit again with {.code solver = \"svd\"}."
-      )
-    )
-  }
-  freedom <- n - k - 1
-  squares <- (sum(rest^2) - sum(rest)^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
-  h <- min(sum(rest)^2 / max(squares, 0), nrow(fit$rotation) - k)
-  theta <- sum(rest) / fit$contribution[[1L]] * (n - 1) / freedom
-  if (new) {
-    theta * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
-  } else {
-    theta * freedom^2 / n * stats::qbeta(level, h / 2, h * (freedom - 1) / 2)
-  }
-}
-
-new_outliers <- function(distances, limits, unit, row_names, variables, settings) {
+new_outliers <- function(distances, bounds, unit, row_names, variables, settings) {
   t2 <- distances$totals[, 1L]
   q <- distances$totals[, 2L]
   result <- data.frame(
     t2 = t2,
-    t2_limit = rep(limits$t2, length(t2)),
+    t2_limit = rep(bounds$t2, length(t2)),
     q = q * unit^2,
-    q_limit = rep(limits$q * unit^2, length(q)),
-    outlier = t2 > limits$t2 | q > limits$q,
+    q_limit = rep(bounds$q * unit^2, length(q)),
+    outlier = t2 > bounds$t2 | q > bounds$q,
     t2_variable = variables[max.col(distances$t2_share, "first")],
     q_variable = variables[max.col(distances$q_share, "first")]
   )

@@ -5,16 +5,18 @@
 #' | Result of | Shows |
 #' |---|---|
 #' | [pca_retain()] | The scree, the thresholds, and where each rule stops |
-#' | [pca_rotate()] | The `"loadings"` or the `"scores"` |
+#' | [pca_rotate()] | The `"loadings"`, the `"scores"` or the `"biplot"` |
 #' | [pca_bootstrap()] | The intervals of the `"eigenvalues"`, `"contributions"` or `"loadings"` |
 #' | [pca_outliers()] | Q against T-squared, with the limits |
+#'
+#' Beyond 20,000 rows, points that would overprint are drawn once.
 #'
 #' @param object,x The result of one of those functions.
 #' @param type A string from the table.
 #' @param components `NULL` or an integer vector: the components to show.
 #' @param top A whole number: the most components, variables or row labels to show.
-#' @param ... For a rotated fit, arguments of [pca_plot_loadings()] or
-#'   [pca_plot_scores()]. For `plot()`, arguments of `autoplot()`.
+#' @param ... For a rotated fit, arguments of [pca_plot_loadings()],
+#'   [pca_plot_scores()] or [pca_plot_biplot()]. For `plot()`, arguments of `autoplot()`.
 #' @return A ggplot; invisibly from `plot()`.
 #' @examples
 #' rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2)
@@ -22,12 +24,10 @@
 #' autoplot(pca_bootstrap(rotated, mtcars, times = 100), "loadings")
 #' @export
 autoplot.briskpca_rotated <- function(object, type = "loadings", components = NULL, ...) {
-  plot <- if (check_choice(type, "type", c("loadings", "scores")) == "loadings") {
-    pca_plot_loadings(object, check_components(components, object, 10L), ...)
-  } else {
-    pca_plot_scores(object, components %||% 1:2, ...)
-  }
-  plot + ggplot2::labs(subtitle = rotation_heading(object))
+  plots <- list(loadings = pca_plot_loadings, scores = pca_plot_scores, biplot = pca_plot_biplot)
+  if (identical(type, "loadings")) components <- check_components(components, object, 10L)
+  plot_of_type(plots, type, object, components, ...) +
+    ggplot2::labs(subtitle = rotation_heading(object))
 }
 
 #' @rdname autoplot.briskpca_rotated
@@ -178,41 +178,23 @@ autoplot.briskpca_outliers <- function(object, top = 10, ...) {
   if (!all(columns %in% names(object))) {
     abort_absent(setdiff(columns, names(object)), "object")
   }
-  data <- data.frame(unclass(object)[columns], label = row.names(object))[!is.na(object$outlier), ]
-  flagged <- data[data$outlier, ]
-  excess <- pmax(flagged$t2 / flagged$t2_limit, flagged$q / flagged$q_limit, na.rm = TRUE)
-  ggplot2::ggplot(data, ggplot2::aes(.data$t2, .data$q)) +
-    ggplot2::geom_vline(
-      xintercept = unique(data$t2_limit),
-      linetype = "dashed",
-      colour = plot_grey
-    ) +
-    ggplot2::geom_hline(
-      yintercept = unique(data$q_limit),
-      linetype = "dashed",
-      colour = plot_grey
-    ) +
-    ggplot2::geom_point(ggplot2::aes(colour = .data$outlier), alpha = 0.7) +
-    (if (!isTRUE(top == 0)) repelled_labels(flagged[largest_positions(excess, top), ])) +
-    ggplot2::scale_colour_manual(
-      values = c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]]),
-      guide = "none"
-    ) +
+  data <- list2DF(c(unclass(object)[columns], list(label = row.names(object))))
+  data$group <- factor(1L + data$outlier, 1:2)
+  scale <- ggplot2::scale_colour_manual(
+    values = stats::setNames(plot_colors[c("blue", "vermilion")], 1:2),
+    guide = "none"
+  )
+  distance_map(data, c("t2", "q"), data[c("t2_limit", "q_limit")], scale, top, "top") +
     ggplot2::labs(
       x = expression("T"^2 * ": distance within the components"),
       y = "Q: distance from the components",
       subtitle = outlier_heading(object)
-    ) +
-    plot_theme()
+    )
 }
 
 #' @rdname autoplot.briskpca_rotated
 #' @export
-plot.briskpca_rotated <- function(x, ...) {
-  plot <- autoplot(x, ...)
-  print(plot)
-  invisible(plot)
-}
+plot.briskpca_rotated <- function(x, ...) draw_plot(autoplot(x, ...))
 
 #' @rdname autoplot.briskpca_rotated
 #' @export

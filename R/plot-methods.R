@@ -23,7 +23,31 @@ autoplot.briskpca <- function(object, type = "scree", ...) {
     biplot = pca_plot_biplot, circle = pca_plot_circle, contributions = pca_plot_contributions,
     error = pca_plot_error
   )
-  plots[[check_choice(type, "type", names(plots))]](object, ...)
+  plot_of_type(plots, type, object, ...)
+}
+
+# Calls the function of that type, with a classed error for an argument that it lacks.
+plot_of_type <- function(.plots, .type, .fit, ...) {
+  plot <- .plots[[check_choice(.type, "type", names(.plots))]]
+  known <- names(formals(plot))[-1L]
+  unknown <- Filter(function(name) nzchar(name) && is.na(pmatch(name, known)), ...names())
+  if (length(unknown) > 0L || ...length() > length(known)) {
+    abort_briskpca("argument", c(
+      if (length(unknown) > 0L) {
+        "The {(.type)} plot does not take {.arg {unknown}}."
+      } else {
+        "The {(.type)} plot was given too many arguments."
+      },
+      i = if (length(known) > 0L) "Its arguments are {.arg {known}}.",
+      i = "The values of {.arg type} are {.val {names(.plots)}}."
+    ))
+  }
+  plot(.fit, ...)
+}
+
+draw_plot <- function(plot) {
+  print(plot)
+  invisible(plot)
 }
 
 #' @rdname autoplot.briskpca
@@ -35,7 +59,5 @@ plot.briskpca <- function(x, type = "scree", ...) {
     style <- if (type == "scree") "barplot" else type
     return(do.call(stats::screeplot, c(list(quote(x), type = style), list(...), title)))
   }
-  plot <- autoplot(x, type, ...)
-  print(plot)
-  invisible(plot)
+  draw_plot(autoplot(x, type, ...))
 }

@@ -11,38 +11,33 @@
 #' @export
 pca_plot_outlier_map <- function(fit, labels = 5) {
   if (!inherits(fit, "briskpca_robust")) abort_argument("fit", "a fit from `pca_robust()`", fit)
-  data <- outlier_map_data(fit)
-  limit <- list(linetype = "dashed", colour = "grey40")
-  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data$score, .data$orthogonal)) +
-    rlang::exec(ggplot2::geom_vline, xintercept = fit$limits[["score"]], !!!limit) +
-    rlang::exec(ggplot2::geom_hline, yintercept = fit$limits[["orthogonal"]], !!!limit) +
-    point_layers(data, scale = outlier_scale()) +
-    (if (!identical(as.double(labels), 0)) repelled_labels(worst_outliers(fit, data, labels))) +
-    ggplot2::expand_limits(x = 0, y = 0) +
-    ggplot2::labs(x = "Score distance", y = "Orthogonal distance") +
-    plot_theme()
-}
-
-# Each type keeps its colour, whichever others occur.
-outlier_scale <- function() {
-  colors <- stats::setNames(plot_colors[c("blue", "green", "orange", "vermilion")], outlier_types)
-  ggplot2::scale_colour_manual(NULL, values = colors)
-}
-
-outlier_map_data <- function(fit) {
   data <- predict(fit, type = "distances")
   data$label <- rownames(data)
-  data <- data[!is.na(data$type), ]
   data$group <- data$type
-  # The axes have different units, and points are thinned by where they are drawn.
-  to_unit <- function(d) if (any(d > 0)) d / max(d) else d
-  data[c("x", "y")] <- lapply(data[c("score", "orthogonal")], to_unit)
-  data
+  # Each type keeps its colour, whichever others occur.
+  colors <- stats::setNames(plot_colors[c("blue", "green", "orange", "vermilion")], outlier_types)
+  scale <- ggplot2::scale_colour_manual(NULL, values = colors)
+  distance_map(data, c("score", "orthogonal"), fit$limits, scale, labels, "labels") +
+    ggplot2::expand_limits(x = 0, y = 0) +
+    ggplot2::labs(x = "Score distance", y = "Orthogonal distance")
 }
 
-worst_outliers <- function(fit, data, count) {
-  data <- data[data$outlier, ]
-  limits <- fit$limits
-  excess <- pmax(data$score / limits[[1L]], data$orthogonal / limits[[2L]], na.rm = TRUE)
-  data[largest_positions(excess, count, "labels"), ]
+# Two distances, the columns of `data` that `axes` names, against their `bounds`. Rows also have
+# `outlier`, `group` and `label`. The `count` worst are labelled, as the argument `name` asked.
+distance_map <- function(data, axes, bounds, scale, count, name) {
+  data$excess <- pmax(data[[axes[1L]]] / bounds[[1L]], data[[axes[2L]]] / bounds[[2L]], na.rm = TRUE)
+  if (anyNA(data$outlier)) {
+    data <- data[!is.na(data$outlier), ]
+  }
+  # The axes have different units, and points are thinned by where they are drawn.
+  data[c("x", "y")] <- lapply(data[axes], function(d) if (any(d > 0)) d / max(d) else d)
+  flagged <- which(data$outlier)
+  worst <- flagged[largest_positions(data$excess[flagged], count, name, least = 0L)]
+  style <- list(linetype = "dashed", colour = "grey40")
+  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data[[axes[1L]]], .data[[axes[2L]]])) +
+    rlang::exec(ggplot2::geom_vline, xintercept = unique(bounds[[1L]]), !!!style) +
+    rlang::exec(ggplot2::geom_hline, yintercept = unique(bounds[[2L]]), !!!style) +
+    point_layers(data, scale = scale) +
+    (if (count > 0) repelled_labels(data[worst, ])) +
+    plot_theme()
 }

@@ -25,6 +25,7 @@
 pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0) {
   fit <- open_model(fit)
   components <- check_components(components, fit, 2L, count = 2L)
+  labels <- check_count(labels, "labels", least = 0L)
   data <- score_data(fit, components, group)
   titles <- axis_titles(fit, components)
   legend <- if (rlang::is_string(group)) group else "Group"
@@ -33,7 +34,7 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
     origin_lines() +
     point_layers(data, legend) +
     (if (check_flag(ellipse, "ellipse")) ellipse_layer(data)) +
-    (if (!identical(as.double(labels), 0)) repelled_labels(farthest_rows(fit, data, labels))) +
+    (if (labels > 0L) repelled_labels(farthest_rows(fit, data, labels))) +
     ggplot2::labs(x = titles[1L], y = titles[2L]) +
     ggplot2::coord_equal() +
     plot_theme()
@@ -50,6 +51,7 @@ pca_plot_biplot <- function(
   top = 20
 ) {
   fit <- open_model(fit)
+  components <- check_components(components, fit, 2L, count = 2L)
   plot <- pca_plot_scores(fit, components, group, ellipse, labels)
   arrows <- arrow_data(fit, model_loadings(fit), components, top)
   stretch <- 0.8 * max(abs(c(plot$data$x, plot$data$y))) / max(abs(c(arrows$x, arrows$y)))

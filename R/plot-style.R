@@ -16,11 +16,6 @@ plot_theme <- function() {
     )
 }
 
-# "PC1 (58.0%)", or just the name for a model that has no shares of variance.
-component_titles <- function(names, shares = NULL) {
-  if (is.null(shares)) names else sprintf("%s (%s)", names, format_percent(shares))
-}
-
 origin_lines <- function() {
   list(
     ggplot2::geom_hline(yintercept = 0, colour = plot_grey, linewidth = 0.3),
@@ -28,9 +23,10 @@ origin_lines <- function() {
   )
 }
 
-# The titles of the given components of a fit.
+# "PC1 (58.0%)"
 axis_titles <- function(fit, components) {
-  component_titles(component_names(fit)[components], fit$contribution[components])
+  shares <- format_percent(fit$contribution[components])
+  sprintf("%s (%s)", component_names(fit)[components], shares)
 }
 
 # The first `default` components unless `components` names others. A map needs
@@ -63,8 +59,8 @@ plot_labels <- function(fit, width = 40L) {
 }
 
 # The positions of the `top` largest sizes, in their own order.
-largest_positions <- function(sizes, top, name = "top") {
-  count <- min(check_count(top, name), length(sizes))
+largest_positions <- function(sizes, top, name = "top", least = 1L) {
+  count <- min(check_count(top, name, least = least), length(sizes))
   remedy <- sprintf("Lower {.arg %s}.", name)
   check_limit(count, "labels", "The plot would name {size} variables or rows", remedy)
   sort(utils::head(order(sizes, decreasing = TRUE), count))

@@ -51,6 +51,9 @@ check_report_path <- function(file, overwrite) {
   if (!rlang::is_string(file) || dir.exists(file) || !dir.exists(dirname(file))) {
     abort_argument("file", "the path of a file in a folder that exists", file)
   }
+  if (file.access(if (file.exists(file)) file else dirname(file), 2L) != 0L) {
+    abort_argument("file", "a path that you may write to", file)
+  }
   if (file.exists(file) && !overwrite) {
     abort_briskpca("file_exists", c(
       "{.file {file}} exists already.",
@@ -62,9 +65,7 @@ check_report_path <- function(file, overwrite) {
 # A report must not describe one data set with the fit of another.
 check_report_data <- function(fit, data, env) {
   weights_known <- is.null(fit$settings$weight_type) || !is.null(fit$rows) || is_survey_design(data)
-  if (
-    fit$settings$source == "data" && weights_known && nrow(fit$loadings) <= most_adequacy_columns
-  ) {
+  if (fit$settings$source == "data" && weights_known) {
     fitted_rows(fit, data, NULL, env)
   }
 }

@@ -9,18 +9,9 @@ autoplot.briskpca_variant <- function(object, type = NULL, ...) {
     scores = pca_plot_scores, scree = pca_plot_scree
   )
   plots <- Filter(Negate(is.null), plots)
-  plots[[check_choice(type %||% names(plots)[1L], "type", names(plots))]](object, ...)
+  plot_of_type(plots, type %||% names(plots)[1L], object, ...)
 }
 
 #' @rdname briskpca-variants
 #' @export
-plot.briskpca_variant <- function(x, type = NULL, ...) invisible(print(autoplot(x, type, ...)))
-
-#' @export
-tidy.briskpca_variant <- function(x, ...) tidy.briskpca(x, ...)
-
-#' @export
-augment.briskpca_variant <- function(x, ...) {
-  # From the caller's frame, where the functions in a formula are found.
-  do.call(augment.briskpca, list(x, ...), envir = parent.frame())
-}
+plot.briskpca_variant <- function(x, type = NULL, ...) draw_plot(autoplot(x, type, ...))

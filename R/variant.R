@@ -3,9 +3,9 @@
 #' [pca_kernel()], [pca_robust()], [pca_sparse()] and [pca_probabilistic()]
 #' return plain lists that survive [saveRDS()]. They do not inherit from
 #' `prcomp`, because other packages would then show wrong numbers. They work with
-#' `print()`, `summary()`, `predict()`, [tidy()][tidy.briskpca], `augment()`,
-#' [pca_plot_scree()] and [pca_plot_scores()]. Those with loadings also work with
-#' [pca_plot_loadings()] and [pca_plot_biplot()].
+#' `print()`, `summary()`, `predict()`, [tidy()][tidy.briskpca_model],
+#' `augment()`, `glance()`, [pca_plot_scree()] and [pca_plot_scores()]. Those with
+#' loadings also work with [pca_plot_loadings()] and [pca_plot_biplot()].
 #'
 #' | Field | Holds |
 #' |---|---|
@@ -37,7 +37,7 @@ new_variant <- function(kind, core, blueprint, options, fields) {
   adjustment <- function(name) {
     if (isFALSE(options[[name]])) FALSE else stats::setNames(core[[name]], blueprint$names)
   }
-  sdev <- core$sdev[seq_along(components)]
+  sdev <- core$sdev
   common <- list(
     sdev = sdev, loadings = loadings, rotation = loadings, x = NULL,
     center = adjustment("center"), scale = adjustment("scale"),

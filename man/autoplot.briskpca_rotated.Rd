@@ -34,8 +34,8 @@
 
 \item{components}{\code{NULL} or an integer vector: the components to show.}
 
-\item{...}{For a rotated fit, arguments of \code{\link[=pca_plot_loadings]{pca_plot_loadings()}} or
-\code{\link[=pca_plot_scores]{pca_plot_scores()}}. For \code{plot()}, arguments of \code{autoplot()}.}
+\item{...}{For a rotated fit, arguments of \code{\link[=pca_plot_loadings]{pca_plot_loadings()}},
+\code{\link[=pca_plot_scores]{pca_plot_scores()}} or \code{\link[=pca_plot_biplot]{pca_plot_biplot()}}. For \code{plot()}, arguments of \code{autoplot()}.}
 
 \item{top}{A whole number: the most components, variables or row labels to show.}
 }
@@ -49,10 +49,13 @@ A ggplot; invisibly from \code{plot()}.
 \tabular{ll}{
    Result of \tab Shows \cr
    \code{\link[=pca_retain]{pca_retain()}} \tab The scree, the thresholds, and where each rule stops \cr
-   \code{\link[=pca_rotate]{pca_rotate()}} \tab The \code{"loadings"} or the \code{"scores"} \cr
+   \code{\link[=pca_rotate]{pca_rotate()}} \tab The \code{"loadings"}, the \code{"scores"} or the \code{"biplot"} \cr
    \code{\link[=pca_bootstrap]{pca_bootstrap()}} \tab The intervals of the \code{"eigenvalues"}, \code{"contributions"} or \code{"loadings"} \cr
    \code{\link[=pca_outliers]{pca_outliers()}} \tab Q against T-squared, with the limits \cr
 }
+
+
+Beyond 20,000 rows, points that would overprint are drawn once.
 }
 \examples{
 rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2)

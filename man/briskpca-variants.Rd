@@ -29,9 +29,9 @@
 \code{\link[=pca_kernel]{pca_kernel()}}, \code{\link[=pca_robust]{pca_robust()}}, \code{\link[=pca_sparse]{pca_sparse()}} and \code{\link[=pca_probabilistic]{pca_probabilistic()}}
 return plain lists that survive \code{\link[=saveRDS]{saveRDS()}}. They do not inherit from
 \code{prcomp}, because other packages would then show wrong numbers. They work with
-\code{print()}, \code{summary()}, \code{predict()}, \link[=tidy.briskpca]{tidy()}, \code{augment()},
-\code{\link[=pca_plot_scree]{pca_plot_scree()}} and \code{\link[=pca_plot_scores]{pca_plot_scores()}}. Those with loadings also work with
-\code{\link[=pca_plot_loadings]{pca_plot_loadings()}} and \code{\link[=pca_plot_biplot]{pca_plot_biplot()}}.
+\code{print()}, \code{summary()}, \code{predict()}, \link[=tidy.briskpca_model]{tidy()},
+\code{augment()}, \code{glance()}, \code{\link[=pca_plot_scree]{pca_plot_scree()}} and \code{\link[=pca_plot_scores]{pca_plot_scores()}}. Those with
+loadings also work with \code{\link[=pca_plot_loadings]{pca_plot_loadings()}} and \code{\link[=pca_plot_biplot]{pca_plot_biplot()}}.
 }
 \details{
 \tabular{ll}{

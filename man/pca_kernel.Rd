@@ -113,7 +113,8 @@ and are dropped.
 A sigmoid or precomputed kernel, or a negative \code{offset}, can have negative
 eigenvalues. Only positive components are kept, contributions are shares of
 the positive part, and a warning gives the size of the negative part. Finding
-it takes time in proportion to the cube of the number of rows.
+it needs every eigenvalue, which takes time in proportion to the cube of the
+number of rows. A Cholesky factorisation spares that where there is none.
 }
 \section{Large data}{
 An exact fit stores a matrix of 8 n^2 bytes. With \code{landmarks}, the Nystrom

@@ -53,7 +53,8 @@ quantiles of:\tabular{ll}{
 \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
 freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
 unbiased estimate of the sum of their squares. Under sampling weights, n is
-Kish's effective size.
+Kish's effective size. For new rows and a fit that computed only its leading
+eigenvalues, \eqn{h} is estimated from the spread of Q in the fit's own rows.
 
 The limits assume normal data and a clear gap after component \code{k}. Each is
 passed by \code{1 - level} of ordinary rows, so up to twice that share is flagged.

@@ -129,3 +129,13 @@ test_that("absurd sizes are refused", {
   expect_refusal(pca_bootstrap(pca_fit(x), x, 1e5), "too_large")
   expect_refusal(pca_bootstrap(pca_fit(x)), "argument", "data")
 })
+
+test_that("wide data give the draws of the same fits made one by one", {
+  x <- correlated_data(12, 40)
+  skip_if_not_installed("survey")
+  design <- survey::as.svrepdesign(survey::svydesign(~1, weights = rep(1, 12), data = data.frame(x)))
+  fit <- pca_fit(~., design, scale. = TRUE)
+  values <- sapply(1:12, function(i) prcomp(x[-i, ], scale. = TRUE)$sdev[1:10]^2)
+  expected <- sqrt(11 / 12 * rowSums((values - rowMeans(values))^2))
+  expect_equal(pca_bootstrap(fit, design)$eigenvalues$std.error[1:10], expected)
+})

@@ -135,3 +135,15 @@ test_that("a kernel with nothing usable in it is an error", {
   expect_refusal(pca_kernel(flowers * 1e3, "sigmoid"), "flat_kernel")
   expect_refusal(pca_kernel(flowers * 1e9, "polynomial", degree = 50), "kernel_overflow")
 })
+
+test_that("a small negative part is found wherever it lies in a large matrix", {
+  x <- scale(correlated_data(300, 20), scale = FALSE)
+  gram <- tcrossprod(x)
+  fit <- pca_kernel(gram, "precomputed", rank. = 3)
+  expect_identical(fit$negative_share, 0)
+  expect_equal(unname(fit$sdev), prcomp(x)$sdev[1:3])
+  gram[300, 300] <- gram[300, 300] - 0.01
+  values <- eigen(scale(t(scale(gram, scale = FALSE)), scale = FALSE), TRUE, TRUE)$values
+  expect_warning(fit <- pca_kernel(gram, "precomputed"), class = "briskpca_warning_indefinite")
+  expect_equal(fit$negative_share / (-min(values) / sum(values[1:20])), 1, tolerance = 1e-6)
+})

@@ -57,7 +57,8 @@ test_that("fits without valid limits are refused", {
     "argument",
     "pearson"
   )
-  expect_refusal(pca_outliers(pca_power(mtcars, rank. = 1), mtcars[1:5, ]), "truncated")
+  bare <- pca_power(mtcars, rank. = 1, retx = FALSE)
+  expect_refusal(pca_outliers(bare, mtcars[1:5, ], new = TRUE), "truncated")
   expect_refusal(pca_outliers(pca_fit(mtcars[1:4, ]), mtcars, 2), "too_few_rows")
   expect_refusal(pca_outliers(pca_fit(mtcars), transform(mtcars, wt = Inf)), "infinite")
 })
@@ -69,4 +70,14 @@ test_that("the fitted rows get the same limits whichever solver truncated the fi
     })
     expect_equal(limits[[1L]], limits[[2L]])
   }
+})
+
+test_that("new rows are judged by a fit that computed only its leading components", {
+  x <- correlated_data(12000, 40)
+  fitted <- 1:2000
+  rows <- lapply(list(pca_power, pca_svd), function(fitter) {
+    pca_outliers(fitter(x[fitted, ], scale. = TRUE, rank. = 3), x[-fitted, ], level = 0.95)
+  })
+  expect_equal(rows[[1L]]$q_limit, rows[[2L]]$q_limit, tolerance = 0.03)
+  expect_within(mean(rows[[1L]]$q > rows[[1L]]$q_limit), 0.05, 0.01)
 })
