@@ -72,15 +72,13 @@ pca_bootstrap <- function(
   width <- (4 + nrow(target$reference)) * k
   count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
   check_draw_size(count, width, "Lower {.arg times}, or report fewer components with {.arg k}.")
-  rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
+  rows <- ready_for_draws(fitted_rows(target$fit, data, weights, parent.frame(), threads))
 
   plan <- draw_plan(count, width)
-  design <- if (is_survey_design(data)) replicate_design(data, times)
-  plan$replicates <- if (is.null(design)) {
-    frequency_replicates(rows, times)
-  } else {
-    replicate_weights(design)
-  }
+  design <- if (is_survey_design(data)) survey_replicates(data, times)
+  plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else design$weights
+  plan$clusters <- design$clusters
+  plan$strata <- design$strata
   plan$draws <- ncol(plan$replicates) %||% times
   plan <- c(plan, target[c("reference", "type", "rotation")])
   draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)

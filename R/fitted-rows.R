@@ -97,12 +97,25 @@ single_observations <- function(rows) {
     return(rows)
   }
   check_frequencies(counts, limits$drawn_values / rows$table$p)
-  p <- rows$table$p
-  values <- run_core(cpp_materialize, rows$table, list(center = numeric(p), scale = rep(1, p)))
-  rows$table <- table_of(values[rep(rows$used, counts), , drop = FALSE])
+  rows$table <- table_of(dense_values(rows$table)[rep(rows$used, counts), , drop = FALSE])
   rows$options$weights <- NULL
   rows$used <- seq_len(rows$table$n)
   rows
+}
+
+# A sparse matrix is rearranged for each draw, which costs more than dense rows unless nearly all
+# its values are zero.
+ready_for_draws <- function(rows) {
+  table <- rows$table
+  cells <- as.double(table$n) * table$p
+  if (cells <= min(16 * length(table$sparse$values), limits$drawn_values)) {
+    rows$table <- table_of(dense_values(table))
+  }
+  rows
+}
+
+dense_values <- function(table) {
+  run_core(cpp_materialize, table, list(center = numeric(table$p), scale = rep(1, table$p)))
 }
 
 check_frequencies <- function(counts, most) {

@@ -12,43 +12,79 @@ frequency_replicates <- function(rows, times) {
   1 * stats::rmultinom(times, sum(counts), counts)
 }
 
-replicate_design <- function(design, times) {
+# How a design is resampled: its `type`, the `scale`, `rscales`, `mse` and `degf` of its variance,
+# and its `weights`, `clusters` and `strata`, as BootstrapPlan in src/models/bootstrap.h has them.
+survey_replicates <- function(design, times) {
   if (inherits(design, "svyrep.design")) {
-    return(design)
+    return(stored_replicates(design))
   }
-  advice <- c(
-    i = "Make replicate weights with {.fn survey::as.svrepdesign}, and calibrate or subset \\
-     after that."
-  )
   if (!is.null(design$postStrata)) {
-    abort_briskpca(
-      "design",
-      c("New replicate weights would not repeat this design's calibration.", advice)
+    refuse_design(
+      "New replicate weights would not repeat this design's calibration."
     )
   }
   if (!inherits(design, "survey.design2")) {
-    abort_briskpca("design", c("Only a design from {.fn svydesign} can be resampled.", advice))
+    refuse_design("Only a design from {.fn svydesign} can be resampled.")
   }
-  strata <- design$strata[[1L]]
-  opens_cluster <- as.double(!duplicated(data.frame(strata, design$cluster[[1L]])))
-  if (any(stats::ave(opens_cluster, strata, FUN = sum) < design$fpc$sampsize[, 1L])) {
-    abort_briskpca("design", c("This design has lost clusters to a subset.", advice))
+  codes <- function(x) {
+    x <- unclass(x)
+    match(x, sort(unique(x)))
   }
-  clusters <- sum(opens_cluster)
-  check_draw_size(min(clusters, times), length(strata))
-  withCallingHandlers(
-    if (clusters <= times) {
-      survey::as.svrepdesign(design)
-    } else {
-      survey::as.svrepdesign(design, type = "subbootstrap", replicates = times)
-    },
-    error = function(error) {
-      abort_briskpca("design", c("This design cannot be resampled.", advice), parent = error)
-    }
+  strata <- codes(design$strata[[1L]])
+  # Clusters are numbered stratum by stratum.
+  clusters <- codes(
+    as.double(strata) * length(strata) + codes(design$cluster[[1L]])
+  )
+  sizes <- tabulate(strata[!duplicated(clusters)])
+  if (any(sizes[strata] < design$fpc$sampsize[, 1L])) {
+    refuse_design("This design has lost clusters to a subset.")
+  }
+  if (sum(sizes) <= times || any(sizes == 1L)) {
+    return(converted_replicates(design, clusters, times))
+  }
+  list(
+    type = "subbootstrap",
+    scale = 1 / (times - 1),
+    rscales = rep(1, times),
+    mse = getOption("survey.replicates.mse"),
+    degf = min(times - 1, sum(sizes - 1)),
+    clusters = clusters,
+    strata = sizes
   )
 }
 
-replicate_weights <- function(design) {
+refuse_design <- function(reason, ...) {
+  advice <- "Make replicate weights with {.fn survey::as.svrepdesign}, and calibrate or subset \\
+    after that."
+  abort_briskpca("design", c(reason, i = advice), ...)
+}
+
+# The conversion factorises its weights, which is slow for many rows. So it sees one per cluster.
+converted_replicates <- function(design, clusters, times) {
+  # A design with unequal probabilities keeps its rows when it is subset.
+  groups <- if (isFALSE(design$pps %||% FALSE)) {
+    clusters
+  } else {
+    seq_along(clusters)
+  }
+  check_draw_size(min(max(clusters), times), max(groups))
+  first <- !duplicated(groups)
+  reduced <- design[first, ]
+  reduced$prob[] <- 1
+  converted <- withCallingHandlers(
+    if (max(clusters) <= times) {
+      survey::as.svrepdesign(reduced)
+    } else {
+      survey::as.svrepdesign(reduced, type = "subbootstrap", replicates = times)
+    },
+    error = function(error) {
+      refuse_design("This design cannot be resampled.", parent = error)
+    }
+  )
+  c(stored_replicates(converted), list(clusters = match(groups, groups[first])))
+}
+
+stored_replicates <- function(design) {
   weights <- 1 * as.matrix(stats::weights(design, "analysis"))
   if (anyNA(weights) || min(weights) < 0) {
     abort_briskpca(
@@ -59,21 +95,35 @@ replicate_weights <- function(design) {
       )
     )
   }
-  weights
+  c(
+    unclass(design)[c("type", "scale", "rscales", "mse")],
+    degf = survey::degf(design),
+    list(weights = weights)
+  )
 }
 
 # The diagonal of survey::svrVar(), and Wald intervals on a scale that keeps
 # variances positive and shares below 1.
 replicate_intervals <- function(draws, estimate, part, design, level) {
   rscales <- rep_len(design$rscales, nrow(draws))
-  center <- if (isTRUE(design$mse)) estimate else colMeans(draws[rscales > 0, , drop = FALSE])
+  center <- if (isTRUE(design$mse)) {
+    estimate
+  } else {
+    colMeans(draws[rscales > 0, , drop = FALSE])
+  }
   error <- sqrt(design$scale * colSums(rscales * sweep(draws, 2L, center)^2))
-  margin <- outer(stats::qt((1 + level) / 2, survey::degf(design)) * error, c(-1, 1))
+  margin <- outer(stats::qt((1 + level) / 2, design$degf) * error, c(-1, 1))
   bounds <- estimate + margin
   variance <- part == "eigenvalues"
   bounds[variance, ] <- (estimate * exp(margin / estimate))[variance, ]
   share <- part %in% c("contributions", "cumulative") & estimate < 1 - 1e-12
   inner <- estimate[share]
-  bounds[share, ] <- stats::plogis(stats::qlogis(inner) + margin[share, ] / (inner * (1 - inner)))
-  data.frame(std.error = error, conf.low = bounds[, 1L], conf.high = bounds[, 2L])
+  bounds[share, ] <- stats::plogis(
+    stats::qlogis(inner) + margin[share, ] / (inner * (1 - inner))
+  )
+  data.frame(
+    std.error = error,
+    conf.low = bounds[, 1L],
+    conf.high = bounds[, 2L]
+  )
 }

@@ -82,7 +82,8 @@ pca_retain <- function(
       "Use the cumulative rule."
     )
     if (!is.null(data)) {
-      rows <- single_observations(fitted_rows(fit, data, weights, parent.frame(), threads))
+      rows <- fitted_rows(fit, data, weights, parent.frame(), threads)
+      rows <- ready_for_draws(single_observations(rows))
     }
   }
 

@@ -131,6 +131,14 @@ SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP engine) {
     if (is_choice(plan, "type", "correlation")) steps.kind = LoadingKind::kCorrelation;
     if (SEXP x = field(plan, "rotation"); x != R_NilValue) steps.rotation = as_rotation_method(x);
     if (SEXP x = field(plan, "replicates"); x != R_NilValue) steps.replicates = as_operand(x);
+    if (SEXP x = field(plan, "strata"); x != R_NilValue)
+      steps.strata = Rcpp::as<std::vector<int>>(x);
+    if (SEXP x = field(plan, "clusters"); x != R_NilValue) {
+      steps.clusters = Rcpp::as<std::vector<int>>(x);
+      if (static_cast<Index>(steps.clusters.size()) != estimator.source().rows())
+        throw Failure("damaged_fit");
+      for (int& cluster : steps.clusters) --cluster;
+    }
     Rcpp::RObject result;
     bootstrap(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;

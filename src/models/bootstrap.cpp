@@ -46,15 +46,35 @@ std::vector<Match> match_components(Runtime& runtime, const Matrix& unit_referen
   return matches;
 }
 
+// Rao and Wu (1988): m - 1 draws from a stratum's m clusters, scaled up to m.
+std::vector<double> cluster_factors(Generator& generator, const std::vector<int>& strata) {
+  std::vector<double> factors;
+  for (const int size : strata) {
+    const std::size_t first = factors.size();
+    factors.resize(first + size);
+    for (int draw = 1; draw < size; ++draw)
+      factors[first + random_index(generator, size)] += size / (size - 1.0);
+  }
+  return factors;
+}
+
 Vector resampled_weights(const Estimator& estimator, const BootstrapPlan& plan,
                          Generator& generator, Index draw) {
   const Sample& sample = estimator.sample();
   Vector weights = Vector::Zero(sample.size());
-  if (plan.replicates) {
+  if (plan.replicates && plan.clusters.empty()) {
     for (Index i = 0; i < sample.size(); ++i) weights(i) = (*plan.replicates)(sample.row(i), draw);
     return weights;
   }
-  for (Index i = 0; i < sample.size(); ++i) weights(random_index(generator, sample.size())) += 1;
+  if (plan.clusters.empty()) {
+    for (Index i = 0; i < sample.size(); ++i) weights(random_index(generator, sample.size())) += 1;
+  } else if (plan.replicates) {
+    for (Index i = 0; i < sample.size(); ++i)
+      weights(i) = (*plan.replicates)(plan.clusters[sample.row(i)], draw);
+  } else {
+    const std::vector<double> factors = cluster_factors(generator, plan.strata);
+    for (Index i = 0; i < sample.size(); ++i) weights(i) = factors[plan.clusters[sample.row(i)]];
+  }
   if (sample.weighted()) weights.array() *= estimator.member_weights().array();
   return weights;
 }

@@ -11,10 +11,13 @@ struct BootstrapPlan {
   Matrix reference;  // The fit's eigenvectors or its rotated pattern, to which draws are aligned.
   LoadingKind kind;
   std::optional<RotationMethod> rotation;
-  // One column of weights per draw, by row of the source. Without them, rows are drawn with
-  // replacement and keep their own weights.
+  // One column per draw: weights by row of the source or, if there are clusters, factors by
+  // cluster. Without them, rows or clusters are drawn with replacement and keep their own weights.
   std::optional<Operand> replicates;
   std::uint64_t seed;
+  std::vector<int> clusters = {};  // By row of the source.
+  // To draw clusters, how many each stratum has: at least two, numbered stratum by stratum.
+  std::vector<int> strata = {};
 };
 
 // Fills one row of `draws` per resample with four groups of k values (variances, shares, cumulative

@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include "checks.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
@@ -14,27 +15,6 @@
 #include "models/scores.h"
 
 namespace briskpca::test {
-
-int checks = 0;
-int failures = 0;
-
-void check(bool holds, const char* what) {
-  ++checks;
-  if (holds) return;
-  ++failures;
-  std::printf("FAILED on %s: %s\n", kernels().name, what);
-}
-
-bool close(const Matrix& a, const Matrix& b, double tolerance) {
-  return (a - b).norm() <= tolerance * b.norm();
-}
-
-Matrix random_matrix(Index rows, Index cols) {
-  Generator generator(rows * 1000 + cols);
-  Matrix m(rows, cols);
-  fill_random(generator, m);
-  return m;
-}
 
 void test_products(Runtime& runtime) {
   for (const Index m : {1, 7, 53}) {
@@ -159,6 +139,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   }
   select_kernels("auto");
   test::test_solvers(runtime, 1001, 131, 3);
+  test::test_models(runtime);
   test::test_cancellation();
   std::printf("%d checks, %d failures\n", test::checks, test::failures);
   return test::failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

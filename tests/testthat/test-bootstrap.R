@@ -87,6 +87,34 @@ test_that("a clustered design has the standard error of its replicates", {
   )
 })
 
+test_that("strata are resampled as the survey package does it", {
+  withr::local_seed(1L)
+  schools <- package_data("api", "survey")$apistrat
+  stratified <- function(rows) survey::svydesign(~1, strata = ~stype, weights = ~pw, data = rows)
+  intervals <- function(design, ...) {
+    pca_bootstrap(pca_fit(~ ell + hsg + meals, design), design, ..., k = 1)$eigenvalues
+  }
+  jackknife <- survey::as.svrepdesign(stratified(schools))
+  expect_equal(intervals(stratified(schools)), intervals(jackknife))
+  districts <- survey::svydesign(~dnum, strata = ~stype, weights = ~pw, data = schools, nest = TRUE)
+  expect_equal(intervals(districts), intervals(survey::as.svrepdesign(districts)))
+
+  # With strata far apart, drawing across them would multiply the error.
+  many <- transform(schools[sample(200, 900, TRUE), ], ell = ell + 200 * as.integer(stype))
+  peer <- survey::as.svrepdesign(stratified(many), "subbootstrap", replicates = 400)
+  expect_equal(intervals(stratified(many), 800)$std.error, intervals(peer)$std.error, tolerance = 0.1)
+})
+
+test_that("a sparse matrix gives the draws of its dense form", {
+  skip_if_not_installed("Matrix")
+  for (least in c(0, 2)) {
+    x <- random_matrix(400L, 6L)
+    x[x < least] <- 0
+    run <- function(x) withr::with_seed(1L, pca_bootstrap(pca_fit(x), x, 50, k = 1))
+    expect_equal(run(Matrix::Matrix(x, sparse = TRUE)), run(x))
+  }
+})
+
 test_that("frequency weights are resampled as observations", {
   withr::local_seed(1L)
   x <- indicator_data(40L, 1L)

@@ -1,0 +1,175 @@
+// Each model on a small, odd shape, checked by an identity or against another route.
+#include <cmath>
+#include <utility>
+
+#include "checks.h"
+#include "data/dense_source.h"
+#include "data/observed.h"
+#include "linalg/product.h"
+#include "models/bootstrap.h"
+#include "models/cross_validation.h"
+#include "models/distances.h"
+#include "models/draws.h"
+#include "models/eigenvalues.h"
+#include "models/imputation.h"
+#include "models/kernel_pca.h"
+#include "models/parallel_analysis.h"
+#include "models/robust.h"
+#include "models/sparse.h"
+#include "models/wide_em.h"
+
+namespace briskpca::test {
+namespace {
+
+// Two strong components and noise, with about that share of the cells missing.
+struct Planted {
+  Planted(Runtime& runtime, Index n, Index p, double missing = 0)
+      : x(12 * product(runtime, random_matrix(n, 2), random_matrix(2, p)) + random_matrix(n, p)),
+        source(n, columns_of(operand(x))) {
+    Generator generator(7);
+    for (Index i = 0; i < x.size(); ++i) {
+      if (generator.uniform() < missing) x(i) = kNaN;
+    }
+  }
+
+  Matrix x;
+  DenseSource source;
+};
+
+void test_draws(Runtime& runtime, const Source& source, const Recipe& recipe) {
+  const Index p = source.cols();
+  const Estimator estimator(runtime, source, recipe);
+  const Estimate estimate = estimator(runtime);
+  const Eigenpairs pairs = estimate.leading_pairs(runtime, 2);
+  check(close(estimate.times(runtime, pairs.vectors), pairs.vectors * pairs.values.asDiagonal(),
+              1e-7),
+        "leading pairs");
+  check(close(estimate.eigenvalues(runtime).head(2), pairs.values, 1e-10), "eigenvalues alone");
+
+  BootstrapPlan plan{pairs.vectors, LoadingKind::kEigenvector, {}, {}, 1};
+  Matrix draws(3, 2 * (4 + p));
+  bootstrap(runtime, estimator, plan, draws);
+  check(std::abs(draws.rightCols(p).squaredNorm() - 3) < 1e-9, "resampled unit vectors");
+  const Matrix summary = summarize_draws(runtime, operand(draws), Vector::Ones(1));
+  check(summary(0, 0) == draws.col(0).maxCoeff(), "the top quantile");
+  for (int row = 0; row < source.rows(); ++row) plan.clusters.push_back(row % 9);
+  plan.strata = {4, 5};
+  bootstrap(runtime, estimator, plan, draws);
+  check(draws.allFinite(), "resampled clusters");
+
+  Matrix shares(2, p);
+  shuffled_shares(runtime, estimator, 1, shares);
+  check(std::abs(shares.sum() - 2) < 1e-9, "shuffled shares");
+  normal_shares(runtime, Vector::Ones(p), 7, true, 1, shares);
+  check(std::abs(shares.sum() - 2) < 1e-9, "simulated shares");
+  Matrix errors(3, 2);
+  cross_validate(runtime, estimator, 1, errors);
+  check(errors.allFinite() && errors.minCoeff() > 0, "held-out errors");
+}
+
+void test_resampling(Runtime& runtime) {
+  test_draws(runtime, Planted(runtime, 9, 27).source, {});
+  Planted items(runtime, 61, 5, 0.05);
+  items.x.leftCols(3) = items.x.leftCols(3).array().round();
+  Recipe recipe;
+  recipe.gaps = GapRule::kImpute;
+  recipe.impute_rank = 1;
+  test_draws(runtime, items.source, recipe);
+  recipe.gaps = GapRule::kPairwise;
+  recipe.preprocessing.scale.estimated = true;
+  for (const Correlation kind : {Correlation::kSpearman, Correlation::kPolychoric}) {
+    recipe.correlation = kind;
+    test_draws(runtime, items.source, recipe);
+  }
+}
+
+void test_rotations(Runtime& runtime) {
+  const Matrix loadings = random_matrix(11, 3);
+  for (std::size_t c = 0; c < kCriterionNames.size(); ++c) {
+    const Matrix t = rotation_matrix(runtime, loadings, {static_cast<Criterion>(c), true, 4});
+    const Eigenpairs pairs = symmetric_eigen(runtime, product(runtime, t.transpose(), t));
+    check(std::abs(pairs.values.cwiseInverse().sum() - 3) < 1e-9, "unit variances");
+  }
+}
+
+void test_kernel_fits(Runtime& runtime) {
+  const Matrix x = random_matrix(139, 3);
+  const MatrixOperator a(operand(x));
+  check(median_distance(runtime, a) < std::sqrt(3.0), "the median distance");
+  for (std::size_t kind = 0; kind < KernelFunction::kNames.size(); ++kind) {
+    const KernelBasis basis({static_cast<KernelFunction::Kind>(kind), 2, 0}, operand(x));
+    const KernelComponents fit = exact_kernel_pca(runtime, a, basis, 2);
+    Matrix scores(x.rows(), 2);
+    basis.score(runtime, a, fit.means, operand(fit.coefficients), scores);
+    check(close(scores.colwise().squaredNorm().transpose(), fit.values, 1e-7), "kernel scores");
+  }
+  const Matrix gram = product(runtime, x, x.transpose());
+  check(is_semidefinite(runtime, gram, 1e-9) && !is_semidefinite(runtime, gram, -1e-9),
+        "definiteness");
+  const Operand landmarks = operand(x.topRows(7));
+  const KernelBasis linear({KernelFunction::Kind::kLinear}, landmarks);
+  check(close(nystrom_pca(runtime, a, linear, landmarks, 2).values,
+              precomputed_kernel_pca(runtime, gram, 2).values, 1e-9),
+        "landmarks that span the rows");
+}
+
+void test_em(Runtime& runtime) {
+  const Planted data(runtime, 9, 35, 0.05);
+  Prepared first = prepare_observed(runtime, data.source, {});
+  Prepared second = first;
+  const ProbabilisticFit stored = expectation_maximization(runtime, data.source, first, 2, 500);
+  const ProbabilisticFit wide = wide_em(runtime, data.source, second, 2, 500);
+  check(close(wide.pairs.values.head(2), stored.pairs.values.head(2), 1e-7), "both forms of EM");
+}
+
+// Large enough for the components to be tracked.
+void test_imputed_fixed_point(Runtime& runtime) {
+  const Planted data(runtime, 37, 33, 0.1);
+  Prepared observed = prepare_observed(runtime, data.source, {});
+  FilledSource filled(runtime, data.source, observed.normalized.center);
+  const Imputation result = impute(runtime, filled, std::move(observed), {}, 2);
+  const Estimate completed{result.prepared, &filled};
+  const Matrix cosines = product(runtime, completed.leading_pairs(runtime, 2).vectors.transpose(),
+                                 result.model.vectors);
+  check(cosines.cwiseAbs().isIdentity(1e-6), "the components of the imputed data");
+}
+
+void test_robust_and_sparse(Runtime& runtime) {
+  Planted data(runtime, 21, 5);
+  const Prepared prepared = prepare(runtime, data.source, {});
+  const Eigenpairs pairs = Estimate{prepared, &data.source}.leading_pairs(runtime, 5);
+  const SparseComponents sparse =
+      sparse_pca(runtime, pairs, {Vector::Constant(2, 2), true, 1e-3, 5000, 5});
+  check((sparse.loadings.array() != 0).count() == 4, "the count of sparse loadings");
+
+  Matrix totals(21, 2);
+  Matrix shares(21, 10);
+  const auto map = [](double* first, Index cols) {
+    return Map(first, 21, cols, Eigen::OuterStride<>(21));
+  };
+  measure_distances(runtime, data.source, prepared.normalized, pairs.vectors.leftCols(2),
+                    pairs.values.head(2).cwiseSqrt(),
+                    {map(totals.data(), 2), map(shares.data(), 5), map(&shares(0, 5), 5)});
+  check(std::abs(totals.col(0).sum() - 2) < 1e-9, "the sum of T-squared");
+
+  // An exponential distribution stands in for chi-squared, and is exact on two degrees of freedom.
+  const ChiSquared chi_squared{[](double share, double df) { return -df * std::log1p(-share); },
+                               [](double x, double df) { return -std::expm1(-x / df); }};
+  data.x.row(0).setConstant(1e6);
+  const RobustComponents robust =
+      robust_pca(runtime, data.source, prepared, false, {Solver::kAuto, 2}, 0.75, chi_squared);
+  check(robust.sds(0) < 100, "a wild row is passed over");
+}
+
+}  // namespace
+
+void test_models(Runtime& runtime) {
+  test_resampling(runtime);
+  test_rotations(runtime);
+  test_kernel_fits(runtime);
+  test_em(runtime);
+  test_imputed_fixed_point(runtime);
+  test_robust_and_sparse(runtime);
+}
+
+}  // namespace briskpca::test
