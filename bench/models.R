@@ -51,14 +51,31 @@ versus_sparsepca <- function(n, p) {
   )
 }
 
+versus_ppca <- function(n, p) {
+  x <- factor_data(n, p)
+  x[sample(length(x), length(x) / 10)] <- NA
+  versus(
+    sprintf("Probabilistic, %g x %g, 10%% missing, k = 5", n, p),
+    function() suppressMessages(pca_probabilistic(x, rank. = 5L)),
+    "pcaMethods", function() pcaMethods::pca(x, "ppca", nPcs = 5L, seed = 1L)@loadings
+  )
+}
+
+versus_sklearn <- function(workload, x, kernel) {
+  ours <- function() suppressWarnings(pca_kernel(x, kernel))
+  fit <- ours()
+  peer <- run_python("kernel.py", x, 10L, kernel, format(c(fit$kernel$gamma, 1)[1L], digits = 17L))
+  difference <- abs(peer[2L] / fit$eigenvalues[[1L]] - 1)
+  result_row(workload, best_time(ours), "scikit-learn", peer[1L], difference)
+}
+
 workloads <- list(
   kernel = function() {
     x <- factor_data(3000L, 20L)
-    fit <- pca_kernel(x)
-    peer <- run_python("kernel.py", x, 10L, format(fit$kernel$gamma, digits = 17L))
-    result_row(
-      "Kernel, 3000 x 20, RBF, k = 10", best_time(function() pca_kernel(x)),
-      "scikit-learn", peer[1L], abs(peer[2L] / fit$eigenvalues[[1L]] - 1)
+    rbind(
+      versus_sklearn("Kernel, 3000 x 20, RBF, k = 10", x, "rbf"),
+      versus_sklearn("Kernel, 3000 x 20, sigmoid, k = 10", scale(x), "sigmoid"),
+      versus_sklearn("Kernel, 3000 x 3000, precomputed", exp(-as.matrix(dist(x)) / 9), "precomputed")
     )
   },
   robust = function() {
@@ -68,15 +85,7 @@ workloads <- list(
       "rrcov", function() rrcov::PcaHubert(x, k = 5L)@loadings
     )
   },
-  probabilistic = function() {
-    x <- factor_data(2e4, 50L)
-    x[sample(length(x), length(x) / 10)] <- NA
-    versus(
-      "Probabilistic, 2e4 x 50, 10% missing, k = 5",
-      function() suppressMessages(pca_probabilistic(x, rank. = 5L)),
-      "pcaMethods", function() pcaMethods::pca(x, "ppca", nPcs = 5L, seed = 1L)@loadings
-    )
-  },
+  probabilistic = function() rbind(versus_ppca(2e4, 50L), versus_ppca(200L, 4000L)),
   sparse = function() rbind(versus_sparsepca(2e4, 50L), versus_sparsepca(2000L, 500L)),
   landmarks = function() {
     x <- factor_data(1e6, 20L)
