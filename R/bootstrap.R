@@ -30,7 +30,8 @@
 #'   [set.seed()].
 #' @param level A number from 0.5 to below 1: the confidence level.
 #' @param k `NULL` or a whole number: how many leading components to report. The
-#'   default is all that stand above rounding error.
+#'   default is all that stand above rounding error. Thousands of variables need
+#'   a small `k`; see [pca_limits].
 #' @param type `NULL` or a string, as in [pca_loadings()]. The default is
 #'   `"eigenvector"`, or `"scaled"` (the pattern) for a rotated fit.
 #' @inheritParams pca_retain

@@ -21,7 +21,12 @@ run_core <- function(job, table, ..., threads = NULL, messages = NULL) {
     kernel = getOption("briskpca.kernel", "auto"),
     progress = function(stage, fraction) show_progress(frame, stage, fraction)
   )
-  result <- withCallingHandlers(job(table, ..., engine), simpleError = refuse_failed_allocation)
+  result <- withCallingHandlers(job(table, ..., engine), simpleError = function(error) {
+    if (is_failed_allocation(error)) {
+      # From this frame, through which the error finds the user's call.
+      do.call(abort_failure, list(list(status = "out_of_memory"), NULL), envir = frame)
+    }
+  })
   if (inherits(result, "briskpca_failure")) {
     abort_failure(result, if (is.list(table)) table, messages)
   }
@@ -29,7 +34,7 @@ run_core <- function(job, table, ..., threads = NULL, messages = NULL) {
 }
 
 # The core's results are R's vectors, and R marks a failure to allocate one only by its words.
-refuse_failed_allocation <- function(error) {
+is_failed_allocation <- function(error) {
   templates <- gettext(domain = "R", c(
     "cannot allocate vector of size %0.1f Gb",
     "cannot allocate vector of size %0.1f Mb",
@@ -40,7 +45,7 @@ refuse_failed_allocation <- function(error) {
   ))
   words <- strsplit(templates, "%[0-9.]*[fs]")
   said <- function(parts) all(vapply(parts, grepl, NA, conditionMessage(error), fixed = TRUE))
-  if (any(vapply(words, said, NA))) abort_failure(list(status = "out_of_memory"), NULL)
+  any(vapply(words, said, NA))
 }
 
 # The bar belongs to `frame`, and closes when that call ends for any reason.

@@ -1,8 +1,8 @@
 #' Size limits
 #'
-#' A request beyond one of these limits is refused before the work starts, with
-#' an error that names the remedy. Data are limited to 2^31 - 1 rows, as R's
-#' matrices are, except for [pca_moments()] and the [engines][pca_engines].
+#' A request beyond one of these limits is refused as soon as its size is known,
+#' with an error that names the remedy. Data in memory have at most 2^31 - 1
+#' rows; [pca_moments()] and the [engines][pca_engines] take more in pieces.
 #'
 #' # Sizes
 #'
@@ -20,6 +20,9 @@
 #' | Levels of an ordinal column | `r limit_text("levels")` |
 #' | Variables or rows named in one plot | `r limit_text("labels")` |
 #' | Gigabytes in a kernel matrix | `memory_limit` in [pca_kernel()] |
+#'
+#' A `cutoff` or `tol` leaves the number of components open. Give `rank.` as well
+#' to bound the work on very large data.
 #'
 #' The whole matrix is stored by Spearman and polychoric correlations,
 #' [pca_cov()], [pca_moments()], the engines and [pca_adequacy()]. The limit on

@@ -106,7 +106,8 @@ thin_points <- function(data) {
   data[data$count > 0L, ]
 }
 
-point_layers <- function(data, legend, scale = group_scale(data$group, legend)) {
+# In a crowd, `faintest` is the opacity of a point that stands for one row.
+point_layers <- function(data, legend, scale = group_scale(data$group, legend), faintest = 0.25) {
   grouped <- !is.null(data$group)
   crowded <- nrow(data) > most_points
   mapping <- ggplot2::aes(colour = .data$group, alpha = log(.data$count))[c(grouped, crowded)]
@@ -117,7 +118,7 @@ point_layers <- function(data, legend, scale = group_scale(data$group, legend)) 
   )
   list(
     do.call(ggplot2::geom_point, c(list(mapping), Filter(Negate(is.null), fixed))),
-    if (crowded) ggplot2::scale_alpha(range = c(0.25, 1), guide = "none"),
+    if (crowded) ggplot2::scale_alpha(range = c(faintest, 1), guide = "none"),
     if (grouped) scale
   )
 }

@@ -71,7 +71,7 @@ converted_replicates <- function(design, clusters, times) {
   first <- !duplicated(groups)
   reduced <- design[first, ]
   reduced$prob[] <- 1
-  converted <- withCallingHandlers(
+  converted <- tryCatch(
     if (max(clusters) <= times) {
       survey::as.svrepdesign(reduced)
     } else {

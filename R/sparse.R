@@ -130,7 +130,7 @@ dense_start <- function(.x, ..., threads) {
       i = "Give them to the call that makes the fit."
     ))
   }
-  dense <- withCallingHandlers(
+  dense <- tryCatch(
     if (inherits(.x, "briskpca")) open_fit(.x, "x") else pca_fit(.x, ..., threads = threads),
     briskpca_error_too_large = function(error) {
       abort_briskpca("too_large", c(

@@ -27,7 +27,8 @@ takes. Other rows are an error.}
 \item{level}{A number from 0.5 to below 1: the confidence level.}
 
 \item{k}{\code{NULL} or a whole number: how many leading components to report. The
-default is all that stand above rounding error.}
+default is all that stand above rounding error. Thousands of variables need
+a small \code{k}; see \link{pca_limits}.}
 
 \item{type}{\code{NULL} or a string, as in \code{\link[=pca_loadings]{pca_loadings()}}. The default is
 \code{"eigenvector"}, or \code{"scaled"} (the pattern) for a rotated fit.}

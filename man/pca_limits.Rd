@@ -4,9 +4,9 @@
 \alias{pca_limits}
 \title{Size limits}
 \description{
-A request beyond one of these limits is refused before the work starts, with
-an error that names the remedy. Data are limited to 2^31 - 1 rows, as R's
-matrices are, except for \code{\link[=pca_moments]{pca_moments()}} and the \link[=pca_engines]{engines}.
+A request beyond one of these limits is refused as soon as its size is known,
+with an error that names the remedy. Data in memory have at most 2^31 - 1
+rows; \code{\link[=pca_moments]{pca_moments()}} and the \link[=pca_engines]{engines} take more in pieces.
 }
 \section{Sizes}{
 These give an error of class \code{briskpca_error_too_large}.\tabular{lr}{
@@ -23,6 +23,9 @@ These give an error of class \code{briskpca_error_too_large}.\tabular{lr}{
    Gigabytes in a kernel matrix \tab \code{memory_limit} in \code{\link[=pca_kernel]{pca_kernel()}} \cr
 }
 
+
+A \code{cutoff} or \code{tol} leaves the number of components open. Give \code{rank.} as well
+to bound the work on very large data.
 
 The whole matrix is stored by Spearman and polychoric correlations,
 \code{\link[=pca_cov]{pca_cov()}}, \code{\link[=pca_moments]{pca_moments()}}, the engines and \code{\link[=pca_adequacy]{pca_adequacy()}}. The limit on

@@ -101,7 +101,7 @@ test_that("memory that is refused gives a classed error, and leaves R usable", {
     options(briskpca.threads = 3)
     thin <- function(n, p) Matrix::sparseMatrix(1:9, 1:9, x = 9:1, dims = c(n, p))
     fit <- pca_fit(thin(19000, 19000), rank. = 1, solver = "lanczos")
-    cause <- function(code) class(tryCatch(code, error = identity))[1L]
+    cause <- function(code) tryCatch(code, error = identity)
     list(
       in_core = cause(pca_kernel(cbind(seq_len(3e4)), memory_limit = 100)),
       in_result = cause(pca_fit(thin(1e6, 400))),
@@ -110,7 +110,8 @@ test_that("memory that is refused gives a classed error, and leaves R usable", {
     )
   })
   for (place in c("in_core", "in_result", "in_workers")) {
-    expect_identical(outcomes[[place]], "briskpca_error_out_of_memory", label = place)
+    expect_true(inherits(outcomes[[place]], "briskpca_error_out_of_memory"), place)
+    expect_match(deparse(conditionCall(outcomes[[place]]))[1L], "^pca_")
   }
   expect_equal(outcomes$afterwards, prcomp(cars)$sdev)
 })
