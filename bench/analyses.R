@@ -1,6 +1,7 @@
 # Usage: bench/run analyses PART [PATTERN], where PATTERN selects features and PART is one of
 #   bfi     polychoric correlations, parallel analysis and the bootstrap, against the usual tools
 #   sizes   every feature at a small, a usual and a tenfold size, and on wide data
+#   memory  their peak memory; set MALLOC_MMAP_THRESHOLD_=65536, or freed memory hides it
 #   peers   the same beside its peer, at the usual size and on wide data
 #   inputs  the same through each kind of input, relative to a matrix
 
@@ -22,9 +23,7 @@ compare <- function(workload, ours, peer, agree) {
 }
 
 parallel_by_psych <- function() {
-  utils::capture.output(
-    result <- psych::fa.parallel(items, fa = "pc", n.iter = 200L, plot = FALSE)
-  )
+  utils::capture.output(result <- psych::fa.parallel(items, fa = "pc", n.iter = 200L, plot = FALSE))
   result$ncomp
 }
 
@@ -68,11 +67,9 @@ materials <- function(n, p) {
   x <- factor_data(n, p, factors = 7L, seed = 5L)
   colnames(x) <- paste0("v", seq_len(p))
   data <- x
+  model <- function(fitter, ...) fitter(x, ...)
   delayedAssign("gappy", replace(x, sample(length(x), 0.08 * length(x)), NA))
-  delayedAssign(
-    "scale_points",
-    apply(x, 2L, function(v) findInterval(v, quantile(v, 1:4 / 5)))
-  )
+  delayedAssign("scale_points", apply(x, 2L, function(v) findInterval(v, quantile(v, 1:4 / 5))))
   delayedAssign("fit", pca_fit(x, scale. = TRUE))
   delayedAssign("reference", prcomp(x, scale. = TRUE))
   delayedAssign("loadings", pca_loadings(fit, "scaled")[, 1:5])
@@ -98,11 +95,7 @@ features <- list(
   "cross-validation" = alist(pca_retain(fit, "cv", data = data)),
   bootstrap = alist(
     pca_bootstrap(fit, data, 100L, k = 5L),
-    boot::boot(
-      x,
-      function(x, i) c(prcomp(x[i, ], FALSE, TRUE, TRUE, rank. = 5L)$rotation),
-      100L
-    )
+    boot::boot(x, function(x, i) c(prcomp(x[i, ], FALSE, TRUE, TRUE, rank. = 5L)$rotation), 100L)
   ),
   varimax = alist(pca_rotate(loadings), varimax(loadings)),
   oblimin = alist(
@@ -115,35 +108,23 @@ features <- list(
     pca_fit(x, correlation = "spearman", rank. = 5L),
     eigen(cor(x, method = "spearman"), symmetric = TRUE)
   ),
-  polychoric = alist(
-    if (p < 100L) pca_fit(scale_points, correlation = "polychoric")
-  ),
+  polychoric = alist(if (p < 100L) pca_fit(scale_points, correlation = "polychoric")),
   imputation = alist(pca_fit(gappy, missing = "impute", rank. = 5L)),
-  probabilistic = alist(
-    pca_probabilistic(gappy, 5L),
-    pcaMethods::pca(gappy, "ppca", nPcs = 5L)
-  ),
-  robust = alist(pca_robust(data, rank. = 5L), rrcov::PcaHubert(x, k = 5L)),
+  probabilistic = alist(pca_probabilistic(gappy, 5L), pcaMethods::pca(gappy, "ppca", nPcs = 5L)),
+  robust = alist(model(pca_robust, rank. = 5L), rrcov::PcaHubert(x, k = 5L)),
   sparse = alist(
-    pca_sparse(data, c(5L, 5L, 5L)),
+    model(pca_sparse, nonzero = c(5L, 5L, 5L)),
     sparsepca::spca(x, 3L, verbose = FALSE)
   ),
-  landmarks = alist(pca_kernel(data, landmarks = 200L)),
-  "scree plot" = alist(
-    draw(pca_plot_scree(fit)),
-    draw(factoextra::fviz_eig(reference))
-  ),
+  landmarks = alist(model(pca_kernel, landmarks = 200L)),
+  "scree plot" = alist(draw(pca_plot_scree(fit)), draw(factoextra::fviz_eig(reference))),
   "score plot" = alist(
     draw(pca_plot_scores(fit)),
     draw(factoextra::fviz_pca_ind(reference, geom = "point"))
   ),
   biplot = alist(
     draw(pca_plot_biplot(fit)),
-    draw(factoextra::fviz_pca_biplot(
-      reference,
-      label = "var",
-      repel = p < 100L
-    ))
+    draw(factoextra::fviz_pca_biplot(reference, label = "var", repel = p < 100L))
   ),
   "circle plot" = alist(
     draw(pca_plot_circle(fit)),
@@ -159,12 +140,10 @@ features <- list(
   report = alist(pca_report(fit, data, tempfile(), k = 5L))
 )
 
-# Milliseconds and the megabytes added at the peak; NA for what does not apply.
+# Milliseconds, or the megabytes added at the peak; NA for what does not apply.
 measure <- function(call, env, memory = FALSE) {
   job <- function() suppressWarnings(suppressMessages(eval(call, env)))
-  first <- system.time(
-    result <- tryCatch(job(), briskpca_error = function(error) NULL)
-  )[[3L]]
+  first <- system.time(result <- tryCatch(job(), briskpca_error = function(error) NULL))[[3L]]
   if (is.null(result)) {
     return(NA_real_)
   }
@@ -180,7 +159,7 @@ by_feature <- function(chosen, row) {
   })
 }
 
-by_size <- function(chosen) {
+by_size <- function(chosen, memory = FALSE) {
   shapes <- list(
     small = materials(211L, 13L),
     usual = materials(10007L, 37L),
@@ -188,34 +167,21 @@ by_size <- function(chosen) {
     wide = materials(83L, 2100L)
   )
   by_feature(chosen, function(calls) {
-    times <- vapply(shapes, measure, 0, call = calls[[1L]])
-    round(
-      c(
-        times,
-        tenfold_mb = measure(calls[[1L]], shapes$tenfold, memory = TRUE)
-      ),
-      1L
-    )
+    round(vapply(shapes, measure, 0, call = calls[[1L]], memory = memory), 1L)
   })
 }
 
 by_peer <- function(chosen) {
   shapes <- list(usual = materials(10007L, 37L), wide = materials(83L, 2100L))
-  by_feature(
-    intersect(chosen, names(features)[lengths(features) > 1L]),
-    function(calls) {
-      round(
-        digits = 1L,
-        unlist(lapply(shapes, function(env) {
-          ours <- measure(calls[[1L]], env)
-          c(
-            ours = ours,
-            peer = if (is.na(ours)) NA else measure(calls[[2L]], env)
-          )
-        }))
-      )
-    }
-  )
+  by_feature(intersect(chosen, names(features)[lengths(features) > 1L]), function(calls) {
+    round(
+      digits = 1L,
+      unlist(lapply(shapes, function(env) {
+        ours <- measure(calls[[1L]], env)
+        c(ours = ours, peer = if (is.na(ours)) NA else measure(calls[[2L]], env))
+      }))
+    )
+  })
 }
 
 by_input <- function(chosen) {
@@ -226,26 +192,25 @@ by_input <- function(chosen) {
   design <- survey::svydesign(~1, weights = weights, data = frame)
   gappy <- replace(x, sample(length(x), 0.002 * length(x)), NA)
   sparse <- Matrix::Matrix(x, sparse = TRUE)
-  given <- function(data, ...) {
+  given <- function(rows, ...) {
+    arguments <- list(...)
+    model <- function(fitter, ...) do.call(fitter, c(arguments, list(...)))
     list2env(list(
-      data = data,
-      fit = suppressMessages(pca_fit(..., scale. = TRUE))
+      data = rows,
+      model = model,
+      fit = suppressMessages(model(pca_fit, scale. = TRUE))
     ))
   }
   inputs <- list(
     matrix = given(x, x),
     frame = given(frame, frame),
-    formula = given(frame, ~., frame),
+    formula = given(frame, ~., data = frame),
     weights = given(x, x, weights = weights),
     missing = given(gappy, gappy),
     sparse = given(sparse, sparse),
-    design = given(design, ~., design)
+    design = given(design, ~., data = design)
   )
-  takes_rows <- vapply(
-    features,
-    function(calls) "data" %in% all.vars(calls[[1L]]),
-    NA
-  )
+  takes_rows <- vapply(features, function(x) any(c("data", "model") %in% all.names(x[[1L]])), NA)
   by_feature(intersect(chosen, names(features)[takes_rows]), function(calls) {
     times <- vapply(inputs, measure, 0, call = calls[[1L]])
     round(c(matrix_ms = times[[1L]], times[-1L] / times[[1L]]), 1L)
@@ -258,6 +223,7 @@ print_table(switch(
   c(arguments, "bfi")[1L],
   bfi = on_bfi(),
   sizes = by_size(chosen),
+  memory = by_size(chosen, memory = TRUE),
   peers = by_peer(chosen),
   inputs = by_input(chosen)
 ))

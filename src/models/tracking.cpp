@@ -11,7 +11,8 @@ namespace briskpca {
 // Chebyshev's polynomial of degree d gains cosh(d acosh(2 ratio - 1)), and cosh(3) is 10.
 double tracking_steps(const Vector& values, Index wanted) {
   const double ratio = values(wanted - 1) / std::abs(values(values.size() - 1));
-  return ratio > 1 ? std::max(std::ceil(3 / std::acosh(2 * ratio - 1)), 1.0) : kInfinity;
+  if (!(ratio > 1)) return kInfinity;
+  return std::max(std::ceil(3 / std::acosh(2 * ratio - 1)), 1.0);
 }
 
 Vector track(Runtime& runtime, const std::function<void(Operand, View)>& times, Index steps,
