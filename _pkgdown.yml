@@ -4,7 +4,7 @@ template:
 
 reference:
   - title: Fit
-    contents: [pca_fit, pca_cov, briskpca-fit, pca_solvers, pca_correlations]
+    contents: [pca_fit, pca_cov, briskpca-fit, pca_solvers, pca_correlations, pca_limits]
   - title: Read a fit
     contents:
       [summary.briskpca, pca_loadings, pca_formula, pca_contributions, pca_supplementary]
@@ -19,7 +19,7 @@ reference:
   - title: Plots
     contents: ['starts_with("pca_plot")', 'starts_with("autoplot.briskpca")']
   - title: Reports and other packages
-    contents: [pca_table, pca_report, tidy.briskpca, step_briskpca]
+    contents: [pca_table, pca_report, tidy.briskpca, tidy.briskpca_model, step_briskpca]
   - title: Data
     contents: [five_subjects, digits]
 

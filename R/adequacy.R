@@ -54,10 +54,11 @@ check_adequacy_shape <- function(fit) {
       "singular",
       c(
         "Adequacy needs at least two variables, and more rows than variables.",
-        x = "The fit has {p} variable{?s} and n = {fit$n}."
+        x = "The fit has {p} variable{?s} and n = {format_count(fit$n)}."
       )
     )
   }
+  check_matrix_order(p, "Measuring adequacy")
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
     columns <- columns_phrase(column_labels(rownames(fit$rotation), constant))
@@ -75,7 +76,7 @@ check_adequacy_shape <- function(fit) {
 # The analysed matrix, up to a positive factor.
 whole_matrix <- function(fit, data, weights, env) {
   if (!is.null(data)) {
-    return(fitted_rows(fit, data, weights, env)$shares)
+    return(fitted_rows(fit, data, weights, env, whole = TRUE)$shares)
   }
   if (!is.null(fit$details$correlations)) {
     return(fit$details$correlations)

@@ -30,7 +30,8 @@
 #'   [set.seed()].
 #' @param level A number from 0.5 to below 1: the confidence level.
 #' @param k `NULL` or a whole number: how many leading components to report. The
-#'   default is all that stand above rounding error.
+#'   default is all that stand above rounding error. Thousands of variables need
+#'   a small `k`; see [pca_limits].
 #' @param type `NULL` or a string, as in [pca_loadings()]. The default is
 #'   `"eigenvector"`, or `"scaled"` (the pattern) for a rotated fit.
 #' @inheritParams pca_retain
@@ -61,26 +62,24 @@ pca_bootstrap <- function(
   if (missing(data) || is.null(data)) {
     abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
   }
-  times <- check_draws(times, "times", 50L)
+  times <- check_count(times, "times", limits$draws, 50L)
   level <- check_level(level)
   target <- if (inherits(fit, "briskpca_rotated")) {
     rotated_target(fit, k, type)
   } else {
     unrotated_target(open_fit(fit), k, type)
   }
-  rows <- fitted_rows(target$fit, data, weights, parent.frame(), threads)
   k <- ncol(target$reference)
+  width <- (4 + nrow(target$reference)) * k
+  count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
+  check_draw_size(count, width, "Lower {.arg times}, or report fewer components with {.arg k}.")
+  rows <- ready_for_draws(fitted_rows(target$fit, data, weights, parent.frame(), threads))
 
-  plan <- draw_plan(
-    if (inherits(data, "svyrep.design")) length(data$rscales) else times,
-    (4 + rows$table$p) * k
-  )
-  design <- if (is_survey_design(data)) replicate_design(data, times)
-  plan$replicates <- if (is.null(design)) {
-    frequency_replicates(rows, times)
-  } else {
-    replicate_weights(design)
-  }
+  plan <- draw_plan(count, width)
+  design <- if (is_survey_design(data)) survey_replicates(data, times)
+  plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else design$weights
+  plan$clusters <- design$clusters
+  plan$strata <- design$strata
   plan$draws <- ncol(plan$replicates) %||% times
   plan <- c(plan, target[c("reference", "type", "rotation")])
   draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)

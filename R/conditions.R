@@ -61,6 +61,9 @@ columns_phrase <- function(labels, noun = "Column") {
   paste0(noun, if (length(labels) > 1L) "s", " ", enumerate(labels))
 }
 
-format_count <- function(n) format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+format_count <- function(n) {
+  # Asking for the mark makes format() several times slower.
+  format(n, big.mark = if (any(n >= 1000, na.rm = TRUE)) "," else "", scientific = FALSE, trim = TRUE)
+}
 
 format_percent <- function(share) sprintf("%.1f%%", 100 * share)

@@ -25,6 +25,7 @@
 pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0) {
   fit <- open_model(fit)
   components <- check_components(components, fit, 2L, count = 2L)
+  labels <- check_count(labels, "labels", least = 0L)
   data <- score_data(fit, components, group)
   titles <- axis_titles(fit, components)
   legend <- if (rlang::is_string(group)) group else "Group"
@@ -33,7 +34,7 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
     origin_lines() +
     point_layers(data, legend) +
     (if (check_flag(ellipse, "ellipse")) ellipse_layer(data)) +
-    (if (!identical(as.double(labels), 0)) repelled_labels(farthest_rows(fit, data, labels))) +
+    (if (labels > 0L) repelled_labels(farthest_rows(fit, data, labels))) +
     ggplot2::labs(x = titles[1L], y = titles[2L]) +
     ggplot2::coord_equal() +
     plot_theme()
@@ -50,6 +51,7 @@ pca_plot_biplot <- function(
   top = 20
 ) {
   fit <- open_model(fit)
+  components <- check_components(components, fit, 2L, count = 2L)
   plot <- pca_plot_scores(fit, components, group, ellipse, labels)
   arrows <- arrow_data(fit, model_loadings(fit), components, top)
   stretch <- 0.8 * max(abs(c(plot$data$x, plot$data$y))) / max(abs(c(arrows$x, arrows$y)))
@@ -104,7 +106,8 @@ thin_points <- function(data) {
   data[data$count > 0L, ]
 }
 
-point_layers <- function(data, legend, scale = group_scale(data$group, legend)) {
+# In a crowd, `faintest` is the opacity of a point that stands for one row.
+point_layers <- function(data, legend, scale = group_scale(data$group, legend), faintest = 0.25) {
   grouped <- !is.null(data$group)
   crowded <- nrow(data) > most_points
   mapping <- ggplot2::aes(colour = .data$group, alpha = log(.data$count))[c(grouped, crowded)]
@@ -115,7 +118,7 @@ point_layers <- function(data, legend, scale = group_scale(data$group, legend)) 
   )
   list(
     do.call(ggplot2::geom_point, c(list(mapping), Filter(Negate(is.null), fixed))),
-    if (crowded) ggplot2::scale_alpha(range = c(0.25, 1), guide = "none"),
+    if (crowded) ggplot2::scale_alpha(range = c(faintest, 1), guide = "none"),
     if (grouped) scale
   )
 }
@@ -165,7 +168,7 @@ normal_ellipse <- function(data) {
 }
 
 farthest_rows <- function(fit, data, count) {
-  shown <- data[largest_positions(data$x^2 + data$y^2, check_count(count, "labels", 500L)), ]
+  shown <- data[largest_positions(data$x^2 + data$y^2, count, "labels"), ]
   shown$label <- rownames(fit$x)[shown$row] %||% shown$row
   shown
 }

@@ -3,9 +3,9 @@
 #' [pca_kernel()], [pca_robust()], [pca_sparse()] and [pca_probabilistic()]
 #' return plain lists that survive [saveRDS()]. They do not inherit from
 #' `prcomp`, because other packages would then show wrong numbers. They work with
-#' `print()`, `summary()`, `predict()`, [tidy()][tidy.briskpca], `augment()`,
-#' [pca_plot_scree()] and [pca_plot_scores()]. Those with loadings also work with
-#' [pca_plot_loadings()] and [pca_plot_biplot()].
+#' `print()`, `summary()`, `predict()`, [tidy()][tidy.briskpca_model],
+#' `augment()`, `glance()`, [pca_plot_scree()] and [pca_plot_scores()]. Those with
+#' loadings also work with [pca_plot_loadings()] and [pca_plot_biplot()].
 #'
 #' | Field | Holds |
 #' |---|---|
@@ -37,7 +37,7 @@ new_variant <- function(kind, core, blueprint, options, fields) {
   adjustment <- function(name) {
     if (isFALSE(options[[name]])) FALSE else stats::setNames(core[[name]], blueprint$names)
   }
-  sdev <- core$sdev[seq_along(components)]
+  sdev <- core$sdev
   common <- list(
     sdev = sdev, loadings = loadings, rotation = loadings, x = NULL,
     center = adjustment("center"), scale = adjustment("scale"),
@@ -73,11 +73,6 @@ unweighted_formula_table <- function(formula, data, subset, supplementary) {
   formula_table(formula, data, subset, rlang::quo(NULL), supplementary)
 }
 
-check_positive <- function(x, name) {
-  if (!is_number(x) || x <= 0 || x == Inf) abort_argument(name, "a positive number", x)
-  as.double(x)
-}
-
 report_fewer <- function(fit, asked, reason) {
   kept <- kept_count(fit)
   if (!is.null(asked) && kept < asked) {
@@ -99,17 +94,8 @@ describe_variant <- function(fit) {
     if (!is.na(fit$n)) paste("n =", format_count(signif(fit$n, 10L))),
     count_of(kept_count(fit), "component"), description$facts
   )
-  notes <- c(description$notes, gap_note(fit), ordinal_note(fit), tie_note(fit))
+  notes <- c(description$notes, gap_note(fit), ordinal_note(fit), ties_note(fit))
   c(description$title, toString(facts), as_bullets(notes), "")
-}
-
-tie_note <- function(fit) {
-  # The same width as kTieWidth in src/api_result.cpp.
-  close <- abs(diff(fit$sdev)) <= 1e-8 * fit$sdev[-1L]
-  tied <- component_names(fit)[c(close, FALSE) | c(FALSE, close)]
-  if (length(tied) > 0L) {
-    sprintf("Tied components, which are one choice among many: %s.", enumerate(tied))
-  }
 }
 
 #' @export

@@ -1,5 +1,4 @@
-# Polychoric correlations, parallel analysis and the bootstrap of psych::bfi,
-# against their usual implementations.
+# Polychoric correlations, parallel analysis and the bootstrap, against the usual tools.
 
 source("bench/common.R")
 options(mc.cores = 2L)
@@ -40,7 +39,9 @@ print_table(list(
   ),
   compare(
     "Parallel analysis, 200 shuffles",
-    function() pca_retain(pca_fit(items, scale. = TRUE), "parallel", data = items)$k,
+    function() {
+      pca_retain(pca_fit(items, scale. = TRUE), "parallel", data = items)$k
+    },
     parallel_by_psych,
     `==`
   ),
@@ -48,6 +49,8 @@ print_table(list(
     "Bootstrap, 1000 draws",
     function() pca_bootstrap(pca_fit(items, scale. = TRUE), items),
     bootstrap_by_boot,
-    function(ours, peer) abs(ours$eigenvalues$std.error[1L] / sd(peer$t[, 1L]) - 1) < 0.15
+    function(ours, peer) {
+      abs(ours$eigenvalues$std.error[1L] / sd(peer$t[, 1L]) - 1) < 0.15
+    }
   )
 ))

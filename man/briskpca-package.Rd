@@ -13,8 +13,9 @@ Principal component analysis for survey and clinical data, with a threaded 'C++'
 \itemize{
 \item \code{briskpca.threads}: a whole number of threads. The default is every core
 that the process may use. Results are bit-identical for any number.
-\item \code{briskpca.kernel}: \code{"auto"} (the default), or one of \code{"avx512"}, \code{"avx2"}
-and \code{"baseline"} to force an instruction set that the processor has.
+\item \code{briskpca.kernel}: \code{"auto"} (the default), or one of \code{"avx512-paired"},
+\code{"avx512"}, \code{"avx2"} and \code{"baseline"} to force inner loops that the processor
+can run. They differ in speed and in rounding.
 }
 }
 
@@ -25,6 +26,9 @@ such as \code{briskpca_error_constant}. Warnings and messages follow the same
 pattern, with \code{briskpca_warning} and \code{briskpca_message}.
 }
 
+\seealso{
+\link{pca_limits} for the largest jobs that are accepted.
+}
 \author{
 \strong{Maintainer}: The briskpca authors \email{briskpca@example.org}
 

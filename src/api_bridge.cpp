@@ -152,7 +152,9 @@ Rcpp::NumericVector to_r(const Vector& values) {
 }
 
 Rcpp::NumericMatrix to_r_matrix(Operand values) {
-  Rcpp::NumericMatrix result(static_cast<int>(values.rows), static_cast<int>(values.cols));
+  Rcpp::NumericMatrix result(Rcpp::unwindProtect([&] {
+    return Rf_allocMatrix(REALSXP, static_cast<int>(values.rows), static_cast<int>(values.cols));
+  }));
   copy(values, Eigen::Map<Matrix>(result.begin(), values.rows, values.cols));
   return result;
 }
@@ -188,7 +190,19 @@ SEXP run_job(SEXP engine, const std::function<SEXP(Runtime&)>& job) {
     select_kernels(CHAR(Rf_asChar(field(engine, "kernel"))));
     const int threads = Rf_asInteger(field(engine, "threads"));
     Runtime runtime(threads > 0 ? threads : available_cores(), poll);
-    return job(runtime);
+    // Any allocation by R may fail and jump out of the job. The threads must still be joined, and
+    // no exception may cross R's own frames.
+    std::exception_ptr thrown;
+    SEXP result = Rcpp::unwindProtect([&]() -> SEXP {
+      try {
+        return job(runtime);
+      } catch (...) {
+        thrown = std::current_exception();
+        return R_NilValue;
+      }
+    });
+    if (thrown) std::rethrow_exception(thrown);
+    return result;
   } catch (const Failure& failure) {
     return as_failure(failure);
   } catch (const std::bad_alloc&) {

@@ -10,9 +10,6 @@
 namespace briskpca {
 namespace {
 
-// The sums fill up to five matrices of this order; at the limit that takes 1 GB.
-constexpr Index kMostColumns = 5000;
-
 // A pair's variance below this share of its mean square is rounding error.
 constexpr double kLeastVariance = 1e-12;
 
@@ -51,7 +48,6 @@ PairSums sum_pairs(Runtime& runtime, const Source& source, const Prepared& prepa
 PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
                                        const Prepared& prepared, const Preprocessing& options) {
   const Index p = source.cols();
-  if (p > kMostColumns) throw Failure("too_many_pairs");
   const Sample& sample = prepared.sample;
   const bool correlate = options.scale.estimated;
   if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the gaps.");

@@ -4,7 +4,6 @@
 
 #include "core/failure.h"
 #include "data/dense_source.h"
-#include "linalg/symmetric_eigen.h"
 #include "models/draws.h"
 #include "models/normal.h"
 
@@ -29,13 +28,16 @@ double random_chi(Generator& generator, double freedom) {
   }
 }
 
-Vector leading_shares(Runtime& runtime, Matrix s, Index count) {
-  const double total = s.trace();
-  const Vector values =
-      symmetric_eigen(runtime, std::move(s), [](const Vector&) { return Index{1}; }).values;
+// Fisher and Yates's method, on the `count` values at(0), at(1), ...
+template <class At>
+void shuffle(Generator& generator, Index count, const At& at) {
+  for (Index i = count; i > 1; --i) std::swap(at(i - 1), at(random_index(generator, i)));
+}
+
+Vector leading_shares(const Vector& values, Index count) {
   const Index known = std::min(count, values.size());
   Vector shares = Vector::Zero(count);
-  shares.head(known) = values.head(known).cwiseMax(0.0) / total;
+  shares.head(known) = values.head(known).cwiseMax(0.0) / values.sum();
   return shares;
 }
 
@@ -56,8 +58,8 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool cor
                   const Vector factors =
                       correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
                   l = factors.asDiagonal() * l;
-                  shares.row(d) =
-                      leading_shares(alone, MatrixOperator(operand(l)).gram(alone), shares.cols());
+                  shares.row(d) = leading_shares(
+                      gram_eigenvalues(alone, MatrixOperator(operand(l))), shares.cols());
                 });
 }
 
@@ -67,11 +69,12 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
   const Index n = sample.size();
   const Index p = estimator.source().cols();
   Matrix values = large_matrix(n, p);
+  // By column, the rows that have a value; empty if all do.
   std::vector<std::vector<Index>> present(p);
   for (Index j = 0; j < p; ++j) {
     const double* x = estimator.source().read(j, sample, {0, n}, values.col(j).data());
     values.col(j) = Eigen::Map<const Vector>(x, n);
-    present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
+    if (values.col(j).hasNaN()) present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
   }
   const Vector weights = estimator.member_weights();
   Recipe recipe = estimator.recipe();
@@ -79,18 +82,23 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
 
   for_each_draw(runtime, "Shuffling", shares.rows(), seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
-                  Matrix shuffled = values;
+                  Matrix shuffled = large_matrix(n, p);
                   for (Index j = 0; j < p; ++j) {
-                    const std::vector<Index>& rows = present[j];
+                    shuffled.col(j) = values.col(j);
                     double* x = shuffled.col(j).data();
-                    for (auto i = static_cast<Index>(rows.size()); i > 1; --i)
-                      std::swap(x[rows[i - 1]], x[rows[random_index(generator, i)]]);
+                    const std::vector<Index>& rows = present[j];
+                    if (rows.empty()) {
+                      shuffle(generator, n, [x](Index i) -> double& { return x[i]; });
+                    } else {
+                      shuffle(generator, static_cast<Index>(rows.size()),
+                              [&](Index i) -> double& { return x[rows[i]]; });
+                    }
                     alone.checkpoint();
                   }
                   try {
                     const DenseSource source(n, columns_of(operand(shuffled)));
                     shares.row(d) = leading_shares(
-                        alone, Estimator(alone, source, recipe)(alone).matrix, shares.cols());
+                        Estimator(alone, source, recipe)(alone).eigenvalues(alone), shares.cols());
                   } catch (const Failure&) {
                     shares.row(d).setConstant(kNaN);
                   }

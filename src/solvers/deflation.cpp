@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/failure.h"
 #include "linalg/orthonormalize.h"
 #include "solvers/lanczos.h"
 #include "solvers/power.h"
@@ -15,18 +16,24 @@ namespace {
 constexpr double kBlockTolerance = 1e-8;
 constexpr double kPowerTolerance = 1e-12;
 
-// How many components to look for next, when a cutoff or `tol` leaves the number open.
-Index next_batch(const Request& request, const Vector& found) {
-  const Index left = request.limit - found.size();
-  if (!request.open_ended()) return left;
-  if (found.size() == 0) return std::min(left, 2 * kLanczosBlock);
-  auto batch = static_cast<double>(found.size());
-  if (request.cutoff < 1 && request.tol < 0) {
-    // No later eigenvalue exceeds the last, so at least this many are needed.
-    const double needed = (request.cutoff * request.total - found.sum()) / found(found.size() - 1);
-    batch = std::max(std::min(batch, 3 * needed), 1.25 * needed) + 1;
+// How many components to look for next. A cutoff or `tol` leaves the number open.
+Index next_batch(const Request& request, const Vector& found, Index order) {
+  const auto left = static_cast<double>(request.limit - found.size());
+  double needed = left;
+  double batch = left;
+  if (request.open_ended()) {
+    needed = 1;
+    batch = static_cast<double>(found.size() > 0 ? found.size() : 2 * kLanczosBlock);
+    if (found.size() > 0 && request.cutoff < 1 && request.tol < 0) {
+      // No later eigenvalue exceeds the last, so at least this many are needed.
+      needed = (request.cutoff * request.total - found.sum()) / found(found.size() - 1);
+      batch = std::max(std::min(batch, 3 * needed), 1.25 * needed) + 1;
+    }
   }
-  return static_cast<Index>(std::clamp(batch, 1.0, static_cast<double>(left)));
+  const double room =
+      order > kLargestOrder ? static_cast<double>(kMostComponents - found.size()) : left;
+  if (std::min(needed, left) > room) throw Failure("too_large");
+  return static_cast<Index>(std::max(std::min({batch, left, room}), 1.0));
 }
 
 void append(Spectrum& spectrum, const Finding& finding, Index count) {
@@ -83,7 +90,8 @@ std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, Gram
   // Whether the search has gone below what a stored Gram matrix resolves.
   bool deep = false;
   while (!request.settled_count(found.values)) {
-    search.wanted = by_power ? 1 : next_batch(request, found.values);
+    const Index batch = next_batch(request, found.values, map.size);
+    search.wanted = by_power ? 1 : batch;
     const Finding finding = method(search);
     const Vector& values = finding.pairs.values;
     if (values.size() == 0) return std::nullopt;

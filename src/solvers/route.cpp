@@ -11,10 +11,6 @@
 namespace briskpca {
 namespace {
 
-// The largest order of a square matrix that is stored and decomposed. At this order that takes
-// about 13 GB.
-constexpr Index kLargestOrder = 20000;
-
 // Up to this order, power iteration runs on the covariance matrix, as in the textbook.
 constexpr Index kLargestPowerOrder = 1000;
 
@@ -36,10 +32,7 @@ std::optional<Spectrum> try_lanczos(Runtime& runtime, GramForms forms, const Req
 Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request& request) {
   const Index p = a.cols();
   if (p > kLargestOrder) {
-    if (solver == Solver::kSvd || solver == Solver::kEigen ||
-        (!request.open_ended() && 4 * request.limit > kLargestOrder)) {
-      throw Failure("too_large");
-    }
+    if (solver == Solver::kSvd || solver == Solver::kEigen) throw Failure("too_large");
     if (solver == Solver::kAuto) solver = Solver::kLanczos;
   }
   if (solver == Solver::kSvd) return solve_by_svd(runtime, a, request);

@@ -5,36 +5,17 @@
 #include <new>
 #include <utility>
 
+#include "checks.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
+#include "linalg/paired.h"
 #include "linalg/product.h"
 #include "models/imputation.h"
 #include "models/pairwise.h"
 #include "models/scores.h"
 
 namespace briskpca::test {
-
-int checks = 0;
-int failures = 0;
-
-void check(bool holds, const char* what) {
-  ++checks;
-  if (holds) return;
-  ++failures;
-  std::printf("FAILED on %s: %s\n", kernels().name, what);
-}
-
-bool close(const Matrix& a, const Matrix& b, double tolerance) {
-  return (a - b).norm() <= tolerance * b.norm();
-}
-
-Matrix random_matrix(Index rows, Index cols) {
-  Generator generator(rows * 1000 + cols);
-  Matrix m(rows, cols);
-  fill_random(generator, m);
-  return m;
-}
 
 void test_products(Runtime& runtime) {
   for (const Index m : {1, 7, 53}) {
@@ -52,6 +33,19 @@ void test_products(Runtime& runtime) {
       }
     }
   }
+}
+
+void test_paired(Runtime& runtime) {
+  const Matrix b = random_matrix(257, 259);
+  const Matrix a = random_matrix(1039, 257);
+  Matrix c(a.rows(), b.cols());
+  Vector squares(a.rows());
+  times_by_pairs(runtime, MatrixOperator(operand(a)), operand(b), c, squares.data());
+  check(close(c, product(runtime, a, b), 1e-14), "paired product");
+  check(close(squares, a.rowwise().squaredNorm(), 1e-14), "paired row lengths");
+  const Matrix x = random_matrix(389, 385);
+  check(close(MatrixOperator(operand(x)).gram(runtime), product(runtime, x.transpose(), x), 1e-14),
+        "paired Gram matrix");
 }
 
 void test_fit(Runtime& runtime, const Source& source, const Preprocessing& options, Solver solver,
@@ -159,6 +153,8 @@ int main() {  // NOLINT(bugprone-exception-escape)
   }
   select_kernels("auto");
   test::test_solvers(runtime, 1001, 131, 3);
+  test::test_paired(runtime);
+  test::test_models(runtime);
   test::test_cancellation();
   std::printf("%d checks, %d failures\n", test::checks, test::failures);
   return test::failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
