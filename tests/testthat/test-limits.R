@@ -36,6 +36,7 @@ test_that("every request past a limit is refused within a second, with its remed
     sizes <- alist(
       "rank." = pca_fit(square),
       "rank." = pca_power(square, rank. = 6000),
+      "cutoff" = pca_fit(Matrix::sparseMatrix(1:3e4, 1:3e4, x = 1), cutoff = 0.9),
       "auto" = pca_svd(square, rank. = 2),
       "retx" = pca_fit(long),
       "impute" = pca_fit(wide, missing = "pairwise"),
