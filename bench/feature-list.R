@@ -54,7 +54,7 @@ features <- list(
     recipes::prep(step_briskpca(recipe, recipes::all_predictors(), num_comp = 5L)),
     recipes::prep(recipes::step_pca(recipe, recipes::all_predictors()))
   ),
-  moments = alist(model(pca_moments), cov(x)),
+  moments = alist(pca_moments(data), cov(x)),
   merge = alist(pca_merge(moments, moments)),
   print = alist(show(fit), show(reference)),
   summary = alist(show(summary(fit)), show(summary(reference))),

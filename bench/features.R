@@ -33,7 +33,7 @@ measure <- function(call, env, memory = FALSE) {
 by_feature <- function(chosen, cases, cell) {
   lapply(names(chosen), function(name) {
     cells <- vapply(cases, function(env) cell(chosen[[name]], env), 0)
-    data.frame(feature = name, t(signif(cells, 2L)))
+    data.frame(feature = name, t(prettyNum(signif(cells, 2L), big.mark = ",", scientific = FALSE)))
   })
 }
 
