@@ -69,14 +69,15 @@ BRISKPCA_TARGET Extent extent(const double* x, Index n, double shift, const doub
   typename V::Type lows[2] = {V::splat(kInfinity), V::splat(kInfinity)};
   typename V::Type highs[2] = {-lows[0], -lows[0]};
   Index i = 0;
-  while (i + kChains * Set::kLanes <= n) {
+  for (; i + kChains * Set::kLanes <= n; i += kChains * Set::kLanes) {
     BRISKPCA_UNROLL
-    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
-      const typename V::Type v = V::load(x + i);
+    for (Index c = 0; c < kChains; ++c) {
+      const Index at = i + c * Set::kLanes;
+      const typename V::Type v = V::load(x + at);
       lows[c % 2] = v < lows[c % 2] ? v : lows[c % 2];
       highs[c % 2] = v > highs[c % 2] ? v : highs[c % 2];
       typename V::Type z = v - shift;
-      if (roots != nullptr) z *= V::load(roots + i) * V::load(roots + i);
+      if (roots != nullptr) z *= V::load(roots + at) * V::load(roots + at);
       sums[c] += z;
     }
   }
@@ -102,13 +103,14 @@ BRISKPCA_TARGET double sum_squares(const double* x, Index n, double shift, doubl
   using V = Vector<Set>;
   typename V::Type sums[kChains] = {};
   Index i = 0;
-  while (i + kChains * Set::kLanes <= n) {
+  for (; i + kChains * Set::kLanes <= n; i += kChains * Set::kLanes) {
     BRISKPCA_UNROLL
-    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
+    for (Index c = 0; c < kChains; ++c) {
+      const Index at = i + c * Set::kLanes;
       // x has just been read, so memory is free to fetch the run that follows it.
-      if (c * Set::kLanes % 8 == 0) __builtin_prefetch(x + n + i, 0, 2);
-      typename V::Type z = (V::load(x + i) - shift) * factor;
-      if (roots != nullptr) z *= V::load(roots + i);
+      if (c * Set::kLanes % 8 == 0) __builtin_prefetch(x + n + at, 0, 2);
+      typename V::Type z = (V::load(x + at) - shift) * factor;
+      if (roots != nullptr) z *= V::load(roots + at);
       sums[c] += z * z;
     }
   }
@@ -125,10 +127,11 @@ BRISKPCA_TARGET double dot(const double* x, const double* y, Index n) {
   using V = Vector<Set>;
   typename V::Type sums[kChains] = {};
   Index i = 0;
-  while (i + kChains * Set::kLanes <= n) {
+  for (; i + kChains * Set::kLanes <= n; i += kChains * Set::kLanes) {
     BRISKPCA_UNROLL
-    for (Index c = 0; c < kChains; ++c, i += Set::kLanes) {
-      sums[c] += V::load(x + i) * V::load(y + i);
+    for (Index c = 0; c < kChains; ++c) {
+      const Index at = i + c * Set::kLanes;
+      sums[c] += V::load(x + at) * V::load(y + at);
     }
   }
   for (; i + Set::kLanes <= n; i += Set::kLanes) sums[0] += V::load(x + i) * V::load(y + i);
@@ -174,9 +177,8 @@ BRISKPCA_TARGET void scatter(const double* values, const int* rows, Index n, Ind
     const double value = values[i];
     double* to = block + (rows[i] - first) * kSparseBlock;
     BRISKPCA_UNROLL
-    for (Index h = 0; h < kParts; ++h, to += Set::kLanes) {
-      V::store(to, V::load(to) + value * parts[h]);
-    }
+    for (Index h = 0; h < kParts; ++h)
+      land<V>(to + h * Set::kLanes, value * parts[h], Update::kAdd);
   }
 }
 
@@ -187,9 +189,10 @@ BRISKPCA_TARGET void gather(const double* values, const int* rows, Index n, Inde
   constexpr Index kParts = kSparseBlock / Set::kLanes;
   constexpr Index kSums = kChains / kParts;
   typename V::Type sums[kSums][kParts] = {};
-  for (Index i = 0; i < n;) {
+  for (Index start = 0; start < n; start += kSums) {
     BRISKPCA_UNROLL
-    for (Index c = 0; c < kSums; ++c, ++i) {
+    for (Index c = 0; c < kSums; ++c) {
+      const Index i = start + c;
       if (i >= n) break;
       const double* from = block + (rows[i] - first) * kSparseBlock;
       BRISKPCA_UNROLL

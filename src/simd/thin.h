@@ -10,14 +10,7 @@ template <class Set, int Lanes, int Height, int Width>
 BRISKPCA_TARGET void thin_tile(const ColumnGroup& x, const Operand& v, const Target& y, Index i,
                                Index c) {
   using V = Vector<Set, Lanes>;
-  typename V::Type sums[Width][Height];
-  double* out = y.data + i + c * y.col_step;
-  const Index step = y.col_step;
-  BRISKPCA_UNROLL
-  for (Index w = 0; w < Width; ++w) {
-    BRISKPCA_UNROLL
-    for (Index h = 0; h < Height; ++h) sums[w][h] = V::load(out + w * step + h * Lanes);
-  }
+  typename V::Type sums[Width][Height] = {};
   const double* factors = v.data + c;
   const double* const* ahead = c == 0 ? x.ahead : x.columns;
   for (Index j = 0; j < x.count; ++j, factors += v.row_step) {
@@ -33,10 +26,13 @@ BRISKPCA_TARGET void thin_tile(const ColumnGroup& x, const Operand& v, const Tar
       for (Index h = 0; h < Height; ++h) sums[w][h] += column[h] * factors[w];
     }
   }
+  double* out = y.data + i + c * y.col_step;
+  const Index step = y.col_step;
   BRISKPCA_UNROLL
   for (Index w = 0; w < Width; ++w) {
     BRISKPCA_UNROLL
-    for (Index h = 0; h < Height; ++h) V::store(out + w * step + h * Lanes, sums[w][h]);
+    for (Index h = 0; h < Height; ++h)
+      land<V>(out + w * step + h * Lanes, sums[w][h], Update::kAdd);
   }
 }
 

@@ -9,7 +9,8 @@
 #include "simd/kernels.h"
 
 #define BRISKPCA_INLINE BRISKPCA_TARGET __attribute__((always_inline)) inline
-// At -O2 a tile stays in registers only if its loops are unrolled by request.
+// At -O2 a tile stays in registers only if its loops are unrolled by request. GCC 12 may
+// ignore the request if the loop also steps an index from outside.
 #define BRISKPCA_UNROLL _Pragma("GCC unroll 8")
 
 namespace briskpca::simd {
@@ -38,9 +39,9 @@ struct Vector {
     return v;
   }
 
-  // sum + a * b, left in the register of `sum`. GCC would otherwise move the sums around.
+  // sum + a * b, left in the register of `sum`. Compilers otherwise move the sums around.
   BRISKPCA_INLINE static Type add_product(Type sum, Type a, Type b) {
-#if defined(__x86_64__) && !defined(__clang__)
+#ifdef __x86_64__
     __asm__ volatile("vfmadd231pd %1, %2, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;
 #else
