@@ -1,8 +1,8 @@
-# Rewrites the generated files: the object list in src/Makevars, the Rcpp glue,
-# NAMESPACE and man/. Run it from the package root.
+# Rewrites the generated files: src/units/, the lists in src/Makevars, the Rcpp
+# glue, NAMESPACE and man/. Run it from the package root.
 
-as_make_list <- function(name, files) {
-  paste0(name, " = \\\n", paste0("  ", files, collapse = " \\\n"))
+as_make_list <- function(start, files) {
+  paste0(start, " \\\n", paste0("  ", files, collapse = " \\\n"))
 }
 
 files_in_src <- function(pattern) {
@@ -11,16 +11,34 @@ files_in_src <- function(pattern) {
 
 Rcpp::compileAttributes()
 
+# Parsing Eigen and Rcpp anew for every file would double the time of an install, so each layer
+# is compiled in a few units. Larger ones would take over a gigabyte of memory.
+unlink("src/units", recursive = TRUE)
+sources <- files_in_src("[.]cpp$")
+alone <- grep("^(simd/|RcppExports)", sources, value = TRUE)
+grouped <- setdiff(sources, alone)
+layer <- sub("[_/].*", "", grouped)
+part <- stats::ave(seq_along(layer), layer, FUN = function(i) {
+  ceiling(seq_along(i) * ceiling(length(i) / 8) / length(i))
+})
+units <- split(grouped, sprintf("units/%s%d", layer, part))
+dir.create("src/units")
+for (unit in names(units)) {
+  includes <- sprintf('#include "%s"', units[[unit]])
+  writeLines(c("// Written by tools/generate.R.", includes), sprintf("src/%s.cpp", unit))
+}
+
 marker <- "# From here on, written by tools/generate.R."
 makevars <- readLines("src/Makevars")
 writeLines(
   c(
     makevars[seq_len(match(marker, makevars))],
-    as_make_list("OBJECTS", sub("cpp$", "o", files_in_src("[.]cpp$"))),
-    as_make_list("HEADERS", files_in_src("[.]h$")),
+    as_make_list("OBJECTS =", paste0(c(names(units), sub("[.]cpp$", "", alone)), ".o")),
+    as_make_list("HEADERS =", files_in_src("[.]h$")),
     "",
     "all: $(SHLIB)",
-    "$(OBJECTS): $(HEADERS)"
+    "$(OBJECTS): $(HEADERS)",
+    mapply(as_make_list, paste0(names(units), ".o:"), units)
   ),
   "src/Makevars"
 )

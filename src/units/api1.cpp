@@ -1,0 +1,9 @@
+// Written by tools/generate.R.
+#include "api_analyses.cpp"
+#include "api_bridge.cpp"
+#include "api_columns.cpp"
+#include "api_covariance.cpp"
+#include "api_equations.cpp"
+#include "api_fit.cpp"
+#include "api_formula.cpp"
+#include "api_kernel.cpp"

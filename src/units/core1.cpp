@@ -1,0 +1,3 @@
+// Written by tools/generate.R.
+#include "core/buffer.cpp"
+#include "core/runtime.cpp"

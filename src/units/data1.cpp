@@ -1,0 +1,6 @@
+// Written by tools/generate.R.
+#include "data/dense_source.cpp"
+#include "data/filled_source.cpp"
+#include "data/moments.cpp"
+#include "data/observed.cpp"
+#include "data/preparation.cpp"

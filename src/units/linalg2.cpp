@@ -1,0 +1,7 @@
+// Written by tools/generate.R.
+#include "linalg/paired.cpp"
+#include "linalg/panel_product.cpp"
+#include "linalg/product.cpp"
+#include "linalg/qr.cpp"
+#include "linalg/symmetric_eigen.cpp"
+#include "linalg/tridiagonal.cpp"
