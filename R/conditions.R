@@ -53,7 +53,7 @@ enumerate <- function(items, most = 8L, last = "and") {
   if (length(items) < 2L) {
     return(as.character(items))
   }
-  paste(toString(items[-length(items)]), last, items[length(items)])
+  paste(paste(items[-length(items)], collapse = ", "), last, items[length(items)])
 }
 
 # "Column `a`" or "Columns `a` and `b`".
@@ -62,8 +62,12 @@ columns_phrase <- function(labels, noun = "Column") {
 }
 
 format_count <- function(n) {
-  # Asking for the mark makes format() several times slower.
-  format(n, big.mark = if (any(n >= 1000, na.rm = TRUE)) "," else "", scientific = FALSE, trim = TRUE)
+  # format() takes as long as a small fit, so whole numbers go round it.
+  if (anyNA(n) || any(n != trunc(n))) {
+    return(format(n, big.mark = ",", scientific = FALSE, trim = TRUE))
+  }
+  text <- sprintf("%.0f", n)
+  if (any(n >= 1000)) gsub("(\\d)(?=(\\d{3})+$)", "\\1,", text, perl = TRUE) else text
 }
 
 format_percent <- function(share) sprintf("%.1f%%", 100 * share)

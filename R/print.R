@@ -33,8 +33,13 @@ print_components <- function(fit, digits, kind) {
   }
 }
 
-# Each number to its own significant digits, where format() would share them.
-format_each <- function(x, digits) vapply(x, format, "", digits = digits)
+# Each number to its own significant digits, where format() would share them. This is
+# several times quicker than a call of format() for each.
+format_each <- function(x, digits) {
+  layout <- vapply(x, format.info, c(width = 0L, decimals = 0L, exponent = 0L), digits)
+  text <- sprintf(ifelse(layout["exponent", ] > 0L, "%.*e", "%.*f"), layout["decimals", ], x)
+  stats::setNames(sub(".", getOption("OutDec"), text, fixed = TRUE), names(x))
+}
 
 count_of <- function(n, noun) paste0(format_count(n), " ", noun, ifelse(n == 1, "", "s"))
 
