@@ -61,12 +61,11 @@ SEXP as_failure(const Failure& failure) {
 
 // Asking for the memory of a compact or lazy vector makes R allocate, and so may raise an error.
 const void* data_of(SEXP x) {
-  if (ALTREP(x) != 0) {
-    Rcpp::unwindProtect([&] {
-      DATAPTR_RO(x);
-      return R_NilValue;
-    });
-  }
+  if (const void* data = DATAPTR_OR_NULL(x)) return data;
+  Rcpp::unwindProtect([&] {
+    DATAPTR_RO(x);
+    return R_NilValue;
+  });
   return DATAPTR_RO(x);
 }
 
