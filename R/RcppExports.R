@@ -61,6 +61,10 @@ cpp_equations <- function(coefficients, precision, variables, engine) {
     .Call(`_briskpca_cpp_equations`, coefficients, precision, variables, engine)
 }
 
+cpp_interleave <- function(numbers, pieces, engine) {
+    .Call(`_briskpca_cpp_interleave`, numbers, pieces, engine)
+}
+
 cpp_fit <- function(table, options, engine) {
     .Call(`_briskpca_cpp_fit`, table, options, engine)
 }
@@ -159,6 +163,14 @@ cpp_orthogonal_distances <- function(table, transform, loadings, engine) {
 
 cpp_orthogonal_limit <- function(distances, quantile) {
     .Call(`_briskpca_cpp_orthogonal_limit`, distances, quantile)
+}
+
+cpp_row_cos2 <- function(scores, distances, engine) {
+    .Call(`_briskpca_cpp_row_cos2`, scores, distances, engine)
+}
+
+cpp_row_contributions <- function(scores, factors, weights, engine) {
+    .Call(`_briskpca_cpp_row_contributions`, scores, factors, weights, engine)
 }
 
 cpp_sparse_fit <- function(vectors, values, request, engine) {

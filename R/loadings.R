@@ -44,9 +44,8 @@ pca_contributions <- function(fit, of = "variables") {
   if (check_choice(of, "of", c("variables", "rows")) == "variables") {
     return(fit$rotation^2)
   }
-  squares <- scale_columns(fit_scores(fit), whitening_factors(fit))^2 * (fit$rows$weights %||% 1)
-  totals <- colSums(squares, na.rm = TRUE)
-  scale_columns(squares, ifelse(totals > 0, 1 / totals, NA))
+  scores <- fit_scores(fit)
+  run_core(cpp_row_contributions, scores, whitening_factors(fit), as.double(fit$rows$weights))
 }
 
 #' @rdname pca_contributions
@@ -56,7 +55,6 @@ pca_cos2 <- function(fit, of = "variables") {
   if (check_choice(of, "of", c("variables", "rows")) == "variables") {
     return(pca_loadings(fit, "correlation")^2)
   }
-  fit_scores(fit)^2 / squared_distances(fit)
+  scores <- fit_scores(fit)
+  run_core(cpp_row_cos2, scores, as.double(fit$rows$distances))
 }
-
-squared_distances <- function(fit) fit$rows$distances %||% rowSums(fit_scores(fit)^2)

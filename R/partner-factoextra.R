@@ -35,7 +35,8 @@ factoextra_rows <- function(fit) {
     contrib = 100 * pca_contributions(fit, "rows")
   )
   names <- make.unique(as.character(rownames(fit$x) %||% seq_len(nrow(fit$x))))
-  c(lapply(tables, name_dimensions, names), list(dist = sqrt(squared_distances(fit))))
+  distances <- sqrt(fit$rows$distances %||% rowSums(fit$x^2))
+  c(lapply(tables, name_dimensions, names), list(dist = distances))
 }
 
 name_dimensions <- function(table, rows) {

@@ -37,10 +37,14 @@ score_sql <- function(equations, con) {
     MoreArgs = list(con = con, dialect = sql_dialect(con))
   ))
   centered <- sprintf("(%s - %s)", values, sql_number(equations$center))
-  apply(equations$slopes, 2L, function(slopes) {
-    terms <- as.list(paste(centered, "*", sql_number(slopes)))
-    balanced_sum(terms, function(a, b) sprintf("(%s + %s)", a, b))
-  })
+  # Every component has the same text around its slopes.
+  slots <- as.list(rep.int("?", length(centered)))
+  shape <- balanced_sum(slots, function(a, b) sprintf("(%s + %s)", a, b))
+  # strsplit() drops an empty last piece.
+  joints <- strsplit(paste0(shape, "?"), "?", fixed = TRUE)[[1L]]
+  pieces <- paste0(joints, c(paste(centered, "* "), ""))
+  sums <- run_core(cpp_interleave, equations$slopes, enc2utf8(pieces))
+  stats::setNames(sums, colnames(equations$slopes))
 }
 
 # The exponent makes DuckDB and Spark read a double, not a decimal.

@@ -42,7 +42,7 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
     eigenvalues = "eigenvalues", d = "eigenvalues", pcs = "eigenvalues"
   )
   switch(kinds[[check_choice(matrix, "matrix", names(kinds))]],
-    scores = long_table(fit_scores(fit), "row", rownames(fit$x) %||% seq_len(nrow(fit$x))),
+    scores = long_table(fit_scores(fit), "row", rownames(fit$x)),
     loadings = long_table(model_loadings(fit), "column", variable_names(fit)),
     eigenvalues = list2DF(list(
       PC = seq_len(kept_count(fit)), std.dev = unname(kept_sdev(fit) %||% sqrt(fit$eigenvalues)),
@@ -51,14 +51,12 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
   )
 }
 
+# Without `keys`, the rows are numbered.
 long_table <- function(values, key, keys) {
   force(values)
-  columns <- list(
-    rep.int(keys, rep.int(ncol(values), nrow(values))),
-    PC = rep.int(seq_len(ncol(values)), nrow(values)), value = run_core(cpp_by_rows, values)
-  )
-  names(columns)[1L] <- key
-  list2DF(columns)
+  cells <- run_core(cpp_by_rows, values)
+  if (!is.null(keys)) cells$row <- keys[cells$row]
+  list2DF(stats::setNames(cells, c(key, "PC", "value")))
 }
 
 #' @rdname tidy.briskpca

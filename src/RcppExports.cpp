@@ -193,6 +193,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_interleave
+SEXP cpp_interleave(SEXP numbers, const std::vector<std::string>& pieces, SEXP engine);
+RcppExport SEXP _briskpca_cpp_interleave(SEXP numbersSEXP, SEXP piecesSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_interleave(numbers, pieces, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit
 SEXP cpp_fit(SEXP table, SEXP options, SEXP engine);
 RcppExport SEXP _briskpca_cpp_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
@@ -499,6 +511,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_row_cos2
+SEXP cpp_row_cos2(SEXP scores, SEXP distances, SEXP engine);
+RcppExport SEXP _briskpca_cpp_row_cos2(SEXP scoresSEXP, SEXP distancesSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type distances(distancesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_cos2(scores, distances, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_contributions
+SEXP cpp_row_contributions(SEXP scores, SEXP factors, SEXP weights, SEXP engine);
+RcppExport SEXP _briskpca_cpp_row_contributions(SEXP scoresSEXP, SEXP factorsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_contributions(scores, factors, weights, engine));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sparse_fit
 SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP engine);
 RcppExport SEXP _briskpca_cpp_sparse_fit(SEXP vectorsSEXP, SEXP valuesSEXP, SEXP requestSEXP, SEXP engineSEXP) {
@@ -555,6 +592,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 2},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
+    {"_briskpca_cpp_interleave", (DL_FUNC) &_briskpca_cpp_interleave, 3},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
     {"_briskpca_cpp_split_sum", (DL_FUNC) &_briskpca_cpp_split_sum, 2},
@@ -580,6 +618,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_limit", (DL_FUNC) &_briskpca_cpp_orthogonal_limit, 2},
+    {"_briskpca_cpp_row_cos2", (DL_FUNC) &_briskpca_cpp_row_cos2, 3},
+    {"_briskpca_cpp_row_contributions", (DL_FUNC) &_briskpca_cpp_row_contributions, 4},
     {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},
     {"_briskpca_cpp_correlations", (DL_FUNC) &_briskpca_cpp_correlations, 4},
     {"_briskpca_cpp_group_centers", (DL_FUNC) &_briskpca_cpp_group_centers, 4},

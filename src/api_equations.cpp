@@ -30,6 +30,21 @@ void append_number(std::string& text, double value, int digits) {
   text.append(buffer.data(), std::snprintf(buffer.data(), buffer.size(), "%.*g", digits, value));
 }
 
+// As sql_number() in R/sql.R.
+void append_exact_number(std::string& text, double value) {
+  std::array<char, 32> buffer{};
+  text.append(buffer.data(), std::snprintf(buffer.data(), buffer.size(), "%.16e", value));
+}
+
+SEXP to_r_utf8(const std::vector<std::string>& texts) {
+  const Rcpp::CharacterVector result(texts.size());
+  return Rcpp::unwindProtect([&]() -> SEXP {
+    for (Index j = 0; j < result.size(); ++j)
+      SET_STRING_ELT(result, j, Rf_mkCharCE(texts[j].c_str(), CE_UTF8));
+    return result;
+  });
+}
+
 }  // namespace
 }  // namespace briskpca
 
@@ -61,11 +76,24 @@ SEXP cpp_equations(SEXP coefficients, SEXP precision, const std::vector<std::str
         text += variables.at(i - 1);
       }
     });
-    const Rcpp::CharacterVector result(terms.cols);
-    return Rcpp::unwindProtect([&]() -> SEXP {
-      for (Index j = 0; j < terms.cols; ++j)
-        SET_STRING_ELT(result, j, Rf_mkCharCE(equations[j].c_str(), CE_UTF8));
-      return result;
+    return to_r_utf8(equations);
+  });
+}
+
+// For each column of `numbers`, the `pieces` of UTF-8 text with one number between each two.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_interleave(SEXP numbers, const std::vector<std::string>& pieces, SEXP engine) {
+  using namespace briskpca;
+  return run_job(engine, [&](Runtime& runtime) -> SEXP {
+    const Operand x = as_operand(numbers);
+    if (static_cast<Index>(pieces.size()) != x.rows + 1) throw Failure("damaged_fit");
+    std::vector<std::string> texts(x.cols, pieces.front());
+    runtime.for_each(x.cols, volume(x.rows, x.cols, 1024), [&](Index j) {
+      for (Index i = 0; i < x.rows; ++i) {
+        append_exact_number(texts[j], x.data[i + j * x.col_step]);
+        texts[j] += pieces[i + 1];
+      }
     });
+    return to_r_utf8(texts);
   });
 }

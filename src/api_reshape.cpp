@@ -1,4 +1,5 @@
 // Copies of large vectors and matrices. R's own are bound by page faults on one thread.
+#include <numeric>
 #include <vector>
 
 #include "api_result.h"
@@ -12,6 +13,7 @@ SEXP allocate_cells(SEXPTYPE type, Index size) {
   // Only a large request is likely to fail, and protection costs more than a small one.
   SEXP result = size < kChunk ? allocate() : Rcpp::unwindProtect(allocate);
   if (type == REALSXP) prefer_huge_pages(REAL(result), size);
+  if (type == INTSXP) prefer_huge_pages(reinterpret_cast<double*>(INTEGER(result)), size / 2);
   return result;
 }
 
@@ -112,20 +114,30 @@ SEXP cpp_scale_columns(SEXP matrix, const Rcpp::NumericVector& factors, SEXP eng
   });
 }
 
-// The entries of a double matrix, row after row.
+// The `row`, `column` and `value` of each entry of a double matrix, row after row.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_by_rows(SEXP matrix, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     const Operand x = as_operand(matrix);
-    Rcpp::RObject result;
-    Map turned = allocate_matrix(runtime, result, x.cols, x.rows);
+    const Rcpp::RObject rows = allocate_cells(INTSXP, x.rows * x.cols);
+    const Rcpp::RObject columns = allocate_cells(INTSXP, x.rows * x.cols);
+    Rcpp::RObject values;
+    Map turned = allocate_matrix(runtime, values, x.cols, x.rows);
+    int* row = INTEGER(rows);
+    int* column = INTEGER(columns);
     const Blocks blocks(x.rows, kChunk, 8);
     runtime.for_each(blocks.count(), volume(x.rows, x.cols, 8), [&](Index b) {
       copy(x.block(blocks[b], {0, x.cols}).transposed(),
            turned.middleCols(blocks[b].begin, blocks[b].size));
+      for (Index i = blocks[b].begin; i < blocks[b].end(); ++i) {
+        std::fill_n(row + i * x.cols, x.cols, static_cast<int>(i + 1));
+        std::iota(column + i * x.cols, column + (i + 1) * x.cols, 1);
+      }
     });
-    Rf_setAttrib(result, R_DimSymbol, R_NilValue);
-    return result;
+    Rf_setAttrib(values, R_DimSymbol, R_NilValue);
+    using Rcpp::Named;
+    return Rcpp::List::create(Named("row") = rows, Named("column") = columns,
+                              Named("value") = values);
   });
 }

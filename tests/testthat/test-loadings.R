@@ -16,3 +16,14 @@ test_that("contributions and squared cosines match FactoMineR, truncated and wei
   expect_within(pca_cos2(fit), reference$var$cos2[, 1:2], 1e-10)
   expect_within(pca_cos2(fit, "rows"), reference$ind$cos2[, 1:2], 1e-10)
 })
+
+test_that("the shares of rows keep names and gaps, across blocks of rows", {
+  x <- random_matrix(5000, 3L)
+  rownames(x) <- paste0("r", 1:5000)
+  x[c(2L, 4500L), 1L] <- NA
+  fit <- quietly(pca_fit(x))
+  squares <- fit$x^2
+  expect_equal(pca_cos2(fit, "rows"), squares / rowSums(squares))
+  expect_equal(pca_contributions(fit, "rows"), t(t(squares) / colSums(squares, na.rm = TRUE)))
+  expect_true(all(is.na(pca_contributions(pca_fit(cbind(cars, k = 1)), "rows")[, 3L])))
+})

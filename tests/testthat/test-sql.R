@@ -10,6 +10,16 @@ test_that("there is one expression per component, with exact coefficients", {
   expect_identical(numbers, as.vector(rbind(fit$center, coef(fit)[-1L, 2L])))
 })
 
+test_that("any number of terms adds up to the score", {
+  for (p in c(1L, 2L, 7L)) {
+    x <- stats::setNames(mtcars[seq_len(p)], paste0("?%", seq_len(p)))
+    fit <- pca_fit(x)
+    sql <- as.character(pca_sql(fit, DBI::ANSI()))[[p]]
+    code <- gsub("CAST\\(\"([^\"]+)\" AS DOUBLE PRECISION\\)", "`\\1`", sql)
+    expect_equal(eval(str2lang(code), x), unname(fit$x[, p]))
+  }
+})
+
 test_that("a name stays a name", {
   x <- stats::setNames(cars, c("a\" FROM t; --", "b"))
   expect_match(as.character(pca_sql(pca_fit(x), DBI::ANSI())), "\"a\"\" FROM t; --\"", fixed = TRUE)
