@@ -48,8 +48,10 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
 pca_plot_contributions <- function(fit, components = NULL, top = 30) {
   fit <- open_fit(fit)
   data <- variable_data(fit, pca_contributions(fit), check_components(components, fit, 4L), top)
+  # For a layer without the facets' column, ggplot2 raises and catches a slow error.
+  even <- data.frame(title = unique(data$title), share = 1 / nrow(fit$loadings))
   variable_bars(data, "Share of the component", percent_labels) +
-    ggplot2::geom_vline(xintercept = 1 / nrow(fit$loadings), linetype = "dashed") +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$share), even, linetype = "dashed") +
     variables_caption(fit, data)
 }
 
@@ -59,12 +61,16 @@ pca_plot_circle <- function(fit, components = 1:2, top = 30) {
   fit <- open_fit(fit)
   components <- check_components(components, fit, 2L, count = 2L)
   arrows <- arrow_data(fit, pca_loadings(fit, "correlation"), components, top)
+  # Long labels take more steps to move apart.
+  steps <- 200L * max(nchar(arrows$label, "width"), 5L)
   angle <- seq(0, 2 * pi, length.out = 201L)
   titles <- axis_titles(fit, components)
   ggplot2::ggplot(arrows, ggplot2::aes(.data$x, .data$y)) +
     origin_lines() +
     ggplot2::geom_path(data = data.frame(x = cos(angle), y = sin(angle)), colour = plot_grey) +
-    arrow_layers(arrows, plot_colors[["blue"]]) +
+    arrow_layer(arrows, plot_colors[["blue"]]) +
+    # Dark text needs no halo, which is drawn as 16 copies of each label.
+    arrow_labels(arrows, colour = "grey15", segment.colour = "grey50", max.iter = steps) +
     ggplot2::coord_equal(xlim = c(-1.15, 1.15), ylim = c(-1.15, 1.15)) +
     ggplot2::labs(
       x = titles[1L], y = titles[2L],
@@ -113,7 +119,7 @@ variables_caption <- function(fit, data) {
 variable_bars <- function(data, title, labels = ggplot2::waiver()) {
   colors <- c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]])
   ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$label)) +
-    ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), width = 0.7) +
+    ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), position = "identity", width = 0.7) +
     ggplot2::facet_wrap(ggplot2::vars(.data$title), ncol = min(nlevels(data$title), 5L)) +
     ggplot2::scale_fill_manual(values = colors, guide = "none") +
     ggplot2::scale_x_continuous(
@@ -186,21 +192,16 @@ arrow_data <- function(fit, values, components, top) {
   data[!is.na(data$x), ]
 }
 
-arrow_layers <- function(arrows, color) {
-  list(
-    ggplot2::geom_segment(
-      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y),
-      arrows,
-      colour = color,
-      linewidth = 0.4,
-      arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
-    ),
-    repelled_labels(
-      arrows,
-      colour = color,
-      bg.color = "white",
-      nudge_x = 0.1 * arrows$x,
-      nudge_y = 0.1 * arrows$y
-    )
+arrow_layer <- function(arrows, color) {
+  ggplot2::geom_segment(
+    ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y),
+    arrows,
+    colour = color,
+    linewidth = 0.4,
+    arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
   )
+}
+
+arrow_labels <- function(arrows, ...) {
+  repelled_labels(arrows, nudge_x = 0.1 * arrows$x, nudge_y = 0.1 * arrows$y, ...)
 }

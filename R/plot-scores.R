@@ -58,7 +58,8 @@ pca_plot_biplot <- function(
   arrows[c("x", "y")] <- arrows[c("x", "y")] * stretch
   color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]
   plot +
-    arrow_layers(arrows, color) +
+    arrow_layer(arrows, color) +
+    arrow_labels(arrows, colour = color, bg.color = "white") +
     ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows"))
 }
 

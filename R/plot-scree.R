@@ -2,8 +2,8 @@
 #'
 #' `pca_plot_scree()` shows each component's contribution as a bar, the
 #' cumulative contribution as a line, and the cutoff. The components that the
-#' cumulative rule keeps are marked. `pca_plot_error()` shows the root mean
-#' square error per cell when the data are rebuilt from the first `k`
+#' cumulative rule keeps are marked in blue. `pca_plot_error()` shows the root
+#' mean square error per cell when the data are rebuilt from the first `k`
 #' components, in the units analysed.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_plot_scree()` also
@@ -21,7 +21,10 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
   cutoff <- fit_cutoff(fit, cutoff)
   data <- scree_data(fit, cutoff, check_count(top, "top"))
   ggplot2::ggplot(data, ggplot2::aes(.data$component)) +
-    ggplot2::geom_col(ggplot2::aes(y = .data$contribution, fill = .data$status), width = 0.7) +
+    ggplot2::geom_col(
+      ggplot2::aes(y = .data$contribution, fill = .data$status),
+      position = "identity", width = 0.7
+    ) +
     ggplot2::geom_hline(
       yintercept = cutoff,
       linetype = "dashed",
@@ -34,7 +37,8 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
     ) +
     ggplot2::scale_fill_manual(
       NULL,
-      values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey)
+      values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey),
+      guide = "none"
     ) +
     ggplot2::scale_x_continuous("Component", breaks = whole_breaks) +
     ggplot2::scale_y_continuous(

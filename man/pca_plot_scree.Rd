@@ -24,8 +24,8 @@ A ggplot.
 \description{
 \code{pca_plot_scree()} shows each component's contribution as a bar, the
 cumulative contribution as a line, and the cutoff. The components that the
-cumulative rule keeps are marked. \code{pca_plot_error()} shows the root mean
-square error per cell when the data are rebuilt from the first \code{k}
+cumulative rule keeps are marked in blue. \code{pca_plot_error()} shows the root
+mean square error per cell when the data are rebuilt from the first \code{k}
 components, in the units analysed.
 }
 \examples{

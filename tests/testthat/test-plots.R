@@ -66,6 +66,7 @@ test_that("the variable plots show loadings, correlations and contributions", {
     geom_data(pca_plot_contributions(fit, 2), "GeomCol")$xmax,
     unname(arrests$rotation[, 2L]^2)
   )
+  expect_equal(geom_data(pca_plot_contributions(fit, 1:2), "GeomVline")$xintercept, c(0.25, 0.25))
 
   arrows <- geom_data(pca_plot_circle(pca_fit(USArrests)), "GeomSegment")
   expect_equal(arrows$xend, as.vector(cor(USArrests, pca_fit(USArrests)$x[, 1L])))
