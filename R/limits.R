@@ -87,7 +87,8 @@ limit_text <- function(limit) format_count(limits[[limit]])
 check_limit <- function(size, limit, request, remedy) {
   if (size > limits[[limit]]) {
     size <- format_count(size)
-    abort_briskpca("too_large", c(paste0(request, "; the limit is {limit_text(limit)}."), i = remedy))
+    problem <- paste0(request, "; the limit is {limit_text(limit)}.")
+    abort_briskpca("too_large", c(problem, i = remedy))
   }
 }
 

@@ -25,7 +25,9 @@ pca_plot_outlier_map <- function(fit, labels = 5) {
 # Two distances, the columns of `data` that `axes` names, against their `bounds`. Rows also have
 # `outlier`, `group` and `label`. The `count` worst are labelled, as the argument `name` asked.
 distance_map <- function(data, axes, bounds, scale, count, name) {
-  data$excess <- pmax(data[[axes[1L]]] / bounds[[1L]], data[[axes[2L]]] / bounds[[2L]], na.rm = TRUE)
+  data$excess <- pmax(
+    data[[axes[1L]]] / bounds[[1L]], data[[axes[2L]]] / bounds[[2L]], na.rm = TRUE
+  )
   if (anyNA(data$outlier)) {
     data <- data[!is.na(data$outlier), ]
   }

@@ -74,7 +74,8 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   table <- variant_table(x, supplementary)
   options <- fit_options(
     table, TRUE, scale.,
-    rank = check_count(rank. %||% 10L, "rank.", limits$robust_rank), cutoff = if (is.null(rank.)) 0.8,
+    rank = check_count(rank. %||% 10L, "rank.", limits$robust_rank),
+    cutoff = if (is.null(rank.)) 0.8,
     missing = check_choice(missing, "missing", c("omit", "fail"))
   )
   check_dense_size(
