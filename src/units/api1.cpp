@@ -4,6 +4,3 @@
 #include "api_columns.cpp"
 #include "api_covariance.cpp"
 #include "api_equations.cpp"
-#include "api_fit.cpp"
-#include "api_formula.cpp"
-#include "api_kernel.cpp"

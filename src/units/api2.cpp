@@ -1,9 +1,7 @@
 // Written by tools/generate.R.
+#include "api_fit.cpp"
+#include "api_formula.cpp"
+#include "api_kernel.cpp"
 #include "api_moments.cpp"
 #include "api_predict.cpp"
 #include "api_probabilistic.cpp"
-#include "api_reshape.cpp"
-#include "api_result.cpp"
-#include "api_robust.cpp"
-#include "api_sparse.cpp"
-#include "api_supplementary.cpp"
