@@ -75,7 +75,7 @@ workloads <- list(
     rbind(
       versus_sklearn("Kernel, 3000 x 20, RBF, k = 10", x, "rbf"),
       versus_sklearn("Kernel, 3000 x 20, sigmoid, k = 10", scale(x), "sigmoid"),
-      versus_sklearn("Kernel, 3000 x 3000, precomputed", exp(-as.matrix(dist(x)) / 9), "precomputed")
+      versus_sklearn("Kernel, 3000 x 3000, given", exp(-as.matrix(dist(x)) / 9), "precomputed")
     )
   },
   robust = function() {

@@ -86,7 +86,8 @@ BRISKPCA_TARGET void paired_tile(const double* a, const double* b, Index step, I
       BRISKPCA_UNROLL
       for (Index k = 0; k < kRound; ++k) {
         BRISKPCA_UNROLL
-        for (Index h = 0; h < kHeight; ++h, a += Set::kLanes) x[k][h] = V::held(V::load(a));
+        for (Index h = 0; h < kHeight; ++h)
+          x[k][h] = V::held(V::load(a + k * kSliverRows + h * Set::kLanes));
       }
       BRISKPCA_UNROLL
       for (Index w = 0; w < kStripRows; ++w) {
@@ -102,6 +103,7 @@ BRISKPCA_TARGET void paired_tile(const double* a, const double* b, Index step, I
         for (Index h = 0; h < kHeight; ++h)
           sums[other][h] = V::add_product(sums[other][h], x[2][h], b2);
       }
+      a += kRound * kSliverRows;
       b += kRound * step;
     }
   }

@@ -102,7 +102,10 @@ test_that("strata are resampled as the survey package does it", {
   # With strata far apart, drawing across them would multiply the error.
   many <- transform(schools[sample(200, 900, TRUE), ], ell = ell + 200 * as.integer(stype))
   peer <- survey::as.svrepdesign(stratified(many), "subbootstrap", replicates = 400)
-  expect_equal(intervals(stratified(many), 800)$std.error, intervals(peer)$std.error, tolerance = 0.1)
+  expect_equal(
+    intervals(stratified(many), 800)$std.error, intervals(peer)$std.error,
+    tolerance = 0.1
+  )
 })
 
 test_that("a sparse matrix gives the draws of its dense form", {
@@ -161,7 +164,8 @@ test_that("absurd sizes are refused", {
 test_that("wide data give the draws of the same fits made one by one", {
   x <- correlated_data(12, 40)
   skip_if_not_installed("survey")
-  design <- survey::as.svrepdesign(survey::svydesign(~1, weights = rep(1, 12), data = data.frame(x)))
+  design <- survey::svydesign(~1, weights = rep(1, 12), data = data.frame(x))
+  design <- survey::as.svrepdesign(design)
   fit <- pca_fit(~., design, scale. = TRUE)
   values <- sapply(1:12, function(i) prcomp(x[-i, ], scale. = TRUE)$sdev[1:10]^2)
   expected <- sqrt(11 / 12 * rowSums((values - rowMeans(values))^2))
