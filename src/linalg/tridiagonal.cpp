@@ -15,6 +15,34 @@ constexpr Index kReductionBlock = 16;
 constexpr Index kBackTransformBlock = 48;
 constexpr Index kMostSlices = 8;
 
+// What is left of a column is rounding error once it is this share of the column's first length.
+constexpr double kSpentShare = 16 * kEpsilon;
+
+Vector squared_column_lengths(const Matrix& lower) {
+  const Index n = lower.rows();
+  Vector squares = Vector::Zero(n);
+  for (Index j = 0; j < n; ++j) {
+    const double* column = lower.col(j).data() + j;
+    squares(j) += kernels().dot(column, column, n - j);
+    kernels().add_squares(column + 1, n - j - 1, squares.data() + j + 1);
+  }
+  return squares;
+}
+
+// Whether only rounding error is left from column `first` on, as happens soon after the rank of a
+// singular matrix. Each column has its own scale, so that those in small units are not lost.
+bool is_spent(const Matrix& lower, Index first, const Vector& first_squares) {
+  const Index n = lower.rows();
+  for (Index j = first; j < n; ++j) {
+    const auto column = lower.col(j).tail(n - j);
+    const double squares = kernels().dot(column.data(), column.data(), n - j);
+    // A column whose squares underflow is spent only if it is zero.
+    if (!(squares < kSpentShare * kSpentShare * first_squares(j)) && !column.isZero(0))
+      return false;
+  }
+  return true;
+}
+
 // y = S x, from the lower triangle, in slices of equal area.
 void symmetric_times(Runtime& runtime, Operand lower, const double* x, double* y, View partial) {
   const Index n = lower.rows;
@@ -48,7 +76,8 @@ void subtract_lower(Runtime& runtime, Operand a, Operand b, View s) {
 
 Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
   const Index n = s.rows();
-  Tridiagonal form{Vector(n), Vector(n - 1), {}, Vector(n - 1)};
+  Tridiagonal form{Vector::Zero(n), Vector::Zero(n - 1), {}, Vector(n - 1)};
+  const Vector first_squares = squared_column_lengths(s);
   Buffer buffers[3];
   // The updates that S is still owed are V W' + W V' = left right', with the columns interleaved:
   // left = (v_1, w_1, v_2, ...) and right = (w_1, v_1, w_2, ...).
@@ -58,6 +87,11 @@ Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
   Matrix overlap(2 * kReductionBlock, 1);
 
   for (const Range block : Blocks(n - 1, kReductionBlock)) {
+    if (is_spent(s, block.begin, first_squares)) {
+      form.taus.conservativeResize(block.begin);
+      s(n - 1, n - 1) = 0;
+      break;
+    }
     for (Index j = block.begin; j < block.end(); ++j) {
       const Index owed = 2 * (j - block.begin);
       const Index m = n - j - 1;
@@ -94,7 +128,7 @@ Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
 
 void back_transform(Runtime& runtime, const Tridiagonal& form, View z) {
   const Index n = z.rows();
-  const Blocks blocks(n - 1, kBackTransformBlock, 24);
+  const Blocks blocks(form.taus.size(), kBackTransformBlock, 24);
   const Blocks groups(z.cols(), 48, 24);
   Buffer v_buffer;
   Buffer vt_buffer;

@@ -10,7 +10,7 @@ struct Tridiagonal {
   Vector diagonal;
   Vector subdiagonal;
   Matrix reflections;  // Column j holds v_j from row j + 1 down.
-  Vector taus;
+  Vector taus;         // One for each reflection; a singular S may need few.
 };
 
 // Reads only the lower triangle of S.
