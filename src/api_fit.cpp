@@ -73,25 +73,12 @@ Prepared prepare_covariance(Matrix& covariance, Preprocessing options, double co
 
 SEXP fit_published(Runtime& runtime, Matrix covariance, double count, SEXP table, SEXP options) {
   Prepared prepared = prepare_covariance(covariance, as_preprocessing(options), count);
-  Truncation truncation = as_truncation(options);
   FitResult result(runtime, table);
-  const auto solve = [&] {
-    return decompose_covariance(runtime, covariance, prepared, truncation,
-                                result.loadings_allocator());
-  };
-  // Only the whole spectrum shows whether the matrix is definite, so there is no quicker route. If
-  // no eigenvalue had to be raised to zero, that one decomposition is the answer.
-  if (truncation.solver == Solver::kAuto) truncation.solver = Solver::kEigen;
-  if (truncation.solver == Solver::kEigen) {
-    const Components fit = solve();
-    if (fit.spectrum.pairs.values.minCoeff() > 0) return result.finish(prepared, fit);
-  }
-
-  const Vector negative =
-      remove_negative_part(runtime, covariance) * (prepared.unit * prepared.unit);
-  prepared.column_squares = covariance.diagonal();
-  truncation.rank = std::min(truncation.rank, covariance.cols() - negative.size());
-  return result.finish(prepared, solve(),
+  const PositivePart part =
+      decompose_positive_part(runtime, std::move(covariance), prepared, as_truncation(options),
+                              result.loadings_allocator());
+  const Vector negative = part.negative_eigenvalues * (prepared.unit * prepared.unit);
+  return result.finish(prepared, part.components,
                        Rcpp::List::create(Named("negative_eigenvalues") = to_r(negative)));
 }
 

@@ -13,11 +13,6 @@ namespace {
 // Wider than the error of any solver, so that all of them choose the same sign.
 constexpr double kSignTolerance = 1e-6;
 
-Request make_request(const Prepared& prepared, const Truncation& truncation, Index order) {
-  return {std::min(truncation.rank, order), prepared.column_squares.sum(), truncation.cutoff,
-          truncation.tol};
-}
-
 // Loadings V = A' U / sigma from the left vectors of wide data.
 void lift(Runtime& runtime, const Operator& a, const Spectrum& spectrum, Map loadings) {
   const auto values = spectrum.pairs.values.head(spectrum.kept()).array();
@@ -67,6 +62,11 @@ Components finish(Runtime& runtime, Spectrum spectrum, const Map& loadings,
 
 }  // namespace
 
+Request make_request(const Prepared& prepared, const Truncation& truncation, Index order) {
+  return {std::min(truncation.rank, order), prepared.column_squares.sum(), truncation.cutoff,
+          truncation.tol};
+}
+
 double orient(double* column, Index size) {
   const Extent extent = kernels().extent(column, size, 0, nullptr);
   const double largest = std::max(extent.high, -extent.low);
@@ -104,9 +104,15 @@ Components decompose(Runtime& runtime, const Source& source, const Prepared& pre
 
 Components decompose_covariance(Runtime& runtime, Matrix covariance, const Prepared& prepared,
                                 const Truncation& truncation, const Allocate& allocate) {
-  const Index p = covariance.rows();
-  Spectrum spectrum = solve(runtime, truncation.solver, std::move(covariance),
-                            make_request(prepared, truncation, p));
+  const Request request = make_request(prepared, truncation, covariance.rows());
+  return covariance_components(runtime,
+                               solve(runtime, truncation.solver, std::move(covariance), request),
+                               prepared, allocate);
+}
+
+Components covariance_components(Runtime& runtime, Spectrum spectrum, const Prepared& prepared,
+                                 const Allocate& allocate) {
+  const Index p = spectrum.pairs.vectors.rows();
   spectrum.pairs.values = spectrum.pairs.values.cwiseMax(0.0);
   Map loadings = allocate(p, spectrum.kept());
   loadings = spectrum.pairs.vectors;

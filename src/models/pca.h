@@ -35,6 +35,9 @@ struct Components {
   Index order;  // How many components there are in all.
 };
 
+// What to ask of a solver, for at most `order` components.
+Request make_request(const Prepared& prepared, const Truncation& truncation, Index order);
+
 // PCA of the prepared data.
 Components decompose(Runtime& runtime, const Source& source, const Prepared& prepared,
                      const Truncation& truncation, const Allocate& allocate);
@@ -42,6 +45,10 @@ Components decompose(Runtime& runtime, const Source& source, const Prepared& pre
 // PCA of a positive semidefinite matrix that stands for A'A of the prepared data.
 Components decompose_covariance(Runtime& runtime, Matrix covariance, const Prepared& prepared,
                                 const Truncation& truncation, const Allocate& allocate);
+
+// The same for a caller that has the spectrum of that matrix.
+Components covariance_components(Runtime& runtime, Spectrum spectrum, const Prepared& prepared,
+                                 const Allocate& allocate);
 
 // Applies the sign rule to one column, and returns the factor used: its sum is positive or, if
 // that is zero to rounding, its first entry of largest magnitude is.

@@ -59,7 +59,7 @@ Spectrum solve(Runtime& runtime, Solver solver, Matrix s, const Request& request
             try_lanczos(runtime, {&s, nullptr}, request, eigen_cost(s.rows(), request.limit))) {
       return std::move(*spectrum);
     }
-  } else if (solver != Solver::kEigen && solver != Solver::kSvd) {
+  } else if (is_iterative(solver)) {
     return *solve_by_deflation(runtime, solver, {&s, nullptr}, request);
   }
   return solve_symmetric(runtime, std::move(s), request);

@@ -21,6 +21,10 @@ enum class Solver : std::uint8_t { kAuto, kPower, kSvd, kEigen, kLanczos, kRando
 constexpr std::array<const char*, 6> kSolverNames = {"auto",  "power",   "svd",
                                                      "eigen", "lanczos", "randomized"};
 
+constexpr bool is_iterative(Solver solver) {
+  return solver == Solver::kPower || solver == Solver::kLanczos || solver == Solver::kRandomized;
+}
+
 // Rounding in A'A is about eps times its largest eigenvalue. An eigenvalue this many times smaller
 // (a singular value 500 times smaller) still gives an SD with a relative error below 1e-10.
 constexpr double kResolvedSpread = 2.5e5;

@@ -63,3 +63,37 @@ test_that("a bad entry is named by its row and column", {
   expect_refusal(pca_cov(replace(s, c(2L, 5L), NA)), "covariance", "missing")
   expect_refusal(pca_cov(replace(s, 6L, -1)), "covariance", "negative")
 })
+
+test_that("a singular matrix has the components of its rows, and no negative part", {
+  x <- correlated_data(23L, 150L)
+  reference <- oriented(prcomp(x, rank. = 22L))
+  expect_no_warning(fit <- pca_cov(cov(x)))
+  expect_sds(fit, reference$sdev[1:22])
+  expect_equal(fit$rotation[, 1:22], reference$rotation)
+  expect_equal(crossprod(fit$rotation), diag(150), ignore_attr = TRUE, tolerance = 1e-13)
+  expect_no_warning(pca_cov(cov(x), rank. = 3, solver = "lanczos"))
+})
+
+test_that("columns in small units are not taken for rounding error", {
+  x <- correlated_data(200L, 40L)
+  both <- kronecker(diag(c(1, 1e-40)), cov(x))
+  expect_equal(pca_cov(both)$sdev[41:80] * 1e20, prcomp(x)$sdev, tolerance = 1e-12)
+  sds <- rep(c(1, 1e-100), each = 20L)
+  expect_equal(pca_cov(diag(sds^2))$sdev / sds, rep(1, 40L))
+})
+
+test_that("loadings of an indefinite matrix are correlations under its positive part", {
+  r <- round(cor(correlated_data(12L, 30L)), 2)
+  pairs <- eigen(r, symmetric = TRUE)
+  roots <- sweep(pairs$vectors, 2L, sqrt(pmax(pairs$values, 0)), `*`)
+  expected <- roots[, 1:3] / sqrt(rowSums(roots^2))
+  for (solver in c("auto", "lanczos")) {
+    expect_warning(
+      fit <- pca_cov(r, rank. = 3, solver = solver),
+      class = "briskpca_warning_indefinite"
+    )
+    expect_equal(fit$details$negative_eigenvalues, rev(pairs$values[pairs$values < 0]))
+    loadings <- unname(pca_loadings(fit, "correlation"))
+    expect_equal(signs_as_in(loadings, expected), expected, tolerance = 1e-7)
+  }
+})
