@@ -160,3 +160,15 @@ test_that("options that contradict the correlation are refused", {
     "too_large"
   )
 })
+
+test_that("ranks are right however the values are spread", {
+  z <- correlated_data(5003L, 6L)
+  x <- cbind(
+    z[, 1], 1e9 + z[, 2] * 1e-5, sign(z[, 3]) * 10^(30 * sin(z[, 3])), round(z[, 4] * 3) * -1,
+    replace(z[, 5], 1:2, c(-1e100, 1e100)), pmax(z[, 6], 6)
+  )
+  expect_equal(
+    correlations_of(x, "spearman"), cor(x, method = "spearman"),
+    ignore_attr = TRUE, tolerance = 1e-13
+  )
+})
