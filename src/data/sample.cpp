@@ -4,13 +4,15 @@ namespace briskpca {
 
 Sample::Sample(Index source_rows, const double* weights, const std::vector<std::uint8_t>& dropped)
     : size_(0) {
+  // A count, not a flag: the rows that a resample keeps are too irregular for a branch.
   const auto kept = [&](Index i) {
-    return (weights == nullptr || weights[i] > 0) && (dropped.empty() || dropped[i] == 0);
+    const int weighs = weights == nullptr ? 1 : static_cast<int>(weights[i] > 0);
+    return dropped.empty() ? weighs : weighs * static_cast<int>(dropped[i] == 0);
   };
-  for (Index i = 0; i < source_rows; ++i) size_ += kept(i) ? 1 : 0;
+  for (Index i = 0; i < source_rows; ++i) size_ += kept(i);
   if (size_ < source_rows) {
     rows_.resize(size_ + 1);
-    for (Index i = 0, next = 0; i < source_rows; next += kept(i++) ? 1 : 0) {
+    for (Index i = 0, next = 0; i < source_rows; next += kept(i++)) {
       rows_[next] = static_cast<int>(i);
     }
     rows_.pop_back();

@@ -79,6 +79,14 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
   const Vector weights = estimator.member_weights();
   Recipe recipe = estimator.recipe();
   if (sample.weighted()) recipe.preprocessing.weights = weights.data();
+  // Shuffling complete columns of equal weights leaves their means and SDs as they are.
+  std::optional<Prepared> unchanged;
+  if (!sample.weighted() && recipe.gaps == GapRule::kOmit &&
+      recipe.correlation == Correlation::kPearson) {
+    unchanged = estimator(runtime).prepared;
+    unchanged->sample = Sample(n);
+    unchanged->audit.reset();
+  }
 
   for_each_draw(runtime, "Shuffling", shares.rows(), seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
@@ -97,8 +105,9 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
                   }
                   try {
                     const DenseSource source(n, columns_of(operand(shuffled)));
-                    shares.row(d) = leading_shares(
-                        Estimator(alone, source, recipe)(alone).eigenvalues(alone), shares.cols());
+                    const Estimate estimate = unchanged ? Estimate{*unchanged, &source}
+                                                        : Estimator(alone, source, recipe)(alone);
+                    shares.row(d) = leading_shares(estimate.eigenvalues(alone), shares.cols());
                   } catch (const Failure&) {
                     shares.row(d).setConstant(kNaN);
                   }
