@@ -29,18 +29,27 @@ ColumnSummary summarize_observed(const Source& source, Index column, const Sampl
   ColumnSummary summary;
   std::vector<double> values(std::min(kChunk, sample.size()));
   std::vector<double> roots(values.size());
+  std::vector<int> gaps(values.size());
   for (const Range chunk : Blocks(sample.size(), kChunk)) {
+    const Index n = chunk.size;
     const double* x = source.read(column, sample, chunk, values.data());
-    Index n = 0;
-    for (Index i = 0; i < chunk.size; ++i) {
-      roots[n] = sample.weighted() ? *sample.roots(chunk.begin + i) : 1;
-      values[n] = x[i];
-      n += std::isnan(values[n]) ? 0 : 1;
+    const int missing = kernels().list_positions(x, static_cast<int>(n), true, gaps.data());
+    if (missing == n) continue;
+    const double stand_in = *std::find_if(x, x + n, [](double v) { return !std::isnan(v); });
+    if (count == 0) summary.origin = stand_in;
+    if (x != values.data()) std::copy_n(x, n, values.data());
+    if (sample.weighted()) {
+      std::copy_n(sample.roots(chunk.begin), n, roots.data());
+    } else {
+      std::fill_n(roots.data(), n, 1.0);
     }
-    if (n == 0) continue;
-    if (count == 0) summary.origin = values[0];
+    // A gap repeats one of the values, with no weight.
+    for (int g = 0; g < missing; ++g) {
+      values[gaps[g]] = stand_in;
+      roots[gaps[g]] = 0;
+    }
     summary.add(values.data(), n, roots.data(), kernels().dot(roots.data(), roots.data(), n));
-    count += n;
+    count += n - missing;
   }
   return summary;
 }

@@ -1,7 +1,6 @@
 #include "models/pairwise_sums.h"
 
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "linalg/panel_product.h"
@@ -14,21 +13,6 @@ constexpr Index kPairRows = 480;
 constexpr Index kPairBand = 96;  // Columns in one task.
 // Beyond this many columns, threads share each run of rows instead of keeping sums of their own.
 constexpr Index kMostSliced = 256;
-
-// Writes the positions of the gaps, or else of the values, and returns their number.
-int list_rows(const double* z, int n, bool gaps, int* list) {
-  constexpr int kRun = 48;
-  int count = 0;
-  for (int first = 0; first < n; first += kRun) {
-    const int end = std::min(first + kRun, n);
-    if (gaps && !std::isnan(kernels().dot(z + first, z + first, end - first))) continue;
-    for (int r = first; r < end; ++r) {
-      list[count] = r;
-      count += std::isnan(z[r]) == gaps ? 1 : 0;
-    }
-  }
-  return count;
-}
 
 // One run of rows at a time, on its way into the sums.
 class PairPanel {
@@ -53,7 +37,8 @@ class PairPanel {
       kernels().standardize(source_.read(j, prepared_.sample, rows, z), rows.size,
                             columns.center(j), columns.factor(j),
                             prepared_.sample.roots(rows.begin), z);
-      lengths_[j] = list_rows(z, static_cast<int>(rows.size), lists_gaps_[j] != 0, &lists_(0, j));
+      lengths_[j] = kernels().list_positions(z, static_cast<int>(rows.size), lists_gaps_[j] != 0,
+                                             &lists_(0, j));
     }
   }
 

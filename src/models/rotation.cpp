@@ -40,30 +40,17 @@ struct Optimum {
 // With z = x + i y for two columns, the criterion of a turn by t is the real part of w exp(-4 i t)
 // plus a constant, for this w = sum(z^4) - gamma / p * sum(z^2)^2.
 std::complex<double> plane_moment(const double* x, const double* y, Index p, double gamma) {
-  using Lanes = Eigen::Array4d;
-  Lanes u_sum = Lanes::Zero();
-  Lanes v_sum = u_sum;
-  Lanes real = u_sum;
-  Lanes imaginary = u_sum;
-  const auto add = [&](const Lanes& a, const Lanes& b) {
-    const Lanes u = a * a - b * b;
-    const Lanes v = (a + a) * b;
-    u_sum += u;
-    v_sum += v;
-    real += u * u - v * v;
-    imaginary += u * v;
-  };
-  Index i = 0;
-  for (; i + 4 <= p; i += 4) add(Lanes::Map(x + i), Lanes::Map(y + i));
-  for (; i < p; ++i) add(Lanes(x[i], 0, 0, 0), Lanes(y[i], 0, 0, 0));
-  const std::complex<double> squares(u_sum.sum(), v_sum.sum());
-  return std::complex<double>(real.sum(), 2 * imaginary.sum()) -
+  const PlanePowers sums = kernels().plane_powers(x, y, p);
+  const std::complex<double> squares(sums.square_real, sums.square_imaginary);
+  return std::complex<double>(sums.fourth_real, sums.fourth_imaginary) -
          gamma / static_cast<double>(p) * squares * squares;
 }
 
 // Maximises sum(l^4) - gamma / p * sum(colSums(l^2)^2) by the best turn in each plane in turn.
 Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, double tolerance) {
-  Matrix l = product(runtime, a, t);
+  Buffer buffer;
+  Map l = scratch_matrix(buffer, a.rows(), a.cols());
+  multiply(runtime, a, t, l);
   const auto p = static_cast<double>(a.rows());
   for (int sweep = 0; sweep < kMostRotationSteps; ++sweep) {
     bool turned = false;
@@ -73,10 +60,10 @@ Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, doub
             plane_moment(l.col(i).data(), l.col(j).data(), l.rows(), gamma);
         if (std::max(std::abs(w.imag()), -w.real()) <= tolerance * p) continue;
         const double angle = std::arg(w) / 4 * (sweep < kPlainSweeps ? 1 : kOvershoot);
-        for (Matrix* m : {&l, &t}) {
-          kernels().rotate(m->col(i).data(), m->col(j).data(), m->rows(), std::cos(angle),
-                           -std::sin(angle));
-        }
+        const double c = std::cos(angle);
+        const double s = -std::sin(angle);
+        kernels().rotate(l.col(i).data(), l.col(j).data(), l.rows(), c, s);
+        kernels().rotate(t.col(i).data(), t.col(j).data(), t.rows(), c, s);
         turned = true;
       }
       runtime.checkpoint();

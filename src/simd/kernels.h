@@ -62,6 +62,14 @@ struct Extent {
   double sum;  // Of roots^2 * (x - shift); NaN if any x is.
 };
 
+// The sums of z^2 and z^4, for complex numbers z.
+struct PlanePowers {
+  double square_real;
+  double square_imaginary;
+  double fourth_real;
+  double fourth_imaginary;
+};
+
 // The inner loops, compiled once per instruction set. `roots` are square roots of weights; null
 // stands for ones.
 struct Kernels {
@@ -91,6 +99,8 @@ struct Kernels {
   void (*blank)(const double* x, Index n, double low, double high, double* out);
   // NaN becomes 0 and, if `as_pattern`, everything else becomes 1.
   void (*zero_gaps)(double* x, Index n, bool as_pattern);
+  // Writes the positions of the NaNs, or else of the other values, and returns their number.
+  int (*list_positions)(const double* x, int n, bool of_gaps, int* list);
   Extent (*extent)(const double* x, Index n, double shift, const double* roots);
   // The sum of ((x - shift) * factor * roots)^2.
   double (*sum_squares)(const double* x, Index n, double shift, double factor, const double* roots);
@@ -99,6 +109,8 @@ struct Kernels {
   void (*add_squares)(const double* x, Index n, double* sums);
   // (x, y) = (c x - s y, s x + c y)
   void (*rotate)(double* x, double* y, Index n, double c, double s);
+  // For z = x + i y.
+  PlanePowers (*plane_powers)(const double* x, const double* y, Index n);
   // For sparse data, with blocks stored as rows of kSparseBlock numbers.
   // block[rows[i] - first] += values[i] * row
   void (*scatter)(const double* values, const int* rows, Index n, Index first, const double* row,

@@ -62,6 +62,36 @@ BRISKPCA_TARGET void zero_gaps(double* x, Index n, bool as_pattern) {
   }
 }
 
+// Bit i is set if x[i] is NaN, for up to 32 values. The bits are gathered as sums of doubles, which
+// every instruction set can select and add.
+template <class Set>
+BRISKPCA_INLINE std::uint64_t gap_bits(const double* x, int n) {
+  using V = Vector<Set>;
+  constexpr double kPowers[] = {1, 2, 4, 8, 16, 32, 64, 128};
+  typename V::Type powers = V::load(kPowers);
+  typename V::Type sums = {};
+  int i = 0;
+  BRISKPCA_UNROLL
+  for (; i + Set::kLanes <= n; i += Set::kLanes, powers *= 2 * kPowers[Set::kLanes - 1])
+    sums += V::load(x + i) <= kInfinity ? V::splat(0) : powers;
+  auto bits = static_cast<std::int64_t>(V::sum(sums));
+  for (; i < n; ++i) bits += x[i] <= kInfinity ? 0 : std::int64_t{1} << i;
+  return bits;
+}
+
+template <class Set>
+BRISKPCA_TARGET int list_positions(const double* x, int n, bool of_gaps, int* list) {
+  int count = 0;
+  for (int first = 0; first < n; first += 64) {
+    const int size = std::min(n - first, 64);
+    std::uint64_t bits = gap_bits<Set>(x + first, std::min(size, 32));
+    if (size > 32) bits |= gap_bits<Set>(x + first + 32, size - 32) << 32U;
+    if (!of_gaps) bits ^= ~std::uint64_t{0} >> (64 - size);
+    for (; bits != 0; bits &= bits - 1) list[count++] = first + __builtin_ctzll(bits);
+  }
+  return count;
+}
+
 template <class Set>
 BRISKPCA_TARGET Extent extent(const double* x, Index n, double shift, const double* roots) {
   using V = Vector<Set>;
@@ -160,6 +190,30 @@ BRISKPCA_TARGET void rotate(double* x, double* y, Index n, double c, double s) {
   Index i = 0;
   for (; i + Set::kLanes <= n; i += Set::kLanes) rotate_pair<Vector<Set>>(x + i, y + i, c, s);
   for (; i < n; ++i) rotate_pair<Vector<Set, 1>>(x + i, y + i, c, s);
+}
+
+// Adds to the four sums of PlanePowers, the imaginary ones short of their factors 2 and 4.
+template <class V>
+BRISKPCA_INLINE void add_powers(const double* x, const double* y, typename V::Type* sums) {
+  const typename V::Type xs = V::load(x);
+  const typename V::Type ys = V::load(y);
+  const typename V::Type real = xs * xs - ys * ys;
+  const typename V::Type half = xs * ys;
+  sums[0] += real;
+  sums[1] += half;
+  sums[2] += real * real - 4 * half * half;
+  sums[3] += real * half;
+}
+
+template <class Set>
+BRISKPCA_TARGET PlanePowers plane_powers(const double* x, const double* y, Index n) {
+  using V = Vector<Set>;
+  typename V::Type lanes[4] = {};
+  Index i = 0;
+  for (; i + Set::kLanes <= n; i += Set::kLanes) add_powers<V>(x + i, y + i, lanes);
+  double sums[4] = {V::sum(lanes[0]), V::sum(lanes[1]), V::sum(lanes[2]), V::sum(lanes[3])};
+  for (; i < n; ++i) add_powers<Vector<Set, 1>>(x + i, y + i, sums);
+  return {sums[0], 2 * sums[1], sums[2], 4 * sums[3]};
 }
 
 template <class Set>

@@ -1,17 +1,22 @@
 // Tests of the core without R, for tools/sanitize. Shapes are odd, so that every edge of every tile
 // is reached, and arrays have their exact size, so that a stray read is caught.
+#include <complex>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <set>
 #include <utility>
 
 #include "checks.h"
+#include "core/failure.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
 #include "linalg/paired.h"
 #include "linalg/product.h"
+#include "linalg/tridiagonal.h"
 #include "models/imputation.h"
+#include "models/levels.h"
 #include "models/pairwise.h"
 #include "models/scores.h"
 
@@ -33,6 +38,49 @@ void test_products(Runtime& runtime) {
       }
     }
   }
+}
+
+void test_sweeps() {
+  for (const int n : {1, 31, 33, 64, 141}) {
+    const Vector x = random_matrix(n, 1);
+    const Vector y = random_matrix(n, 2).col(1);
+    const Eigen::ArrayXcd z = x.array() + std::complex<double>(0, 1) * y.array();
+    const PlanePowers sums = kernels().plane_powers(x.data(), y.data(), n);
+    const std::complex<double> squares(sums.square_real, sums.square_imaginary);
+    const std::complex<double> fourths(sums.fourth_real, sums.fourth_imaginary);
+    check(std::abs(squares - z.square().sum()) < 1e-13, "sums of squares in a plane");
+    check(std::abs(fourths - z.square().square().sum()) < 1e-13, "fourth powers in a plane");
+
+    const Vector gappy = (x.array() > 0).select(kNaN, y);
+    for (const bool of_gaps : {false, true}) {
+      const std::vector<Index> expected = which(n, [&](Index i) { return (x(i) > 0) == of_gaps; });
+      std::vector<int> list(n);
+      list.resize(kernels().list_positions(gappy.data(), n, of_gaps, list.data()));
+      check(std::equal(list.begin(), list.end(), expected.begin(), expected.end()), "positions");
+    }
+  }
+}
+
+void test_singular_matrices(Runtime& runtime) {
+  for (const Index rank : {0, 1, 19}) {
+    const Matrix root = random_matrix(83, rank);
+    const Matrix s = root.lazyProduct(root.transpose());
+    check(tridiagonalize(runtime, s).taus.size() < rank + 32, "the reduction ends near the rank");
+    const auto [values, vectors] = symmetric_eigen(runtime, s);
+    check(close(product(runtime, Matrix(vectors * values.asDiagonal()), vectors.transpose()), s,
+                1e-14),
+          "eigenpairs of a singular matrix");
+  }
+}
+
+void test_levels() {
+  const Matrix x = (random_matrix(701, 1) * 40).array().round().cube();
+  const Levels levels(DenseSource(x.rows(), columns_of(operand(x))), 0, Sample(x.rows()));
+  const std::set<double> distinct(x.data(), x.data() + x.size());
+  check(std::equal(distinct.begin(), distinct.end(), levels.values.begin(), levels.values.end()),
+        "levels");
+  check(which(x.rows(), [&](Index i) { return levels.values[levels.codes[i]] != x(i); }).empty(),
+        "codes");
 }
 
 void test_paired(Runtime& runtime) {
@@ -147,6 +195,8 @@ int main() {  // NOLINT(bugprone-exception-escape)
   for (const Kernels* set : available_kernels()) {
     select_kernels(set->name);
     test::test_products(runtime);
+    test::test_sweeps();
+    test::test_singular_matrices(runtime);
     test::test_solvers(runtime, 57, 35, 35);
     test::test_solvers(runtime, 19, 75, 5);
     test::test_gaps(runtime);
@@ -154,6 +204,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   select_kernels("auto");
   test::test_solvers(runtime, 1001, 131, 3);
   test::test_paired(runtime);
+  test::test_levels();
   test::test_models(runtime);
   test::test_cancellation();
   std::printf("%d checks, %d failures\n", test::checks, test::failures);
