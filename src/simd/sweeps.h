@@ -84,6 +84,9 @@ BRISKPCA_TARGET int list_positions(const double* x, int n, bool of_gaps, int* li
   int count = 0;
   for (int first = 0; first < n; first += 64) {
     const int size = std::min(n - first, 64);
+    // Callers go on to the run that follows.
+    BRISKPCA_UNROLL
+    for (int line = 0; line < 64; line += 8) __builtin_prefetch(x + n + first + line, 0, 2);
     std::uint64_t bits = gap_bits<Set>(x + first, std::min(size, 32));
     if (size > 32) bits |= gap_bits<Set>(x + first + 32, size - 32) << 32U;
     if (!of_gaps) bits ^= ~std::uint64_t{0} >> (64 - size);
