@@ -90,12 +90,9 @@ SEXP cpp_kernel_precomputed(SEXP table, int rank, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     const std::unique_ptr<Source> source = as_source(table);
-    const Index n = source->rows();
-    const Standardization unchanged{Vector::Zero(n), Vector::Ones(n)};
-    KernelComponents fit = precomputed_kernel_pca(
-        runtime, all_rows(runtime, *source->standardized(Sample(n), unchanged)), rank);
+    KernelComponents fit = precomputed_kernel_pca(runtime, *source, rank);
     orient_by(fit.coefficients, fit.coefficients);
-    return kernel_result(fit, 1, n);
+    return kernel_result(fit, 1, source->rows());
   });
 }
 

@@ -19,6 +19,9 @@ constexpr double kLeastKernelShare = 1e-12;
 // The landmarks' own matrix is inverted on its eigenvalues above this share of the largest.
 constexpr double kLeastLandmarkShare = 1e-11;
 
+// Threads fill stretches of this many columns, so that they do not fault on the same pages.
+constexpr Index kStretch = 192;
+
 // K - 1 means', for the kernel between the rows of A and the basis.
 class CenteredKernel final : public Operator {
  public:
@@ -41,8 +44,7 @@ class CenteredKernel final : public Operator {
 
 // A kernel matrix, with what one look at each column tells.
 struct KernelMatrix {
-  explicit KernelMatrix(Matrix m)
-      : values(std::move(m)), means(values.cols()), peaks(values.cols()) {}
+  explicit KernelMatrix(Index n) : values(large_matrix(n, n)), means(n), peaks(n) {}
 
   void survey(Index j) {
     const Extent extent = kernels().extent(values.col(j).data(), values.rows(), 0, nullptr);
@@ -60,9 +62,8 @@ KernelMatrix form_kernel_matrix(Runtime& runtime, const Operator& a, const Kerne
   runtime.begin_stage("Forming the kernel matrix", n);
   Buffer buffer;
   const Map extended = basis.extend(a, {0, n}, buffer);
-  KernelMatrix k(large_matrix(n, n));
-  // Threads take stretches far apart, so that they do not fault on the same pages.
-  const Blocks stretches(n, 192, 8);
+  KernelMatrix k(n);
+  const Blocks stretches(n, kStretch, 8);
   runtime.for_each(stretches.count(), volume(n, n, a.cols() + 32), [&](Index s) {
     for (const Range cols : Blocks(stretches[s], a.cols() <= 32 ? 8 : 64, 8)) {
       basis.evaluate(operand(extended), cols, k.values.middleCols(cols.begin, cols.size));
@@ -210,10 +211,17 @@ KernelComponents nystrom_pca(Runtime& runtime, const Operator& a, const KernelBa
   return {coefficients.leftCols(kept), std::move(means), values.head(kept), total};
 }
 
-KernelComponents precomputed_kernel_pca(Runtime& runtime, Matrix gram, Index rank) {
-  KernelMatrix k(std::move(gram));
-  const Index n = k.values.cols();
-  runtime.for_each(n, volume(n, n, 8), [&](Index j) { k.survey(j); });
+KernelComponents precomputed_kernel_pca(Runtime& runtime, const Source& gram, Index rank) {
+  const Index n = gram.cols();
+  const Sample all(n);
+  KernelMatrix k(n);
+  const Blocks stretches(n, kStretch, 8);
+  runtime.for_each(stretches.count(), volume(n, n, 8), [&](Index s) {
+    for (Index j = stretches[s].begin; j < stretches[s].end(); ++j) {
+      k.values.col(j) = Vector::Map(gram.read(j, all, {0, n}, k.values.col(j).data()), n);
+      k.survey(j);
+    }
+  });
   refuse_columns("kernel_not_finite", n, [&](Index j) { return !std::isfinite(k.means(j)); });
   require_symmetric(runtime, k);
   return decompose_kernel(runtime, std::move(k), false, rank);

@@ -1,6 +1,7 @@
 // PCA in the feature space of a kernel, exactly or by the Nystrom approximation.
 #pragma once
 
+#include "data/source.h"
 #include "models/kernel_basis.h"
 
 namespace briskpca {
@@ -28,6 +29,6 @@ KernelComponents exact_kernel_pca(Runtime& runtime, const Operator& a, const Ker
 KernelComponents nystrom_pca(Runtime& runtime, const Operator& a, const KernelBasis& basis,
                              Operand landmarks, Index rank);
 
-KernelComponents precomputed_kernel_pca(Runtime& runtime, Matrix gram, Index rank);
+KernelComponents precomputed_kernel_pca(Runtime& runtime, const Source& gram, Index rank);
 
 }  // namespace briskpca

@@ -106,10 +106,11 @@ void test_kernel_fits(Runtime& runtime) {
   const Matrix gram = product(runtime, x, x.transpose());
   check(is_semidefinite(runtime, gram, 1e-9) && !is_semidefinite(runtime, gram, -1e-9),
         "definiteness");
+  const DenseSource given(gram.rows(), columns_of(operand(gram)));
   const Operand landmarks = operand(x.topRows(7));
   const KernelBasis linear({KernelFunction::Kind::kLinear}, landmarks);
   check(close(nystrom_pca(runtime, a, linear, landmarks, 2).values,
-              precomputed_kernel_pca(runtime, gram, 2).values, 1e-9),
+              precomputed_kernel_pca(runtime, given, 2).values, 1e-9),
         "landmarks that span the rows");
 }
 
