@@ -146,10 +146,14 @@ void merge(Runtime& runtime, Eigen::Ref<Vector> d, View q, Index split, double c
 }
 
 void solve_leaf(Eigen::Ref<Vector> d, const Vector& subdiagonal, View q) {
+  // From Eigen 3.4, the test for convergence assumes entries of about 1.
+  const double largest =
+      std::max({d.lpNorm<Eigen::Infinity>(), subdiagonal.lpNorm<Eigen::Infinity>(), 1e-300});
+  const double unit = std::ldexp(1.0, std::ilogb(largest));
   Eigen::SelfAdjointEigenSolver<Matrix> solver;
-  solver.computeFromTridiagonal(d, subdiagonal);
+  solver.computeFromTridiagonal(d / unit, subdiagonal / unit);
   if (solver.info() != Eigen::Success) throw Failure("no_convergence");
-  d = solver.eigenvalues();
+  d = solver.eigenvalues() * unit;
   q = solver.eigenvectors();
 }
 
