@@ -65,7 +65,7 @@ limits <- list(
   # A square matrix of this order takes 3.2 GB, and decomposing it about four times that.
   order = 20000,
   components = 5000,
-  # Pairwise sums fill a matrix of up to four times this order.
+  # Pairwise sums fill up to five matrices of this order.
   pairwise = 10000,
   values = 2e9,
   drawn_values = 2.5e8,

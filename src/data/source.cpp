@@ -46,25 +46,21 @@ Audit Source::audit(Runtime& runtime) const {
   runtime.for_each(slices.count(), volume(rows(), cols(), 8), [&](Index s) {
     Audit& part = parts[s];
     Buffer buffer;
-    for (const Range chunk : Blocks(slices[s], kChunk / 2, 8)) {
-      Map scratch = scratch_matrix(buffer, chunk.size, 2);
-      double* pattern = scratch.col(0).data();
-      auto row_squares = scratch.col(1).setZero();  // NaN where a row has a gap.
-      for (Index j = 0; j < cols(); ++j) {
-        const double* x = read(j, all, chunk, pattern);
+    std::vector<int> gaps(std::min(kChunk, slices[s].size));
+    for (Index j = 0; j < cols(); ++j) {
+      for (const Range chunk : Blocks(slices[s], kChunk)) {
+        const double* x = read(j, all, chunk, buffer.reserve(chunk.size));
         if (std::isfinite(kernels().dot(x, x, chunk.size))) continue;
         const Extent extent = kernels().extent(x, chunk.size, 0, nullptr);
         if (part.first_infinite[j] < 0 && (extent.low == -kInfinity || extent.high == kInfinity)) {
           const auto infinite = [](double value) { return std::isinf(value); };
           part.first_infinite[j] = chunk.begin + (std::find_if(x, x + chunk.size, infinite) - x);
         }
-        kernels().add_squares(x, chunk.size, row_squares.data());
-        if (x != pattern) std::copy_n(x, chunk.size, pattern);
-        kernels().zero_gaps(pattern, chunk.size, true);
-        part.missing[j] += chunk.size - std::lround(kernels().dot(pattern, pattern, chunk.size));
+        const int count =
+            kernels().list_positions(x, static_cast<int>(chunk.size), true, gaps.data());
+        part.missing[j] += count;
+        for (int g = 0; g < count; ++g) audit.incomplete[chunk.begin + gaps[g]] = 1;
       }
-      for (Index i = 0; i < chunk.size; ++i)
-        audit.incomplete[chunk.begin + i] = std::isnan(row_squares(i)) ? 1 : 0;
     }
   });
   for (const Audit& part : parts) {

@@ -9,9 +9,11 @@ constexpr Index kCachedDoubles = 64 * Index{1024};
 }  // namespace
 
 void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Lookahead* ahead) {
-  // A tile has about 24 sums per lane.
-  const Index tiles = a.rows * b.cols / (Index{24} * kernels().lanes);
-  if (ahead != nullptr) ahead->spread_over(part == Part::kLower ? tiles / 2 : tiles);
+  if (ahead != nullptr) {
+    // A tile has about 24 sums per lane.
+    const Index tiles = a.rows * b.cols / (Index{24} * kernels().lanes);
+    ahead->spread_over(part == Part::kLower ? tiles / 2 : tiles);
+  }
   Buffer reoriented;
   if (a.row_step != 1 && b.row_step != 1) {
     const Map columns = scratch_matrix(reoriented, b.rows, b.cols);
