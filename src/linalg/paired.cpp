@@ -6,23 +6,38 @@ namespace briskpca {
 namespace {
 
 // A panel of this shape stays in the second-level cache, and a strip of B in the first.
-constexpr Index kPairedRows = 5 * kSliverRows;
+constexpr Index kPairedRows = 5 * kPairedHeight;
 constexpr Index kPairedDepth = 540;
 
-// Lands A B' at (i, j) of C, as far as C reaches.
-void land_tile(const double* a, const double* b, Index step, Index rounds, View& c, Index i,
-               Index j, Update update, Lookahead& ahead) {
+using Tile = Eigen::Matrix<double, kPairedHeight, kStripRows>;
+
+// The tile of C at (i, j), as far as C reaches. Tiles end at multiples of kPairedHeight.
+View within(View& c, Index i, Index j) {
+  return c.block(i, j, std::min(kPairedHeight - i % kPairedHeight, c.rows() - i),
+                 std::min(kStripRows, c.cols() - j));
+}
+
+// A tile on the diagonal starts at the first sliver that it needs.
+std::vector<std::pair<Index, Index>> tile_corners(Index rows, Index cols, bool lower) {
+  std::vector<std::pair<Index, Index>> corners;
+  for (Index i = 0; i < rows; i += kPairedHeight) {
+    const Index end = lower ? std::min(i + kPairedHeight, cols) : cols;
+    for (Index j = 0; j < end; j += kStripRows)
+      corners.emplace_back(lower ? std::max(i, j - j % kSliverRows) : i, j);
+  }
+  return corners;
+}
+
+void land_tile(const PairedFactors& factors, View c, Update update, Lines ahead) {
   const auto tile = kernels().paired_tile;
-  if (i + kSliverRows <= c.rows() && j + kStripRows <= c.cols()) {
-    tile(a, b, step, rounds, {&c(i, j), c.outerStride(), update, Part::kAll}, ahead.take());
+  if (c.rows() == factors.slivers * kSliverRows && c.cols() == kStripRows) {
+    tile(factors, {c.data(), c.outerStride(), update, Part::kAll}, ahead);
     return;
   }
-  Eigen::Matrix<double, kSliverRows, kStripRows> whole;
-  tile(a, b, step, rounds, {whole.data(), kSliverRows, Update::kAssign, Part::kAll}, ahead.take());
-  auto part =
-      c.block(i, j, std::min(kSliverRows, c.rows() - i), std::min(kStripRows, c.cols() - j));
-  if (update == Update::kAssign) part.setZero();
-  part += whole.topLeftCorner(part.rows(), part.cols());
+  Tile whole;
+  tile(factors, {whole.data(), kPairedHeight, Update::kAssign, Part::kAll}, ahead);
+  if (update == Update::kAssign) c.setZero();
+  c += whole.topLeftCorner(c.rows(), c.cols());
 }
 
 // Some rows of B, with each strip of its columns in one run of memory: a column of the result.
@@ -30,14 +45,16 @@ Matrix pack_strips(Runtime& runtime, Operand b, Range depth) {
   const MatrixOperator columns(b.transposed(), false);
   const Index length = round_up(depth.size, kRound) + 2;
   Matrix strips = large_matrix(kStripRows * length, ceil_div(b.cols, kStripRows));
-  const Blocks groups(b.cols, kPairedRows, kSliverRows);
+  const Blocks groups(b.cols, kPairedRows, kPairedHeight);
   runtime.for_each(groups.count(), volume(b.cols, depth.size, 16), [&](Index g) {
     Slivers slivers;
     slivers.pack(columns, groups[g], depth);
     for (Index j = 0; j < slivers.rows(); j += kStripRows) {
-      using Strip = Eigen::Matrix<double, kStripRows, Eigen::Dynamic>;
-      Strip::Map(&strips(0, (groups[g].begin + j) / kStripRows), kStripRows, length) =
-          Strip::Map(slivers.at(j), kStripRows, length, Eigen::OuterStride<kSliverRows>());
+      const Strip rows = slivers.strip(j);
+      double* out = &strips(0, (groups[g].begin + j) / kStripRows);
+      for (Index k = 0; k < length; ++k) {
+        for (const double* row : rows) *out++ = row[k * kSliverRows];
+      }
     }
   });
   return strips;
@@ -50,47 +67,72 @@ bool gram_by_pairs(const Operator& a) {
 }
 
 void Slivers::pack(const Operator& a, Range rows, Range depth) {
+  using Columns = Eigen::Matrix<double, kSliverRows, Eigen::Dynamic>;
   rows_ = rows.size;
   rounds_ = ceil_div(depth.size, kRound);
   const Index padded = round_up(rows_, kSliverRows);
   data_ = slivers_.reserve(padded * length());
-  squares_.setZero(padded);
-  const auto sliver = [&](Index i) {
-    return Eigen::Map<Eigen::Matrix<double, kSliverRows, Eigen::Dynamic>>(at(i), kSliverRows,
-                                                                          rounds_ * kRound);
-  };
+  squares_.resize(padded);
+  const auto sliver = [&](Index i) { return Columns::Map(at(i), kSliverRows, rounds_ * kRound); };
   if (padded > rows_) sliver(padded - kSliverRows).setZero();
 
+  const Blocks bands(rows_, kSliverRows, kSliverRows);
   // Panels are read the way that they lie, in pieces that fit the first-level cache.
   if (!a.row_major()) {
     for (const Range cols : Blocks(depth, 24)) {
       const Operand panel = a.panel(rows, cols, panel_);
-      for (Index i = 0; i < rows_; i += kSliverRows) {
-        const Range band{i, std::min(kSliverRows, rows_ - i)};
-        copy(panel.block(band, {0, cols.size}),
-             sliver(i).block(0, cols.begin - depth.begin, band.size, cols.size));
+      for (const Range band : bands) {
+        auto to = sliver(band.begin).middleCols(cols.begin - depth.begin, cols.size);
+        if (band.size == kSliverRows) {
+          to = Columns::Map(panel.data + band.begin, kSliverRows, cols.size,
+                            Eigen::OuterStride<>(panel.col_step));
+        } else {
+          copy(panel.block(band, {0, cols.size}), to.topRows(band.size));
+        }
       }
     }
   }
-  for (Index i = 0; i < rows_; i += kSliverRows) {
+  for (const Range band : bands) {
     if (a.row_major()) {
-      for (const Range band : Blocks(std::min(kSliverRows, rows_ - i), 8, 8)) {
-        copy(a.panel({rows.begin + i + band.begin, band.size}, depth, panel_),
-             sliver(i).block(band.begin, 0, band.size, depth.size));
-      }
+      copy(a.panel({rows.begin + band.begin, band.size}, depth, panel_),
+           sliver(band.begin).topLeftCorner(band.size, depth.size));
     }
-    sliver(i).rightCols(rounds_ * kRound - depth.size).setZero();
-    kernels().balance(at(i), rounds_, &squares_(i));
+    sliver(band.begin).rightCols(rounds_ * kRound - depth.size).setZero();
+    kernels().balance(at(band.begin), rounds_, &squares_(band.begin));
   }
 }
 
-void add_paired_gram(const Slivers& a, const Slivers& b, View c, Lookahead& ahead) {
-  const bool lower = &a == &b;
-  ahead.spread_over(a.rows() * b.rows() / (kSliverRows * kStripRows * (lower ? 2 : 1)));
-  for (Index i = 0; i < a.rows(); i += kSliverRows) {
-    const Index end = lower ? std::min(i + kSliverRows, b.rows()) : b.rows();
-    for (Index j = 0; j < end; j += kStripRows)
-      land_tile(a.at(i), b.at(j), kSliverRows, a.rounds(), c, i, j, Update::kAdd, ahead);
+Strip Slivers::strip(Index first) const {
+  Strip rows;
+  for (Index w = 0; w < kStripRows; ++w) rows[w] = at(std::min(first + w, rows_ - 1));
+  return rows;
+}
+
+PairedFactors Slivers::times(Index row, const Strip& b, Index b_step) const {
+  const Index height = std::min(kPairedHeight - row % kPairedHeight, rows_ - row);
+  return {at(row), ceil_div(height, kSliverRows), b, b_step, rounds_};
+}
+
+PairedSum::PairedSum(Index rows, Index cols, bool lower)
+    : corners_(tile_corners(rows, cols, lower)),
+      tiles_(
+          scratch_matrix(buffer_, Tile::SizeAtCompileTime, static_cast<Index>(corners_.size()))) {
+  tiles_.setZero();
+}
+
+void PairedSum::add(const Slivers& a, const Slivers& b, Lookahead& ahead) {
+  ahead.spread_over(tiles_.cols());
+  for (Index t = 0; t < tiles_.cols(); ++t) {
+    const auto [i, j] = corners_[t];
+    kernels().paired_tile(a.times(i, b.strip(j), kSliverRows),
+                          {&tiles_(0, t), kPairedHeight, Update::kAdd, Part::kAll}, ahead.take());
+  }
+}
+
+void PairedSum::copy_to(View c) const {
+  for (Index t = 0; t < tiles_.cols(); ++t) {
+    View part = within(c, corners_[t].first, corners_[t].second);
+    part = Tile::Map(tiles_.col(t).data()).topLeftCorner(part.rows(), part.cols());
   }
 }
 
@@ -105,7 +147,7 @@ void times_by_pairs(Runtime& runtime, const Operator& a, Operand b, View c, doub
   const Index stacked = std::clamp<Index>(a.rows() / (32 * kPairedRows), 1, 16);
   const Blocks bands(a.rows(), stacked * kPairedRows, kPairedRows);
   runtime.for_each(bands.count(), volume(a.rows(), a.cols(), b.cols), [&](Index band) {
-    const Blocks row_blocks(bands[band], kPairedRows, kSliverRows);
+    const Blocks row_blocks(bands[band], kPairedRows, kPairedHeight);
     Slivers panel;
     Lookahead ahead;
     for (Index d = 0; d < depths.count(); ++d) {
@@ -114,12 +156,13 @@ void times_by_pairs(Runtime& runtime, const Operator& a, Operand b, View c, doub
         panel.pack(a, rows, depths[d]);
         ahead.clear();
         if (r + 1 < row_blocks.count()) a.foresee(row_blocks[r + 1], depths[d], ahead);
-        ahead.spread_over(rows.size * b.cols / (kSliverRows * kStripRows));
+        ahead.spread_over(rows.size * b.cols / (kPairedHeight * kStripRows));
         View out = c.middleRows(rows.begin, rows.size);
         for (Index j = 0; j < b.cols; j += kStripRows) {
-          for (Index i = 0; i < rows.size; i += kSliverRows) {
-            land_tile(panel.at(i), &strips[d](0, j / kStripRows), kStripRows, panel.rounds(), out,
-                      i, j, d == 0 ? Update::kAssign : Update::kAdd, ahead);
+          const Strip strip{&strips[d](0, j / kStripRows)};
+          for (Index i = 0; i < rows.size; i += kPairedHeight) {
+            land_tile(panel.times(i, strip, kStripRows), within(out, i, j),
+                      d == 0 ? Update::kAssign : Update::kAdd, ahead.take());
           }
         }
         if (row_squares != nullptr) {

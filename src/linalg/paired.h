@@ -2,6 +2,9 @@
 // entry is bounded by the lengths of its row and column, not by the sizes of its separate terms.
 #pragma once
 
+#include <utility>
+#include <vector>
+
 #include "linalg/operator.h"
 
 namespace briskpca {
@@ -15,13 +18,16 @@ class Slivers {
   void pack(const Operator& a, Range rows, Range depth);
 
   Index rows() const { return rows_; }
-  Index rounds() const { return rounds_; }
-  // The sliver's entry for this row and the first column.
+  // The columns of a sliver, the two last included.
+  Index length() const { return rounds_ * kRound + 2; }
+  // This row's entry in the first column.
   double* at(Index row) const {
     return data_ + row / kSliverRows * kSliverRows * length() + row % kSliverRows;
   }
-  // The columns of a sliver, the two last included.
-  Index length() const { return rounds_ * kRound + 2; }
+  // The kStripRows rows from `first`, the last one repeated if there are too few.
+  Strip strip(Index first) const;
+  // The factors of a tile that starts at this row.
+  PairedFactors times(Index row, const Strip& b, Index b_step) const;
   // The squared length of each row.
   auto squares() const { return squares_.head(rows_); }
 
@@ -34,8 +40,20 @@ class Slivers {
   Index rounds_ = 0;
 };
 
-// C += A B'. If A is B, only the lower triangle is sure to be right.
-void add_paired_gram(const Slivers& a, const Slivers& b, View c, Lookahead& ahead);
+// A sum of products A B', stored tile after tile in the order in which they are visited.
+class PairedSum {
+ public:
+  // If `lower`, only the lower triangle is summed.
+  PairedSum(Index rows, Index cols, bool lower);
+
+  void add(const Slivers& a, const Slivers& b, Lookahead& ahead);
+  void copy_to(View c) const;
+
+ private:
+  std::vector<std::pair<Index, Index>> corners_;
+  Buffer buffer_;
+  Map tiles_;
+};
 
 // Operator::times(), by the paired kernel where that pays.
 void times_by_pairs(Runtime& runtime, const Operator& a, Operand b, View c, double* row_squares);

@@ -185,6 +185,7 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     PanelReader left_reader(transposed, turn);
     PanelReader right_reader(transposed, turn);
     Slivers slivers[2];
+    PairedSum paired_sum(paired ? left.size : 0, right.size, diagonal);
     Lookahead ahead;
     const Blocks row_blocks(slices[slice], depth, 24);
     for (Index i = 0; i < row_blocks.count(); ++i) {
@@ -197,7 +198,7 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
       if (paired) {
         slivers[0].pack(transposed, left, rows);
         if (!diagonal) slivers[1].pack(transposed, right, rows);
-        add_paired_gram(slivers[0], slivers[diagonal ? 0 : 1], out, ahead);
+        paired_sum.add(slivers[0], slivers[diagonal ? 0 : 1], ahead);
       } else {
         const Operand panel = left_reader.read(left, rows);
         multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(),
@@ -205,6 +206,7 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
       }
       runtime.advance(rows.size * left.size * right.size * (diagonal ? 1 : 2) / p);
     }
+    paired_sum.copy_to(out);
   });
   sums.add_up(runtime);
   mirror_lower(gram);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -43,9 +44,21 @@ struct Target {
 
 // A sliver is kSliverRows rows of a matrix, stored column by column, with zeros to make whole
 // rounds of kRound columns. Once balanced, it ends with two more columns; see simd/paired.h.
-constexpr Index kSliverRows = 24;
-constexpr Index kStripRows = 6;
+constexpr Index kSliverRows = 8;
 constexpr Index kRound = 3;
+constexpr Index kPairedHeight = 3 * kSliverRows;
+constexpr Index kStripRows = 6;
+
+using Strip = std::array<const double*, kStripRows>;
+
+// The factors of A B'. A is `slivers` that follow each other, and B is rows of other slivers.
+struct PairedFactors {
+  const double* a;
+  Index slivers;  // At most kPairedHeight / kSliverRows.
+  Strip b;
+  Index b_step;  // Between columns. If it is kStripRows, the other rows follow b[0] in memory.
+  Index rounds;
+};
 
 // Runs of columns that count as (x - center), and those that will be wanted next.
 struct ColumnGroup {
@@ -121,12 +134,10 @@ struct Kernels {
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
   void (*decay)(double* x, Index n);
   // These two are null where a paired product gains nothing.
-  // Prepares a sliver for paired_tile, and adds the squared lengths of its rows to `squares`.
+  // Prepares a sliver for paired_tile, and writes the squared lengths of its rows to `squares`.
   void (*balance)(double* sliver, Index rounds, double* squares) = nullptr;
-  // A * B', for a sliver A and kStripRows rows of a sliver B, whose columns are `step` apart.
-  // It fetches `ahead` meanwhile.
-  void (*paired_tile)(const double* a, const double* b, Index step, Index rounds, const Target& c,
-                      Lines ahead) = nullptr;
+  // A * B'. It fetches `ahead` meanwhile.
+  void (*paired_tile)(const PairedFactors& factors, const Target& c, Lines ahead) = nullptr;
 };
 
 constexpr Index kSparseBlock = 8;

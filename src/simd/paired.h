@@ -18,105 +18,120 @@ BRISKPCA_TARGET void balance(double* sliver, Index rounds, double* squares) {
   using V = Vector<Set>;
   using Lanes = typename V::Type;
   using Bits = decltype(Lanes{} < Lanes{});
-  constexpr Index kHeight = kSliverRows / Set::kLanes;
+  static_assert(Set::kLanes == kSliverRows);
   constexpr std::int64_t kExponent = 0x7FF0000000000000;
   double* const end = sliver + rounds * kRound * kSliverRows;
 
-  Lanes sums[kHeight] = {};
-  Lanes peaks[kHeight] = {};
-  for (const double* x = sliver; x < end; x += kSliverRows) {
+  Lanes sums[kRound] = {};
+  Lanes peaks[kRound] = {};
+  for (const double* x = sliver; x < end; x += kRound * kSliverRows) {
     BRISKPCA_UNROLL
-    for (Index h = 0; h < kHeight; ++h) {
-      const Lanes v = V::load(x + h * Set::kLanes);
+    for (Index k = 0; k < kRound; ++k) {
+      const Lanes v = V::load(x + k * kSliverRows);
       const auto power = reinterpret_cast<Lanes>(reinterpret_cast<Bits>(v) & kExponent);
-      sums[h] += v * v;
-      peaks[h] = power > peaks[h] ? power : peaks[h];
+      sums[k] += v * v;
+      peaks[k] = power > peaks[k] ? power : peaks[k];
     }
   }
-  Lanes inverses[kHeight];
+  Lanes sum = {};
+  Lanes peak = {};
   BRISKPCA_UNROLL
-  for (Index h = 0; h < kHeight; ++h) {
-    V::store(squares + h * Set::kLanes, V::load(squares + h * Set::kLanes) + sums[h]);
-    // Halving the exponent takes the root. Where squares leave the range, the largest entry serves.
-    constexpr std::int64_t kHalfBias = std::int64_t{1023} << 51U;
-    const auto root =
-        reinterpret_cast<Lanes>(((reinterpret_cast<Bits>(sums[h]) >> 1) + kHalfBias) & kExponent);
-    const Lanes unit = sums[h] > 1e-290 ? (sums[h] < kInfinity ? root : peaks[h]) : peaks[h];
-    V::store(end + kSliverRows + h * Set::kLanes, unit);
-    inverses[h] = 1 / (unit > 0 ? unit : V::splat(1));
+  for (Index k = 0; k < kRound; ++k) {
+    sum += sums[k];
+    peak = peaks[k] > peak ? peaks[k] : peak;
   }
+  V::store(squares, sum);
+  // Halving the exponent takes the root. Where squares leave the range, the largest entry serves.
+  constexpr std::int64_t kHalfBias = std::int64_t{1023} << 51U;
+  const auto root =
+      reinterpret_cast<Lanes>(((reinterpret_cast<Bits>(sum) >> 1) + kHalfBias) & kExponent);
+  const Lanes unit = sum > 1e-290 ? (sum < kInfinity ? root : peak) : peak;
+  const Lanes inverse = 1 / (unit > 0 ? unit : V::splat(1));
 
-  Lanes terms[kHeight] = {};
+  Lanes terms = {};
   for (double* x = sliver; x < end; x += kRound * kSliverRows) {
+    Lanes v[kRound];
     BRISKPCA_UNROLL
-    for (Index h = 0; h < kHeight; ++h) {
-      Lanes v[kRound];
-      BRISKPCA_UNROLL
-      for (Index k = 0; k < kRound; ++k) {
-        double* at = x + k * kSliverRows + h * Set::kLanes;
-        v[k] = V::load(at) * inverses[h];
-        V::store(at, v[k]);
-      }
-      terms[h] += v[0] * v[1];
+    for (Index k = 0; k < kRound; ++k) {
+      v[k] = V::load(x + k * kSliverRows) * inverse;
+      V::store(x + k * kSliverRows, v[k]);
     }
+    terms += v[0] * v[1];
   }
-  BRISKPCA_UNROLL
-  for (Index h = 0; h < kHeight; ++h) V::store(end + h * Set::kLanes, terms[h]);
+  V::store(end, terms);
+  V::store(end + kSliverRows, unit);
 }
 
-template <class Set>
-BRISKPCA_TARGET void paired_tile(const double* a, const double* b, Index step, Index rounds,
-                                 const Target& c, Lines ahead) {
+template <class Set, Index Height, Index Step>
+BRISKPCA_TARGET void paired_sums(const PairedFactors& factors, const Target& c, Lines ahead) {
+  if constexpr (Height > 1) {
+    if (factors.slivers < Height) return paired_sums<Set, Height - 1, Step>(factors, c, ahead);
+  }
   using V = Vector<Set>;
   using Lanes = typename V::Type;
-  constexpr Index kHeight = kSliverRows / Set::kLanes;
+  const double* a = factors.a;
+  Strip b = factors.b;
+  if constexpr (Step == kStripRows) {
+    BRISKPCA_UNROLL
+    for (Index w = 1; w < kStripRows; ++w) b[w] = b[0] + w;
+  }
+  Index rounds = factors.rounds;
+  const Index sliver = (rounds * kRound + 2) * kSliverRows;
+  Index at = 0;
   const Index share = ceil_div(ahead.count, kStripRows);
   const Index stretch = ceil_div(rounds, kStripRows);
-  Lanes sums[kStripRows][kHeight] = {};
+  Lanes sums[kStripRows][Height] = {};
   // Requests to memory are made a few at a time, so that the arithmetic never waits for a slot.
   for (Index part = 0; part < kStripRows; ++part) {
     const double* column = c.data + part * c.col_step;
     BRISKPCA_UNROLL
-    for (Index h = 0; h < kHeight; ++h) __builtin_prefetch(column + h * Set::kLanes, 1);
-    __builtin_prefetch(column + kSliverRows - 1, 1);
+    for (Index h = 0; h < Height; ++h) __builtin_prefetch(column + h * Set::kLanes, 1);
+    __builtin_prefetch(column + Height * kSliverRows - 1, 1);
     ahead.fetch(share);
 
     for (Index r = std::min(rounds, stretch); r > 0; --r, --rounds) {
-      Lanes x[kRound][kHeight];
+      Lanes x[kRound][Height];
       BRISKPCA_UNROLL
       for (Index k = 0; k < kRound; ++k) {
         BRISKPCA_UNROLL
-        for (Index h = 0; h < kHeight; ++h)
-          x[k][h] = V::held(V::load(a + k * kSliverRows + h * Set::kLanes));
+        for (Index h = 0; h < Height; ++h)
+          x[k][h] = V::held(V::load(a + h * sliver + k * kSliverRows));
       }
       BRISKPCA_UNROLL
       for (Index w = 0; w < kStripRows; ++w) {
-        const Lanes b0 = V::held(V::splat(b[w]));
-        const Lanes b1 = V::held(V::splat(b[step + w]));
+        const Lanes b0 = V::held(V::splat(b[w][at]));
+        const Lanes b1 = V::held(V::splat(b[w][at + Step]));
         BRISKPCA_UNROLL
-        for (Index h = 0; h < kHeight; ++h)
+        for (Index h = 0; h < Height; ++h)
           sums[w][h] = V::add_product(sums[w][h], x[0][h] + b1, x[1][h] + b0);
         // The plain term goes to another column, whose sums are not in flight.
         const Index other = (w + kStripRows / 2) % kStripRows;
-        const Lanes b2 = V::held(V::splat(b[2 * step + other]));
+        const Lanes b2 = V::held(V::splat(b[other][at + 2 * Step]));
         BRISKPCA_UNROLL
-        for (Index h = 0; h < kHeight; ++h)
+        for (Index h = 0; h < Height; ++h)
           sums[other][h] = V::add_product(sums[other][h], x[2][h], b2);
       }
       a += kRound * kSliverRows;
-      b += kRound * step;
+      at += kRound * Step;
     }
   }
 
   BRISKPCA_UNROLL
   for (Index w = 0; w < kStripRows; ++w) {
     BRISKPCA_UNROLL
-    for (Index h = 0; h < kHeight; ++h) {
-      const Lanes balanced = sums[w][h] - V::load(a + h * Set::kLanes) - b[w];
-      const Lanes units = V::load(a + kSliverRows + h * Set::kLanes) * b[step + w];
+    for (Index h = 0; h < Height; ++h) {
+      const Lanes balanced = sums[w][h] - V::load(a + h * sliver) - b[w][at];
+      const Lanes units = V::load(a + h * sliver + kSliverRows) * b[w][at + Step];
       land<V>(c.data + w * c.col_step + h * Set::kLanes, balanced * units, c.update);
     }
   }
+}
+
+template <class Set>
+BRISKPCA_TARGET void paired_tile(const PairedFactors& factors, const Target& c, Lines ahead) {
+  constexpr Index kHeight = kPairedHeight / kSliverRows;
+  if (factors.b_step == kStripRows) return paired_sums<Set, kHeight, kStripRows>(factors, c, ahead);
+  paired_sums<Set, kHeight, kSliverRows>(factors, c, ahead);
 }
 
 }  // namespace briskpca::simd
