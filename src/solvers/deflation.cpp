@@ -92,7 +92,9 @@ std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, Gram
   while (!request.settled_count(found.values)) {
     const Index batch = next_batch(request, found.values, map.size);
     search.wanted = by_power ? 1 : batch;
-    const Finding finding = method(search);
+    const bool sketch = method == lanczos && map.factored && found.values.size() == 0;
+    const Finding finding =
+        sketch ? lanczos_from(search, sketched_start(search, *forms.factor)) : method(search);
     const Vector& values = finding.pairs.values;
     if (values.size() == 0) return std::nullopt;
 

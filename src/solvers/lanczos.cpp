@@ -117,6 +117,37 @@ class Krylov {
 
 Finding lanczos(const Search& search) { return lanczos_from(search, Matrix(search.map.size, 0)); }
 
+Matrix sketched_start(const Search& search, const Operator& a) {
+  constexpr Index kRuns = 16;
+  const Index run = a.rows() / (64 * kRuns);
+  const Index leading = std::max(search.wanted, kLanczosBlock);
+  if (a.sparse() || run < 24 || a.cols() < 8 * leading || leading > 4 * kLanczosBlock)
+    return Matrix(a.cols(), 0);
+
+  Runtime& runtime = search.runtime;
+  Matrix rows = large_matrix(kRuns * run, a.cols());
+  runtime.for_each(kRuns, volume(rows.rows(), a.cols(), 8), [&](Index r) {
+    Buffer buffer;
+    copy(a.panel({r * (a.rows() / kRuns), run}, {0, a.cols()}, buffer),
+         rows.middleRows(r * run, run));
+  });
+  const MatrixOperator sketch(operand(rows), false);
+  const SymmetricMap map = factored_map(runtime, sketch);
+  const Search pilot{runtime, search.generator, map, search.found, leading, 0};
+  Krylov krylov(pilot, Matrix(a.cols(), 0));
+  while (krylov.size() < leading + 3 * kLanczosBlock) krylov.extend();
+
+  // A random part keeps within reach the components that these rows do not show.
+  Matrix start(a.cols(), kLanczosBlock);
+  fill_random(search.generator, start);
+  start *= 0.1 * std::sqrt(static_cast<double>(leading) / static_cast<double>(a.cols()));
+  Matrix mixture(leading, kLanczosBlock);
+  fill_random(search.generator, mixture);
+  multiply(runtime, krylov.ritz_vectors(krylov.ritz_pairs(), leading), mixture, start,
+           Update::kAdd);
+  return start;
+}
+
 Finding lanczos_from(const Search& search, const Matrix& start) {
   Krylov krylov(search, start);
   double unchecked_cost = 0;

@@ -47,3 +47,15 @@ test_that("a huge sparse matrix stays sparse, and all its components are refused
   expect_refusal(pca_fit(x), "too_large")
   expect_sds(pca_fit(x, rank. = 2, center = FALSE), c(300, 200) / sqrt(99999))
 })
+
+test_that("Lanczos finds components that the rows of its sketch do not show", {
+  x <- correlated_data(24600, 70)
+  x[, 68:70] <- 0
+  # The sketch takes the first 24 rows of every 1,537.
+  x[100:102, 68:70] <- diag(c(9000, 9000, 4000))
+  sds <- sqrt(eigen(cov(x), symmetric = TRUE, only.values = TRUE)$values)
+  fit <- pca_fit(x, rank. = 6, solver = "lanczos", threads = 1)
+  expect_sds(fit, sds[1:6])
+  expect_identical(pca_fit(x, rank. = 6, solver = "lanczos", threads = 5), fit)
+  expect_sds(pca_fit(x, rank. = 1, solver = "lanczos"), sds[1])
+})
