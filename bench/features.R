@@ -12,34 +12,40 @@ shapes <- list(
   million = c(1000000L, 20L), widest = c(200L, 5000L)
 )
 
-# Milliseconds, or the megabytes added at the peak; NA for what does not apply.
-measure <- function(call, env, memory = FALSE) {
+# A function that makes the call, or NULL if it does not apply. This first run makes the materials.
+as_job <- function(call, env) {
   job <- function() suppressWarnings(suppressMessages(eval(call, env)))
-  first <- system.time(result <- tryCatch(job(), briskpca_error = function(error) NULL))[[3L]]
-  if (is.null(result)) {
-    return(NA_real_)
-  }
-  if (memory) {
-    return(extra_memory(job, function(result) 0))
-  }
-  if (first > 2) {
-    return(1000 * first)
-  }
-  # One short call would measure the cold caches that a garbage collection leaves.
-  repeats <- ceiling(0.02 / max(first, 0.001))
-  1000 * best_time(function() for (i in seq_len(repeats)) job(), runs = 3L) / repeats
+  if (!is.null(tryCatch(job(), briskpca_error = function(error) NULL))) job
 }
 
-by_feature <- function(chosen, cases, cell) {
+# The best milliseconds of each job. Jobs take turns, so that all meet the same heap and the same
+# noise. Short ones run in batches: a single call would measure the cold caches after `gc()`.
+measure <- function(jobs) {
+  times <- vapply(jobs, function(job) if (is.null(job)) NA_real_ else best_time(job, 1L), 0)
+  for (round in 1:4) {
+    for (j in which(times < 1 / round)) {
+      repeats <- ceiling(0.02 / times[[j]])
+      batch <- function() for (i in seq_len(repeats)) jobs[[j]]()
+      times[[j]] <- min(times[[j]], best_time(batch, 1L) / repeats)
+    }
+  }
+  1000 * times
+}
+
+peak_memory <- function(job) if (is.null(job)) NA_real_ else extra_memory(job, function(result) 0)
+
+# `cells` takes the calls of one feature, and gives a number for each shape.
+by_feature <- function(chosen, cells) {
   lapply(names(chosen), function(name) {
-    cells <- vapply(cases, function(env) cell(chosen[[name]], env), 0)
-    data.frame(feature = name, t(prettyNum(signif(cells, 2L), big.mark = ",", scientific = FALSE)))
+    text <- prettyNum(signif(cells(chosen[[name]]), 2L), big.mark = ",", scientific = FALSE)
+    data.frame(feature = name, t(text))
   })
 }
 
-peer_ratio <- function(calls, env) {
-  ours <- measure(calls[[1L]], env)
-  if (is.na(ours)) ours else measure(calls[[2L]], env) / ours
+peer_ratio <- function(env, calls) {
+  ours <- as_job(calls[[1L]], env)
+  times <- measure(list(ours, if (!is.null(ours)) as_job(calls[[2L]], env)))
+  times[[2L]] / times[[1L]]
 }
 
 # The same values, half of them zero, in every form that holds rows.
@@ -72,7 +78,7 @@ by_input <- function(chosen, cases) {
   rows <- Map(names(cases), cases, f = function(shape, env) {
     kinds <- input_kinds(env$x)
     lapply(names(chosen), function(name) {
-      times <- vapply(kinds, measure, 0, call = chosen[[name]][[1L]])
+      times <- measure(lapply(kinds, as_job, call = chosen[[name]][[1L]]))
       ratios <- round(times[-1L] / times[[1L]], 1L)
       data.frame(shape, feature = name, matrix_ms = signif(times[[1L]], 2L), t(ratios))
     })
@@ -84,9 +90,12 @@ arguments <- commandArgs(trailingOnly = TRUE)
 chosen <- features[grep(c(arguments[-1L], "")[1L], names(features))]
 wanted <- if (length(arguments) > 2L) arguments[-(1:2)] else 1:4
 cases <- lapply(shapes[wanted], function(shape) materials(shape[1L], shape[2L]))
+our_jobs <- function(calls) lapply(cases, as_job, call = calls[[1L]])
 print_table(switch(arguments[1L],
-  sizes = by_feature(chosen, cases, function(calls, env) measure(calls[[1L]], env)),
-  memory = by_feature(chosen, cases, function(calls, env) measure(calls[[1L]], env, TRUE)),
-  peers = by_feature(chosen[lengths(chosen) > 1L], cases, peer_ratio),
+  sizes = by_feature(chosen, function(calls) measure(our_jobs(calls))),
+  memory = by_feature(chosen, function(calls) vapply(our_jobs(calls), peak_memory, 0)),
+  peers = by_feature(chosen[lengths(chosen) > 1L], function(calls) {
+    vapply(cases, peer_ratio, 0, calls)
+  }),
   inputs = by_input(chosen, cases)
 ))
