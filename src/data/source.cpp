@@ -11,7 +11,7 @@ namespace briskpca {
 std::vector<ColumnSummary> Source::summarize(Runtime& runtime, const Sample& sample) const {
   const Index p = cols();
   const Blocks slices = cut_slices(sample.size(), 8 * kChunk, 6 * p);
-  const Blocks groups(p, std::max<Index>(128 * kChunk / slices[0].size, 1));
+  const Blocks groups(p, std::max<Index>(16 * kChunk / slices[0].size, 1));
   std::vector<ColumnSummary> summaries(slices.count() * p);
   std::atomic<bool> finite{true};
   runtime.for_each(slices.count() * groups.count(), volume(sample.size(), p, 8), [&](Index task) {

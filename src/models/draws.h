@@ -8,15 +8,20 @@ namespace briskpca {
 
 // Runs draw(runtime, generator, d) for each d. A draw has one thread and a stream of its own, so
 // its result does not depend on the others, and its stages stay off the progress bar.
+// A few draws in a row use one copy of `draw`, which may keep working memory between them.
 template <class Draw>
 void for_each_draw(Runtime& runtime, const char* stage, Index count, std::uint64_t seed,
                    const Draw& draw) {
   runtime.begin_stage(stage, count);
-  runtime.for_each(count, kInfinity, [&](Index d) {
+  const Blocks runs(count, std::clamp<Index>(count / 40, 1, 5));
+  runtime.for_each(runs.count(), kInfinity, [&](Index r) {
     Runtime alone(1, [&](const Progress&) { runtime.checkpoint(); });
-    Generator generator(Generator(Generator(seed).bits() + d).bits());
-    draw(alone, generator, d);
-    runtime.advance(1);
+    Draw own = draw;
+    for (Index d = runs[r].begin; d < runs[r].end(); ++d) {
+      Generator generator(Generator(Generator(seed).bits() + d).bits());
+      own(alone, generator, d);
+      runtime.advance(1);
+    }
   });
 }
 

@@ -52,7 +52,7 @@ Vector symmetric_eigenvalues(Runtime& runtime, Matrix s) {
 bool is_semidefinite(Runtime& runtime, const Matrix& s, double slack) {
   const Index n = s.rows();
   Matrix factor = large_matrix(n, n);
-  for (const Range cols : Blocks(n, 128, 8)) {
+  for (const Range cols : Blocks(n, 192, 24)) {
     const Index below = n - cols.begin;
     View columns = factor.block(cols.begin, cols.begin, below, cols.size);
     columns = s.block(cols.begin, cols.begin, below, cols.size);

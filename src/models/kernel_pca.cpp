@@ -86,6 +86,8 @@ void require_symmetric(Runtime& runtime, const KernelMatrix& k) {
     Matrix mirror(rows.size, cols.size);
     copy(operand(k.values).block(cols, rows).transposed(), mirror);
     for (Index j = cols.begin; j < cols.end(); ++j) {
+      const auto gaps = k.values.col(j).tail(rows.size) - mirror.col(j - cols.begin);
+      if (gaps.lpNorm<Eigen::Infinity>() <= kAsymmetry * k.peaks(j)) continue;
       for (Index i = n - 1; i > j; --i) {
         const double gap = std::abs(k.values(i, j) - mirror(i - rows.begin, j - cols.begin));
         if (gap > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) first_differing[j] = i;

@@ -89,8 +89,8 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
   }
 
   for_each_draw(runtime, "Shuffling", shares.rows(), seed,
-                [&](Runtime& alone, Generator& generator, Index d) {
-                  Matrix shuffled = large_matrix(n, p);
+                [&, shuffled = Matrix()](Runtime& alone, Generator& generator, Index d) mutable {
+                  if (shuffled.size() == 0) shuffled = large_matrix(n, p);
                   for (Index j = 0; j < p; ++j) {
                     shuffled.col(j) = values.col(j);
                     double* x = shuffled.col(j).data();

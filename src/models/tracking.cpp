@@ -33,14 +33,15 @@ Vector track(Runtime& runtime, const std::function<void(Operand, View)>& times, 
     multiply(runtime, image.transpose(), basis.leftCols(first + width),
              projected.block(first, 0, width, first + width));
     if (first == 0) {
-      image -= pairs.vectors * pairs.values.asDiagonal();
-      residuals = image.colwise().norm();
+      residuals = (image - pairs.vectors * pairs.values.asDiagonal()).colwise().norm();
+      if (steps > 0) image -= pairs.vectors * pairs.values.asDiagonal();
     }
   }
   const Eigenpairs ritz =
       symmetric_eigen(runtime, std::move(projected), [&](const Vector&) { return width; });
   pairs.values = ritz.values.head(width);
-  multiply(runtime, basis, ritz.vectors, pairs.vectors);
+  multiply(runtime, steps > 0 ? basis : image, ritz.vectors, pairs.vectors);
+  if (steps == 0) orthonormalize(runtime, generator, pairs.vectors, 0);
   return residuals;
 }
 

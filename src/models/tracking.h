@@ -15,7 +15,8 @@ constexpr Index tracked_count(Index wanted) { return round_up(wanted + 3, kSpars
 double tracking_steps(const Vector& values, Index wanted);
 
 // Replaces the pairs by the best in the span of V, S V, ..., S^steps V, which must have no more
-// columns than rows. Returns |S v - value v| for each pair as it was.
+// columns than rows. With no steps, the values are the best in the span of V, and the vectors
+// move on to that of S V. Returns |S v - value v| for each pair as it was.
 Vector track(Runtime& runtime, const std::function<void(Operand, View)>& times, Index steps,
              Eigenpairs& pairs);
 

@@ -192,7 +192,11 @@ ProbabilisticFit wide_em(Runtime& runtime, const Source& source, Prepared& prepa
     const Vector center = rows.center();
     const double noise = fit.noise;
     fit.log_likelihoods.push_back(rows.expect(latent_map(fit.pairs, rank, noise), noise));
-    const double steps = std::min(tracking_steps(fit.pairs.values, rank), kMostTrackingSteps);
+    // Across a wide gap, one product improves the vectors faster than EM moves them.
+    const Vector& values = fit.pairs.values;
+    const double steps = values(rank - 1) > 4 * std::abs(values(width - 1))
+                             ? 0
+                             : std::min(tracking_steps(values, rank), kMostTrackingSteps);
     const Vector residuals =
         track(runtime, times, std::min(static_cast<Index>(steps), widest_steps), fit.pairs);
     fit.total = rows.trace();
