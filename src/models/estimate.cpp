@@ -45,14 +45,9 @@ Vector Estimate::eigenvalues(Runtime& runtime) const {
 }
 
 Eigenpairs Estimate::leading_pairs(Runtime& runtime, Index count) const {
-  Eigenpairs pairs;
-  if (rows == nullptr) {
-    pairs = solve(runtime, Solver::kAuto, stored, {count, stored.trace()}).pairs;
-  } else {
-    const Allocate allocate = allocate_in(pairs.vectors);
-    pairs.values =
-        decompose(runtime, *rows, prepared, {Solver::kAuto, count}, allocate).spectrum.pairs.values;
-  }
+  Eigenpairs pairs = rows != nullptr
+                         ? briskpca::leading_pairs(runtime, *rows, prepared, count)
+                         : solve(runtime, Solver::kAuto, stored, {count, stored.trace()}).pairs;
   const Index found = pairs.vectors.cols();
   Vector values = Vector::Zero(count);
   values.head(found) = pairs.values.head(found).cwiseMax(0.0);

@@ -100,18 +100,12 @@ class RowSolver {
   Vector solution_;
 };
 
-Components leading_components(Runtime& runtime, const Source& source, const Prepared& prepared,
-                              Index count, Matrix& vectors) {
-  return decompose(runtime, source, prepared, {Solver::kAuto, count}, allocate_in(vectors));
-}
-
 Index above_average_count(Runtime& runtime, const Source& source, const Prepared& prepared,
                           Index order) {
   constexpr Index kMost = 50;
-  Matrix vectors;
-  const Components fit = leading_components(runtime, source, prepared, kMost, vectors);
+  const Vector values = leading_pairs(runtime, source, prepared, kMost).values;
   const double average = prepared.column_squares.sum() / static_cast<double>(order);
-  return std::clamp<Index>((fit.spectrum.pairs.values.array() > average).count(), 1, kMost);
+  return std::clamp<Index>((values.array() > average).count(), 1, kMost);
 }
 
 // Fits the model to data that change a little between calls. Where it pays, the last components
@@ -125,8 +119,8 @@ class ModelFitter {
     if (!try_tracking(runtime, source, prepared) ||
         pairs_.values(rank_) < residual_noise(source, prepared)) {
       const Index count = pairs_.values.size() == 0 ? tracked_count(rank_) : rank_ + 1;
-      const Components fit = leading_components(runtime, source, prepared, count, pairs_.vectors);
-      pairs_.values = fit.spectrum.pairs.values.head(pairs_.vectors.cols());
+      pairs_ = leading_pairs(runtime, source, prepared, count);
+      pairs_.values.conservativeResize(pairs_.vectors.cols());
     }
     const double noise = std::min(pairs_.values(rank_), residual_noise(source, prepared));
     const auto kept = pairs_.values.head(rank_).array();

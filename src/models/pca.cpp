@@ -102,6 +102,15 @@ Components decompose(Runtime& runtime, const Source& source, const Prepared& pre
   return finish(runtime, std::move(spectrum), loadings, prepared, order, noise);
 }
 
+Eigenpairs leading_pairs(Runtime& runtime, const Source& source, const Prepared& prepared,
+                         Index count) {
+  Eigenpairs pairs;
+  const Allocate allocate = allocate_in(pairs.vectors);
+  pairs.values =
+      decompose(runtime, source, prepared, {Solver::kAuto, count}, allocate).spectrum.pairs.values;
+  return pairs;
+}
+
 Components decompose_covariance(Runtime& runtime, Matrix covariance, const Prepared& prepared,
                                 const Truncation& truncation, const Allocate& allocate) {
   const Request request = make_request(prepared, truncation, covariance.rows());

@@ -42,6 +42,10 @@ Request make_request(const Prepared& prepared, const Truncation& truncation, Ind
 Components decompose(Runtime& runtime, const Source& source, const Prepared& prepared,
                      const Truncation& truncation, const Allocate& allocate);
 
+// The same for a model that needs only up to `count` loadings, and the values as far as known.
+Eigenpairs leading_pairs(Runtime& runtime, const Source& source, const Prepared& prepared,
+                         Index count);
+
 // PCA of a positive semidefinite matrix that stands for A'A of the prepared data.
 Components decompose_covariance(Runtime& runtime, Matrix covariance, const Prepared& prepared,
                                 const Truncation& truncation, const Allocate& allocate);

@@ -167,10 +167,7 @@ double noise_variance(const Vector& values, Index rank, double total, Index p) {
 
 ProbabilisticFit closed_form(Runtime& runtime, const Source& source, const Prepared& prepared,
                              Index rank) {
-  Eigenpairs pairs;
-  const Allocate allocate = allocate_in(pairs.vectors);
-  pairs.values =
-      decompose(runtime, source, prepared, {Solver::kAuto, rank}, allocate).spectrum.pairs.values;
+  Eigenpairs pairs = leading_pairs(runtime, source, prepared, rank);
   const double total = prepared.column_squares.sum();
   const double noise = noise_variance(pairs.values, rank, total, source.cols());
   return {std::move(pairs), total, noise};
