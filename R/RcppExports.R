@@ -49,8 +49,8 @@ cpp_is_valid_sparse <- function(starts, rows, values, size) {
     .Call(`_briskpca_cpp_is_valid_sparse`, starts, rows, values, size)
 }
 
-cpp_describe_columns <- function(columns, rows) {
-    .Call(`_briskpca_cpp_describe_columns`, columns, rows)
+cpp_describe_columns <- function(columns, rows, fitted) {
+    .Call(`_briskpca_cpp_describe_columns`, columns, rows, fitted)
 }
 
 cpp_symmetrize <- function(given, engine) {

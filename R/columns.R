@@ -2,9 +2,10 @@
 
 # `blueprint` is that of a fit when the columns are new data for it.
 table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
-  found <- cpp_describe_columns(columns, n)
+  found <- cpp_describe_columns(columns, n, blueprint$rules)
   variables <- names(columns)
-  rules <- if (is.null(blueprint)) found$rules else blueprint$rules[seq_along(columns)]
+  rules <- if (is.null(blueprint)) found$rules else blueprint$rules
+  if (length(rules) != length(columns)) rules <- rules[seq_along(columns)]
   codes <- found$codes
   # Most columns are read where they lie. The others are converted or refused.
   special <- found$unusual
@@ -13,6 +14,7 @@ table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
     differing <- which(!mapply(identical, rules, found$rules %||% list(NULL)))
     special <- sort(union(special, differing))
     codes <- Map(c, codes %||% list(NULL), lapply(rules, `[[`, "missing_codes"))
+    if (all(lengths(codes) == 0L)) codes <- NULL
   }
   for (j in special) {
     if (anyNA(rules[[j]]$levels)) rules[[j]]$levels <- setdiff(rules[[j]]$levels, NA)
@@ -27,7 +29,7 @@ table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
   table <- new_table(columns, n, length(names), names, row_names, list(
     names = names, variables = variables, rules = rules, labels = found$labels
   ))
-  if (any(lengths(codes) > 0L)) table$missing_codes <- codes
+  table$missing_codes <- codes
   table
 }
 

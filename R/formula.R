@@ -9,19 +9,19 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
-  given <- data
   design <- NULL
   if (!is.data.frame(data)) {
-    if (is_survey_design(data)) design <- unpack_design(data)
+    if (is_survey_design(data)) {
+      design <- unpack_design(data)
+      design$columns <- weight_columns(data, design)
+    }
     data <- as_data_frame(design$data %||% data, "data")
   }
   extra <- if (!is.null(supplementary)) {
     lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
   }
   weighting <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
-  terms <- formula_terms(
-    formula, attr(data, "names"), c(names(extra), weighting$column, weight_columns(given))
-  )
+  terms <- formula_terms(formula, attr(data, "names"), c(names(extra), weighting$column))
 
   evaluated <- evaluate_terms(terms, data, environment(formula))
   columns <- evaluated$columns
@@ -75,7 +75,7 @@ read_weights <- function(weights, data, design) {
         i = "Remove {.arg weights}."
       ))
     }
-    return(list(values = design$weights))
+    return(list(values = design$weights, column = design$columns))
   }
   if (rlang::is_string(values)) {
     return(list(values = column_at(data, find_columns(data, values, "weights")), column = values))

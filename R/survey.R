@@ -15,12 +15,8 @@ unpack_design <- function(design) {
   list(data = variables, weights = unlist(stats::weights(design, "sampling"), use.names = FALSE))
 }
 
-# The names of the variables that hold a design's weights or probabilities.
-weight_columns <- function(design) {
-  if (!is_survey_design(design)) {
-    return(NULL)
-  }
-  parts <- unpack_design(design)
+# The names of the variables that hold a design's weights or probabilities, given its `parts`.
+weight_columns <- function(design, parts) {
   holds <- function(name, values) {
     column <- plain_values(.subset2(parts$data, name))
     is.numeric(column) &&
@@ -33,5 +29,7 @@ weight_columns <- function(design) {
     return(c(sampling, colnames(design$repweights)))
   }
   # A stage whose weights were given as values has a made-up name.
-  Filter(function(name) holds(name, design$allprob[, name]), names(design$allprob))
+  stages <- names(design$allprob)
+  stages <- stages[stages %in% attr(parts$data, "names")]
+  if (length(stages) > 0L) Filter(function(name) holds(name, design$allprob[, name]), stages)
 }

@@ -159,13 +159,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_describe_columns
-SEXP cpp_describe_columns(SEXP columns, int rows);
-RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP, SEXP rowsSEXP) {
+SEXP cpp_describe_columns(SEXP columns, int rows, SEXP fitted);
+RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP, SEXP rowsSEXP, SEXP fittedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns, rows));
+    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns, rows, fitted));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -589,7 +590,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
-    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 2},
+    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 3},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
     {"_briskpca_cpp_interleave", (DL_FUNC) &_briskpca_cpp_interleave, 3},

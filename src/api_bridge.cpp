@@ -19,12 +19,9 @@ const double* doubles_of(SEXP x) {
   return static_cast<const double*>(data_of(x));
 }
 
-std::vector<std::pair<double, double>> as_intervals(SEXP bounds) {
-  std::vector<std::pair<double, double>> intervals;
-  for (Index i = 0; i + 1 < Rf_xlength(bounds); i += 2) {
-    intervals.emplace_back(REAL_ELT(bounds, i), REAL_ELT(bounds, i + 1));
-  }
-  return intervals;
+Intervals as_intervals(SEXP bounds) {
+  return Rf_xlength(bounds) == 0 ? Intervals{}
+                                 : Intervals{doubles_of(bounds), Rf_xlength(bounds) / 2};
 }
 
 void append_columns(SEXP block, Index rows, SEXP codes, std::vector<Column>& columns) {

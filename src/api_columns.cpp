@@ -43,14 +43,17 @@ bool has_missing_level(SEXP column) {
   return false;
 }
 
-// Whether the stored numbers are known to be the ones to analyse.
-bool is_readable(SEXP column, Index rows) {
-  if (!holds_numbers(column) && TYPEOF(column) != LGLSXP) return false;
-  if (Rf_xlength(Rf_getAttrib(column, R_DimSymbol)) > 2) return false;
-  if ((Rf_isMatrix(column) != 0 ? Rf_nrows(column) : Rf_xlength(column)) != rows) return false;
+// Whether the class leaves the stored numbers as the ones to analyse.
+bool has_readable_class(SEXP column) {
   if (Rf_isObject(column) == 0) return true;
   if (Rf_inherits(column, "ordered") != 0) return !has_missing_level(column);
   return Rf_inherits(column, "haven_labelled") != 0 || Rf_inherits(column, "difftime") != 0;
+}
+
+bool has_readable_shape(SEXP column, SEXP dim, Index rows) {
+  if (!holds_numbers(column) && TYPEOF(column) != LGLSXP) return false;
+  if (dim == R_NilValue) return Rf_xlength(column) == rows;
+  return Rf_xlength(dim) <= 2 && Rf_nrows(column) == rows;
 }
 
 // What must be remembered of a column to read it the same way in new data.
@@ -63,14 +66,36 @@ Rcpp::RObject reading_rule(SEXP column, SEXP codes) {
   return R_NilValue;
 }
 
-// The items of a questionnaire mostly share their coding, and then share one rule.
-bool same_coding(SEXP a, SEXP b) {
-  static const std::array<SEXP, 5> symbols = {R_ClassSymbol, R_LevelsSymbol, Rf_install("units"),
-                                              Rf_install("na_values"), Rf_install("na_range")};
-  return std::all_of(symbols.begin(), symbols.end(), [&](SEXP symbol) {
-    return R_compute_identical(Rf_getAttrib(a, symbol), Rf_getAttrib(b, symbol), 0) != 0;
-  });
-}
+bool same_object(SEXP a, SEXP b) { return a == b || R_compute_identical(a, b, 0) != 0; }
+
+// How a column is read. The items of a questionnaire mostly share their coding, and then share
+// one rule.
+class Coding {
+ public:
+  // Takes on the coding of this column.
+  void follow(SEXP column) {
+    static const std::array<SEXP, 5> symbols = {R_ClassSymbol, R_LevelsSymbol, Rf_install("units"),
+                                                Rf_install("na_values"), Rf_install("na_range")};
+    bool same = true;
+    for (std::size_t s = 0; s < symbols.size(); ++s) {
+      SEXP attribute = Rf_getAttrib(column, symbols[s]);
+      if (same_object(attribute, attributes_[s])) continue;
+      attributes_[s] = attribute;
+      same = false;
+    }
+    if (same) return;
+    readable = has_readable_class(column);
+    codes = declared_codes(column);
+    rule = reading_rule(column, codes);
+  }
+
+  bool readable = true;
+  Rcpp::RObject codes;
+  Rcpp::RObject rule;
+
+ private:
+  std::array<SEXP, 5> attributes_ = {R_NilValue, R_NilValue, R_NilValue, R_NilValue, R_NilValue};
+};
 
 // `list` stays NULL until it has an entry.
 void store_entry(Rcpp::RObject& list, Index size, Index position, SEXP value) {
@@ -96,29 +121,30 @@ Rcpp::RObject labels_at(SEXP columns, const std::vector<Index>& positions) {
 }  // namespace briskpca
 
 // `rules` and `codes` by column, `labels` by name, and the positions of the `matrices` and of the
-// `unusual` columns that R must convert or refuse. NULL if there is nothing to say.
+// `unusual` columns that R must convert or refuse. NULL if there is nothing to say. A rule that
+// equals the `fitted` one is that very object, which identical() then tells at a glance.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_describe_columns(SEXP columns, int rows) {
+SEXP cpp_describe_columns(SEXP columns, int rows, SEXP fitted) {
   using namespace briskpca;
   const Index count = Rf_xlength(columns);
   Rcpp::RObject rules;
   Rcpp::RObject codes;
-  Rcpp::RObject declared;
-  Rcpp::RObject rule;
+  Coding coding;
   std::vector<Index> labelled;
   std::vector<Index> matrices;
   std::vector<Index> unusual;
   for (Index j = 0; j < count; ++j) {
     SEXP column = VECTOR_ELT(columns, j);
-    if (!is_readable(column, rows)) unusual.push_back(j);
-    if (Rf_isMatrix(column) != 0) matrices.push_back(j);
+    SEXP dim = Rf_getAttrib(column, R_DimSymbol);
+    coding.follow(column);
+    if (!coding.readable || !has_readable_shape(column, dim, rows)) unusual.push_back(j);
+    if (dim != R_NilValue && Rf_isMatrix(column) != 0) matrices.push_back(j);
     if (variable_label(column) != NA_STRING) labelled.push_back(j);
-    if (j == 0 || !same_coding(column, VECTOR_ELT(columns, j - 1))) {
-      declared = declared_codes(column);
-      rule = reading_rule(column, declared);
-    }
-    store_entry(codes, count, j, declared);
-    store_entry(rules, count, j, rule);
+    if (TYPEOF(fitted) == VECSXP && j < Rf_xlength(fitted) &&
+        same_object(coding.rule, VECTOR_ELT(fitted, j)))
+      coding.rule = VECTOR_ELT(fitted, j);
+    store_entry(codes, count, j, coding.codes);
+    store_entry(rules, count, j, coding.rule);
   }
   if (rules.isNULL() && labelled.empty() && matrices.empty() && unusual.empty()) return R_NilValue;
   return Rcpp::List::create(Named("rules") = rules, Named("codes") = codes,

@@ -51,11 +51,9 @@ std::vector<Column> columns_of(Operand matrix) {
 const double* DenseSource::read(Index column, const Sample& sample, Range members,
                                 double* scratch) const {
   const double* x = read_stored(columns_[column], sample, members, scratch);
-  for (const auto& [low, high] : columns_[column].missing_codes) {
-    kernels().blank(x, members.size, low, high, scratch);
-    x = scratch;
-  }
-  return x;
+  if (columns_[column].missing_codes.count == 0) return x;
+  kernels().blank(x, members.size, columns_[column].missing_codes, scratch);
+  return scratch;
 }
 
 void DenseSource::foresee(Range rows, Range cols, Lookahead& ahead) const {

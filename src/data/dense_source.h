@@ -14,7 +14,7 @@ struct Column {
   const void* data;
   Storage storage = Storage::kDouble;
   // Closed intervals of codes that are declared to mean "no answer", as in SPSS files.
-  std::vector<std::pair<double, double>> missing_codes = {};
+  Intervals missing_codes = {};
 };
 
 // A matrix or a data frame.

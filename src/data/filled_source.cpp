@@ -49,18 +49,8 @@ const double* FilledSource::read(Index column, const Sample& sample, Range membe
   const double* x = base_.read(column, sample, members, scratch);
   if (x != scratch) std::copy_n(x, members.size, scratch);
   const std::vector<int>& gap_rows = gap_rows_[column];
-  const double* values = values_.data() + column_starts_[column];
-  const auto count = static_cast<Index>(gap_rows.size());
-  if (!sample.has_every_row()) {
-    sample.overlay(members, gap_rows.data(), values, count, scratch);
-    return scratch;
-  }
-  const auto gaps_before = [&](Index row) {
-    return std::lower_bound(gap_rows.begin(), gap_rows.end(), row) - gap_rows.begin();
-  };
-  const Index end = members.end() == rows() ? count : gaps_before(members.end());
-  for (Index g = members.begin == 0 ? 0 : gaps_before(members.begin); g < end; ++g)
-    scratch[gap_rows[g] - members.begin] = values[g];
+  sample.overlay(members, gap_rows.data(), values_.data() + column_starts_[column],
+                 static_cast<Index>(gap_rows.size()), scratch);
   return scratch;
 }
 

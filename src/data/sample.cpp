@@ -32,12 +32,21 @@ double Sample::weight(Range members) const {
 
 void Sample::overlay(Range members, const int* source_rows, const double* values, Index n,
                      double* out) const {
-  const Index last = row(members.end() - 1);
-  Index e = std::lower_bound(source_rows, source_rows + n, row(members.begin)) - source_rows;
-  for (Index i = members.begin; e < n && source_rows[e] <= last; ++e) {
-    if (rows_.empty()) i = source_rows[e];
-    while (row(i) < source_rows[e]) ++i;
-    if (row(i) == source_rows[e]) out[i - members.begin] = values[e];
+  const auto values_before = [&](Index source_row) {
+    if (n == 0 || source_row <= source_rows[0]) return Index{0};
+    if (source_row > source_rows[n - 1]) return n;
+    return std::lower_bound(source_rows, source_rows + n, source_row) - source_rows;
+  };
+  const Index first = values_before(row(members.begin));
+  const Index end = values_before(row(members.end() - 1) + 1);
+  if (rows_.empty()) {
+#pragma GCC unroll 4
+    for (Index e = first; e < end; ++e) out[source_rows[e] - members.begin] = values[e];
+    return;
+  }
+  for (Index e = first, i = members.begin; e < end; ++e) {
+    while (rows_[i] < source_rows[e]) ++i;
+    if (rows_[i] == source_rows[e]) out[i - members.begin] = values[e];
   }
 }
 

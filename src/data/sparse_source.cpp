@@ -10,7 +10,7 @@ namespace {
 // The weight of the rows that have no entry. A difference of totals could be all rounding error,
 // so a nearly full column has its gaps added up.
 double absent_weight(const Sample& sample, const int* rows, Index n, double present, double total) {
-  if (present < total / 2) return total - present;
+  if (!sample.weighted() || present < total / 2) return total - present;
   double absent = 0;
   for (Index i = 0, gap = 0; i <= n; ++i) {
     const Index end = i < n ? rows[i] : sample.size();
@@ -53,7 +53,7 @@ std::vector<ColumnSummary> SparseSource::summarize(Runtime& runtime, const Sampl
   const SampledColumns entries(entries_, rows(), cols(), sample);
   const double total = sample.weight({0, sample.size()});
   std::vector<ColumnSummary> summaries(cols());
-  const Blocks groups(cols(), 64);
+  const Blocks groups(cols(), std::clamp<Index>(cols() / 16, 1, 64));
   runtime.for_each(groups.count(), 8.0 * entries->starts[cols()], [&](Index g) {
     std::vector<double> roots;
     for (Index j = groups[g].begin; j < groups[g].end(); ++j) {

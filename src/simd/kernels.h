@@ -69,6 +69,12 @@ struct ColumnGroup {
   Index count;
 };
 
+// Closed intervals, as the lower and upper bound of each in turn.
+struct Intervals {
+  const double* bounds = nullptr;
+  Index count = 0;
+};
+
 struct Extent {
   double low;
   double high;
@@ -108,8 +114,8 @@ struct Kernels {
                       double* out);
   // R's integers as doubles, NA as NaN.
   void (*widen)(const int* x, Index n, double* out);
-  // x, with NaN in place of the values from `low` to `high`.
-  void (*blank)(const double* x, Index n, double low, double high, double* out);
+  // x, with NaN in place of the values that lie in any of the intervals.
+  void (*blank)(const double* x, Index n, Intervals codes, double* out);
   // NaN becomes 0 and, if `as_pattern`, everything else becomes 1.
   void (*zero_gaps)(double* x, Index n, bool as_pattern);
   // Writes the positions of the NaNs, or else of the other values, and returns their number.

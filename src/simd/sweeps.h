@@ -35,16 +35,24 @@ BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
 }
 
 template <class Set>
-BRISKPCA_TARGET void blank(const double* x, Index n, double low, double high, double* out) {
+BRISKPCA_TARGET void blank(const double* x, Index n, Intervals codes, double* out) {
   using V = Vector<Set>;
+  const double* const end = codes.bounds + 2 * codes.count;
   Index i = 0;
   for (; i + Set::kLanes <= n; i += Set::kLanes) {
-    const typename V::Type v = V::load(x + i);
-    const typename V::Type raised = v < low ? V::splat(low) : v;
-    const typename V::Type clamped = raised > high ? V::splat(high) : raised;
-    V::store(out + i, clamped == v ? V::splat(kNaN) : v);
+    typename V::Type v = V::load(x + i);
+    for (const double* bound = codes.bounds; bound < end; bound += 2) {
+      const typename V::Type raised = v > bound[0] ? v : V::splat(bound[0]);
+      const typename V::Type clamped = raised < bound[1] ? raised : V::splat(bound[1]);
+      v = clamped == v ? V::splat(kNaN) : v;
+    }
+    V::store(out + i, v);
   }
-  for (; i < n; ++i) out[i] = x[i] >= low && x[i] <= high ? kNaN : x[i];
+  for (; i < n; ++i) {
+    out[i] = x[i];
+    for (const double* bound = codes.bounds; bound < end; bound += 2)
+      out[i] = out[i] >= bound[0] && out[i] <= bound[1] ? kNaN : out[i];
+  }
 }
 
 template <class Set>
