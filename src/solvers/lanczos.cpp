@@ -137,15 +137,12 @@ Matrix sketched_start(const Search& search, const Operator& a) {
   Krylov krylov(pilot, Matrix(a.cols(), 0));
   while (krylov.size() < leading + 3 * kLanczosBlock) krylov.extend();
 
-  // A random part keeps within reach the components that these rows do not show.
+  // The last of the wanted components are the slowest to converge. A random part keeps the others
+  // within reach, and any that these rows do not show.
   Matrix start(a.cols(), kLanczosBlock);
   fill_random(search.generator, start);
-  start *= 0.1 * std::sqrt(static_cast<double>(leading) / static_cast<double>(a.cols()));
-  Matrix mixture(leading, kLanczosBlock);
-  fill_random(search.generator, mixture);
-  multiply(runtime, krylov.ritz_vectors(krylov.ritz_pairs(), leading), mixture, start,
-           Update::kAdd);
-  return start;
+  start.colwise().normalize();
+  return krylov.ritz_vectors(krylov.ritz_pairs(), leading).rightCols(kLanczosBlock) + 0.01 * start;
 }
 
 Finding lanczos_from(const Search& search, const Matrix& start) {
