@@ -102,17 +102,6 @@ void Slivers::pack(const Operator& a, Range rows, Range depth) {
   }
 }
 
-Strip Slivers::strip(Index first) const {
-  Strip rows;
-  for (Index w = 0; w < kStripRows; ++w) rows[w] = at(std::min(first + w, rows_ - 1));
-  return rows;
-}
-
-PairedFactors Slivers::times(Index row, const Strip& b, Index b_step) const {
-  const Index height = std::min(kPairedHeight - row % kPairedHeight, rows_ - row);
-  return {at(row), ceil_div(height, kSliverRows), b, b_step, rounds_};
-}
-
 PairedSum::PairedSum(Index rows, Index cols, bool lower)
     : corners_(tile_corners(rows, cols, lower)),
       tiles_(
@@ -122,10 +111,13 @@ PairedSum::PairedSum(Index rows, Index cols, bool lower)
 
 void PairedSum::add(const Slivers& a, const Slivers& b, Lookahead& ahead) {
   ahead.spread_over(tiles_.cols());
+  std::vector<Strip> strips;
+  for (Index j = 0; j < b.rows(); j += kStripRows) strips.push_back(b.strip(j));
+  const auto tile = kernels().paired_tile;
   for (Index t = 0; t < tiles_.cols(); ++t) {
     const auto [i, j] = corners_[t];
-    kernels().paired_tile(a.times(i, b.strip(j), kSliverRows),
-                          {&tiles_(0, t), kPairedHeight, Update::kAdd, Part::kAll}, ahead.take());
+    tile(a.times(i, strips[j / kStripRows], kSliverRows),
+         {&tiles_(0, t), kPairedHeight, Update::kAdd, Part::kAll}, ahead.take());
   }
 }
 

@@ -25,9 +25,16 @@ class Slivers {
     return data_ + row / kSliverRows * kSliverRows * length() + row % kSliverRows;
   }
   // The kStripRows rows from `first`, the last one repeated if there are too few.
-  Strip strip(Index first) const;
+  Strip strip(Index first) const {
+    Strip rows;
+    for (Index w = 0; w < kStripRows; ++w) rows[w] = at(std::min(first + w, rows_ - 1));
+    return rows;
+  }
   // The factors of a tile that starts at this row.
-  PairedFactors times(Index row, const Strip& b, Index b_step) const;
+  PairedFactors times(Index row, const Strip& b, Index b_step) const {
+    const Index height = std::min(kPairedHeight - row % kPairedHeight, rows_ - row);
+    return {at(row), ceil_div(height, kSliverRows), b, b_step, rounds_};
+  }
   // The squared length of each row.
   auto squares() const { return squares_.head(rows_); }
 

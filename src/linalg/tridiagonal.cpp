@@ -46,7 +46,7 @@ bool is_spent(const Matrix& lower, Index first, const Vector& first_squares) {
 // y = S x, from the lower triangle, in slices of equal area.
 void symmetric_times(Runtime& runtime, Operand lower, const double* x, double* y, View partial) {
   const Index n = lower.rows;
-  const Index slices = n < 320 ? 1 : (n < 2048 ? 2 : kMostSlices);
+  const Index slices = n < 560 ? 1 : (n < 2048 ? 2 : kMostSlices);
   const auto edge = [&](Index s) {
     const double share = static_cast<double>(s) / static_cast<double>(slices);
     return n - static_cast<Index>(static_cast<double>(n) * std::sqrt(1 - share));
