@@ -41,7 +41,7 @@ format_each <- function(x, digits) {
   stats::setNames(sub(".", getOption("OutDec"), text, fixed = TRUE), names(x))
 }
 
-count_of <- function(n, noun) paste0(format_count(n), " ", noun, ifelse(n == 1, "", "s"))
+count_of <- function(n, noun) sprintf("%s %s%s", format_count(n), noun, c("s", "")[1L + (n == 1)])
 
 importance_text <- function(fit, shown, digits) {
   text <- rbind(

@@ -11,10 +11,10 @@ row_group_reader <- function(query) {
   filtered <- !isTRUE(query$filtered_rows)
   expressions <- c(query$selected_columns, if (filtered) list(query$filtered_rows))
   stored <- unique(unlist(lapply(expressions, function(e) e$field_names_in_expression())))
-  if (length(stored) == 0L || !all(stored %in% names(dataset))) {
+  files <- dataset$files
+  if (length(stored) == 0L || !all(stored %in% setdiff(names(dataset), hive_keys(files)))) {
     return(NULL)
   }
-  files <- dataset$files
   layouts <- parquet_layouts(files, dataset$filesystem, dataset$schema[stored])
   if (is.null(layouts)) {
     return(NULL)
@@ -59,6 +59,12 @@ query_evaluator <- function(query, stored) {
     }
     if (as_stored) table else project(table, query$selected_columns)
   }
+}
+
+# Arrow takes these columns from the names of folders, whatever the files hold.
+hive_keys <- function(files) {
+  folders <- unlist(strsplit(unique(dirname(files)), "/", fixed = TRUE))
+  sub("=.*", "", folders[grepl("=", folders, fixed = TRUE)])
 }
 
 is_parquet <- function(dataset) {

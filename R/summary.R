@@ -52,7 +52,7 @@ print.summary.briskpca <- function(x, digits = 6L, ...) {
 
 cutoff_sentence <- function(fit, cutoff) {
   retained <- cutoff_count(fit, cutoff)
-  target <- paste0(format(100 * cutoff), "%")
+  target <- sprintf("%.7g%%", 100 * cutoff)
   k <- if (is.na(retained)) kept_count(fit) else retained
   held <- format_percent(fit$cumulative[[k]])
   if (is.na(retained)) {

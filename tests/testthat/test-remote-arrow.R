@@ -41,6 +41,19 @@ test_that("partition columns, renamed columns, joins and head() are followed", {
   expect_identical(pca_moments(joined)$n, 11)
 })
 
+test_that("a column that is also a folder name is read as Arrow reads it", {
+  path <- new_folder()
+  for (site in 1:2) {
+    folder <- file.path(path, paste0("site=", site))
+    dir.create(folder, recursive = TRUE)
+    arrow::write_parquet(cbind(cars * site, site = 1L), file.path(folder, "part.parquet"))
+  }
+  dataset <- arrow::open_dataset(path)
+  expect_fit_of_rows(pca_fit(dataset), pca_fit(as.data.frame(dplyr::collect(dataset))))
+  second <- dplyr::select(dplyr::filter(dataset, site == 2L), speed, dist)
+  expect_fit_of_rows(pca_fit(second), pca_fit(cars * 2))
+})
+
 test_that("stored Parquet columns are read by row group, whatever they are called", {
   dataset <- store_parquet(stats::setNames(cars, c("head", "join")))
   query <- dplyr::select(dataset, dplyr::everything())
