@@ -138,7 +138,9 @@ Operand as_operand(SEXP x) {
 
 Matrix as_matrix(SEXP x) {
   const Operand values = as_operand(x);
-  return Eigen::Map<const Matrix>(values.data, values.rows, values.cols);
+  Matrix matrix = large_matrix(values.rows, values.cols);
+  copy(values, matrix);
+  return matrix;
 }
 
 Vector as_vector(SEXP x) { return Eigen::Map<const Vector>(doubles_of(x), Rf_xlength(x)); }
@@ -151,6 +153,7 @@ Rcpp::NumericMatrix to_r_matrix(Operand values) {
   Rcpp::NumericMatrix result(Rcpp::unwindProtect([&] {
     return Rf_allocMatrix(REALSXP, static_cast<int>(values.rows), static_cast<int>(values.cols));
   }));
+  prefer_huge_pages(result.begin(), values.rows * values.cols);
   copy(values, Eigen::Map<Matrix>(result.begin(), values.rows, values.cols));
   return result;
 }

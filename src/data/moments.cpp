@@ -7,8 +7,9 @@
 namespace briskpca {
 namespace {
 
+// The correlations are left for the caller to fill.
 Moments empty_moments(Index p) {
-  return {0, 0, Vector::Zero(p), Vector::Zero(p), Vector::Zero(p), Matrix::Zero(p, p)};
+  return {0, 0, Vector::Zero(p), Vector::Zero(p), Vector::Zero(p), large_matrix(p, p)};
 }
 
 void store_column(Moments& moments, Index j, const ColumnSummary& column) {
@@ -51,7 +52,10 @@ Batch read_batch(Runtime& runtime, const Source& source, const Preprocessing& op
 Moments batch_moments(Runtime& runtime, const Source& source, const Batch& batch) {
   const Sample& sample = batch.sample;
   Moments moments = empty_moments(source.cols());
-  if (sample.size() == 0) return moments;
+  if (sample.size() == 0) {
+    moments.correlation.setZero();
+    return moments;
+  }
   for (Index j = 0; j < source.cols(); ++j) store_column(moments, j, batch.summaries[j]);
 
   const double weight = sample.weight({0, sample.size()});
