@@ -17,6 +17,9 @@ double stream_work(const Operator& a, Index vectors) {
   return volume(a.rows(), a.cols(), vectors + 8);
 }
 
+// Whether threads must share the columns, for want of rows.
+bool has_few_rows(const Operator& a) { return a.rows() < kStreamRows && a.cols() >= 4 * a.rows(); }
+
 }  // namespace
 
 Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) const {
@@ -80,19 +83,28 @@ void StandardizedOperator::weigh(Range rows, View m) const {
 void StandardizedOperator::times(Runtime& runtime, Operand v, View out, double* row_squares) const {
   if (v.cols > kMostStreamed) return Operator::times(runtime, v, out, row_squares);
   const Matrix scaled = scaled_transpose(v);
-  const Blocks blocks(rows(), std::clamp<Index>(rows() / 4, 96, 2 * kStreamRows), 24);
+  const bool few = has_few_rows(*this);
+  const Blocks blocks(rows(),
+                      few ? kStreamRows : std::clamp<Index>(rows() / 4, 96, 2 * kStreamRows), 24);
+  const Blocks bands = cut_slices(cols(), 32 * kGroupSize, out.size(), few ? 16 : 1);
   runtime.for_each(blocks.count(), stream_work(*this, v.cols), [&](Index b) {
     const Range block = blocks[b];
-    Buffer buffers[2];
+    Buffer buffer;
     // The last column collects the squared lengths.
-    Map sums = scratch_matrix(buffers[0], block.size, v.cols + 1);
-    sums.setZero();
-    stream(block, {0, cols()}, buffers[1], [&](const ColumnGroup& x, Range group) {
-      kernels().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
-                             adding_to(sums));
-      if (row_squares != nullptr)
-        kernels().thin_squares(x, &columns_.factor(group.begin), sums.col(v.cols).data());
+    Map sums = scratch_matrix(buffer, block.size, v.cols + 1);
+    PartialSums parts(sums, bands.count());
+    runtime.for_each(bands.count(), stream_work(*this, v.cols), [&](Index band) {
+      View sum = parts[band];
+      sum.setZero();
+      Buffer scratch;
+      stream(block, bands[band], scratch, [&](const ColumnGroup& x, Range group) {
+        kernels().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
+                               adding_to(sum));
+        if (row_squares != nullptr)
+          kernels().thin_squares(x, &columns_.factor(group.begin), sum.col(v.cols).data());
+      });
     });
+    parts.add_up(runtime);
     weigh(block, sums);
     copy(operand(sums.leftCols(v.cols)), out.middleRows(block.begin, block.size));
     if (row_squares != nullptr) {
@@ -105,7 +117,7 @@ void StandardizedOperator::times(Runtime& runtime, Operand v, View out, double* 
 
 void StandardizedOperator::transpose_times(Runtime& runtime, Operand u, View out) const {
   if (u.cols > kMostStreamed) return Operator::transpose_times(runtime, u, out);
-  const Blocks bands(cols(), 64 * kGroupSize, kGroupSize);
+  const Blocks bands(cols(), (has_few_rows(*this) ? 24 : 64) * kGroupSize, kGroupSize);
   const Blocks slices = cut_slices(rows(), kStreamRows, out.size(), ceil_div(16, bands.count()));
   Matrix total(u.cols, cols());
   PartialSums sums(total, slices.count());
@@ -133,6 +145,11 @@ void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
                                         Matrix* product_gram) const {
   if (v.cols > kMostStreamed || product_gram != nullptr)
     return Operator::normal_times(runtime, v, out, product_gram);
+  if (has_few_rows(*this)) {
+    Matrix image(rows(), v.cols);
+    times(runtime, v, image, nullptr);
+    return transpose_times(runtime, operand(image), out);
+  }
   const Matrix scaled = scaled_transpose(v);
   // The second product reads the same rows again, and should find them in some level of the cache.
   const Index height = std::clamp<Index>(64 * Index{1024} / cols(), 192, kStreamRows);

@@ -68,3 +68,14 @@ for (kernel in union(cpp_kernel_names()[1], widest)) {
     }
   )
 }
+
+test_that("threads that share the columns of a few rows give the same, right answer", {
+  x <- correlated_data(37, 3001)
+  weights <- 1 + seq_len(37) %% 4
+  fit <- pca_fit(x, rank. = 3, weights = weights, scale. = TRUE, threads = 1)
+  z <- scale(x, fit$center, fit$scale)
+  expect_within(fit$x, z %*% fit$rotation, 1e-11)
+  expect_within(fit$rows$distances, rowSums(z^2), 1e-9)
+  expect_within(predict(fit, x[5, ]), fit$x[5, ], 1e-11)
+  expect_identical(pca_fit(x, rank. = 3, weights = weights, scale. = TRUE, threads = 5), fit)
+})
