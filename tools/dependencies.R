@@ -29,6 +29,8 @@ install_with <- function(required) {
   cores <- max(parallel::detectCores(), 1L, na.rm = TRUE)
   if (length(unmet(required)) > 0L) {
     if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) chooseCRANmirror(ind = 1L)
+    # testthat needs fs, which otherwise stops unless root has installed libuv's headers.
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
     install.packages(unmet(required), lib = library, Ncpus = cores)
   }
   if (length(unmet(required)) > 0L) stop("Could not install ", toString(unmet(required)), ".")
