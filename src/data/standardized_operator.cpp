@@ -1,6 +1,7 @@
 #include "data/standardized_operator.h"
 
 #include <array>
+#include <vector>
 
 #include "linalg/slices.h"
 
@@ -10,6 +11,7 @@ namespace {
 constexpr Index kMostStreamed = 32;  // Vectors; with more, panels are faster.
 constexpr Index kGroupSize = 12;     // Columns in flight.
 constexpr Index kStreamRows = 480;
+constexpr Index kMostFused = 1280;  // Columns; the rows of more do not stay in the cache.
 
 Target adding_to(View m) { return {m.data(), m.outerStride(), Update::kAdd, Part::kAll}; }
 
@@ -141,6 +143,33 @@ void StandardizedOperator::transpose_times(Runtime& runtime, Operand u, View out
   out = columns_.factor.asDiagonal() * total.transpose();
 }
 
+// sum += (A V)' W^1/2 (X - 1 center') over some rows, given (D V)'.
+void StandardizedOperator::add_fused(Runtime& runtime, Range rows, const Matrix& scaled,
+                                     View sum) const {
+  // The columns are padded with copies of the last, which V leaves out.
+  const Index padded = round_up(cols(), kFusedColumns);
+  Buffer buffers[4];
+  Map v = scratch_matrix(buffers[0], kFusedVectors, padded);
+  Map z = scratch_matrix(buffers[1], kFusedVectors, padded);
+  v.setZero();
+  v.leftCols(cols()) = scaled;
+  z.setZero();
+  Vector centers = Vector::Constant(padded, columns_.center(cols() - 1));
+  centers.head(cols()) = columns_.center;
+  std::vector<const double*> pointers(padded);
+  for (const Range block : Blocks(rows, 432, 3 * kFusedRows)) {
+    Map scratch = scratch_matrix(buffers[2], block.size, cols());
+    for (Index j = 0; j < padded; ++j)
+      pointers[j] =
+          j < cols() ? source_.read(j, sample_, block, scratch.col(j).data()) : pointers[j - 1];
+    kernels().fused_product({pointers.data(), nullptr, centers.data(), block.size, padded},
+                            v.data(), sample_.roots(block.begin),
+                            buffers[3].reserve(kFusedRows * padded), z.data());
+    runtime.checkpoint();
+  }
+  sum += z.leftCols(cols());
+}
+
 void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
                                         Matrix* product_gram) const {
   if (v.cols > kMostStreamed || product_gram != nullptr)
@@ -154,13 +183,21 @@ void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
   // The second product reads the same rows again, and should find them in some level of the cache.
   const Index height = std::clamp<Index>(64 * Index{1024} / cols(), 192, kStreamRows);
   const Blocks slices = cut_slices(rows(), height, out.size(), 16);
+  const bool fuse = kernels().fused_product != nullptr && v.cols == kFusedVectors &&
+                    cols() <= kMostFused;
   Matrix total(v.cols, cols());
   PartialSums sums(total, slices.count());
   runtime.for_each(slices.count(), 2 * stream_work(*this, v.cols), [&](Index slice) {
     View sum = sums[slice];
     sum.setZero();
+    Range rest = slices[slice];
+    if (fuse) {
+      const Index whole = rest.size - rest.size % kFusedRows;
+      add_fused(runtime, {rest.begin, whole}, scaled, sum);
+      rest = {rest.begin + whole, rest.size - whole};
+    }
     Buffer buffers[2];
-    for (const Range block : Blocks(slices[slice], height, 24)) {
+    for (const Range block : Blocks(rest, height, 24)) {
       Map y = scratch_matrix(buffers[0], block.size, v.cols);
       y.setZero();
       stream(block, {0, cols()}, buffers[1], [&](const ColumnGroup& x, Range group) {

@@ -30,6 +30,7 @@ class StandardizedOperator : public Operator {
  private:
   template <class Visit>
   void stream(Range rows, Range cols, Buffer& buffer, const Visit& visit) const;
+  void add_fused(Runtime& runtime, Range rows, const Matrix& scaled, View sum) const;
   Matrix scaled_transpose(Operand v) const;
   void weigh(Range rows, View m) const;
 

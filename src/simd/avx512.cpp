@@ -2,6 +2,7 @@
 
 #ifdef BRISKPCA_WIDE_KERNELS
 #define BRISKPCA_TARGET __attribute__((target("avx512f,avx2,fma")))
+#include "simd/fused.h"
 #include "simd/kernel_set.h"
 #include "simd/paired.h"
 
@@ -17,7 +18,14 @@ struct Avx512 {
   static constexpr int kDotTileWidth = 6;
 };
 
-const Kernels& avx512_kernels() { return simd::kKernelSet<Avx512>; }
+const Kernels& avx512_kernels() {
+  static const Kernels set = [] {
+    Kernels with_fusion = simd::kKernelSet<Avx512>;
+    with_fusion.fused_product = simd::fused_product<Avx512>;
+    return with_fusion;
+  }();
+  return set;
+}
 
 // Zen 5 has full-width adders beside its multiply-add units, which a plain product leaves idle.
 const Kernels& paired_kernels() {

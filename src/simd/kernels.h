@@ -69,6 +69,11 @@ struct ColumnGroup {
   Index count;
 };
 
+// The fused product takes this many vectors, and whole multiples of these rows and columns.
+constexpr Index kFusedVectors = 8;
+constexpr Index kFusedRows = 24;
+constexpr Index kFusedColumns = 4;
+
 // Closed intervals, as the lower and upper bound of each in turn.
 struct Intervals {
   const double* bounds = nullptr;
@@ -139,6 +144,10 @@ struct Kernels {
                  double* row);
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
   void (*decay)(double* x, Index n);
+  // Z += (X V)' diag(roots)^2 X, where V' and Z have contiguous columns. It fetches the rows that
+  // follow X, and `scratch` has room for kFusedRows rows. Null where the registers are too few.
+  void (*fused_product)(ColumnGroup x, const double* v, const double* roots, double* scratch,
+                        double* z) = nullptr;
   // These two are null where a paired product gains nothing.
   // Prepares a sliver for paired_tile, and writes the squared lengths of its rows to `squares`.
   void (*balance)(double* sliver, Index rounds, double* squares) = nullptr;
