@@ -23,8 +23,7 @@ const double* read_stored(const Column& column, const Sample& sample, Range memb
   if (column.storage == Column::Storage::kDouble) {
     const auto* x = static_cast<const double*>(column.data);
     if (rows == nullptr) return x + first;
-#pragma GCC unroll 8
-    for (Index i = 0; i < n; ++i) out[i] = x[rows[first + i]];
+    kernels().pick(x, rows + first, n, out);
   } else if (column.storage == Column::Storage::kInteger) {
     const auto* x = static_cast<const int*>(column.data);
     if (rows == nullptr) {
@@ -54,6 +53,12 @@ const double* DenseSource::read(Index column, const Sample& sample, Range member
   if (columns_[column].missing_codes.count == 0) return x;
   kernels().blank(x, members.size, columns_[column].missing_codes, scratch);
   return scratch;
+}
+
+const void* DenseSource::address(Index column, Index row) const {
+  const auto& [data, storage, codes] = columns_[column];
+  if (storage == Column::Storage::kInteger) return static_cast<const int*>(data) + row;
+  return static_cast<const double*>(data) + row;
 }
 
 void DenseSource::foresee(Range rows, Range cols, Lookahead& ahead) const {

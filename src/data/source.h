@@ -46,6 +46,9 @@ class Source {
   // Notes the memory that holds this block, where that is one run per column.
   virtual void foresee(Range /*rows*/, Range /*cols*/, Lookahead& /*ahead*/) const {}
 
+  // Where a cell lies in a column that is stored whole; otherwise null.
+  virtual const void* address(Index /*column*/, Index /*row*/) const { return nullptr; }
+
   // One summary per column. If any is not finite, the others may be left unfinished.
   virtual std::vector<ColumnSummary> summarize(Runtime& runtime, const Sample& sample) const;
 

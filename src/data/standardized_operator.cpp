@@ -1,8 +1,8 @@
 #include "data/standardized_operator.h"
 
 #include <array>
-#include <vector>
 
+#include "data/fused_product.h"
 #include "linalg/slices.h"
 
 namespace briskpca {
@@ -11,7 +11,6 @@ namespace {
 constexpr Index kMostStreamed = 32;  // Vectors; with more, panels are faster.
 constexpr Index kGroupSize = 12;     // Columns in flight.
 constexpr Index kStreamRows = 480;
-constexpr Index kMostFused = 1280;  // Columns; the rows of more do not stay in the cache.
 
 Target adding_to(View m) { return {m.data(), m.outerStride(), Update::kAdd, Part::kAll}; }
 
@@ -42,26 +41,34 @@ void StandardizedOperator::foresee(Range rows, Range cols, Lookahead& ahead) con
   if (spanned <= 4 * rows.size) source_.foresee({first, spanned}, cols, ahead);
 }
 
-// Calls visit(group, its columns) across a block, always one group behind the reading.
+// What a kernel should fetch for a later read() of these members: the source's own memory, or else
+// `fallback`. Kernels fetch one value per member, so what gaps add to the span is fetched here.
+const double* StandardizedOperator::to_fetch(Index column, Range members,
+                                             const double* fallback) const {
+  if (column >= cols()) return fallback;
+  const Index first = sample_.row(members.begin);
+  const auto* start = static_cast<const double*>(source_.address(column, first));
+  if (start == nullptr) return fallback;
+  const Index added = sample_.row(members.end() - 1) + 1 - first - members.size;
+  if (added > 0 && added <= members.size)
+    Lines{reinterpret_cast<const char*>(start + members.size), added / 8 + 2}.fetch(members.size);
+  return start;
+}
+
+// Calls visit(group, its columns) across a block.
 template <class Visit>
 void StandardizedOperator::stream(Range rows, Range cols, Buffer& buffer,
                                   const Visit& visit) const {
-  Map scratch = scratch_matrix(buffer, rows.size, 2 * kGroupSize);
-  std::array<const double*, 2 * kGroupSize> pointers{};
-  const auto read_group = [&](Index first, Index slot) {
-    for (Index j = 0; j < kGroupSize; ++j) {
-      pointers[slot + j] = first + j < cols.end() ? source_.read(first + j, sample_, rows,
-                                                                 scratch.col(slot + j).data())
-                                                  : scratch.data();
+  Map scratch = scratch_matrix(buffer, rows.size, kGroupSize);
+  std::array<const double*, kGroupSize> pointers{};
+  std::array<const double*, kGroupSize> ahead{};
+  for (const Range group : Blocks(cols, kGroupSize, kGroupSize)) {
+    for (Index j = 0; j < group.size; ++j) {
+      pointers[j] = source_.read(group.begin + j, sample_, rows, scratch.col(j).data());
+      ahead[j] = to_fetch(group.end() + j, rows, pointers[j]);
     }
-  };
-  read_group(cols.begin, 0);
-  for (Index first = cols.begin, slot = 0; first < cols.end();
-       first += kGroupSize, slot = kGroupSize - slot) {
-    read_group(first + kGroupSize, kGroupSize - slot);
-    const Range group{first, std::min(kGroupSize, cols.end() - first)};
-    visit(ColumnGroup{&pointers[slot], &pointers[kGroupSize - slot], &columns_.center(first),
-                      rows.size, group.size},
+    visit(ColumnGroup{pointers.data(), ahead.data(), &columns_.center(group.begin), rows.size,
+                      group.size},
           group);
   }
 }
@@ -143,33 +150,6 @@ void StandardizedOperator::transpose_times(Runtime& runtime, Operand u, View out
   out = columns_.factor.asDiagonal() * total.transpose();
 }
 
-// sum += (A V)' W^1/2 (X - 1 center') over some rows, given (D V)'.
-void StandardizedOperator::add_fused(Runtime& runtime, Range rows, const Matrix& scaled,
-                                     View sum) const {
-  // The columns are padded with copies of the last, which V leaves out.
-  const Index padded = round_up(cols(), kFusedColumns);
-  Buffer buffers[4];
-  Map v = scratch_matrix(buffers[0], kFusedVectors, padded);
-  Map z = scratch_matrix(buffers[1], kFusedVectors, padded);
-  v.setZero();
-  v.leftCols(cols()) = scaled;
-  z.setZero();
-  Vector centers = Vector::Constant(padded, columns_.center(cols() - 1));
-  centers.head(cols()) = columns_.center;
-  std::vector<const double*> pointers(padded);
-  for (const Range block : Blocks(rows, 432, 3 * kFusedRows)) {
-    Map scratch = scratch_matrix(buffers[2], block.size, cols());
-    for (Index j = 0; j < padded; ++j)
-      pointers[j] =
-          j < cols() ? source_.read(j, sample_, block, scratch.col(j).data()) : pointers[j - 1];
-    kernels().fused_product({pointers.data(), nullptr, centers.data(), block.size, padded},
-                            v.data(), sample_.roots(block.begin),
-                            buffers[3].reserve(kFusedRows * padded), z.data());
-    runtime.checkpoint();
-  }
-  sum += z.leftCols(cols());
-}
-
 void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
                                         Matrix* product_gram) const {
   if (v.cols > kMostStreamed || product_gram != nullptr)
@@ -183,19 +163,13 @@ void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
   // The second product reads the same rows again, and should find them in some level of the cache.
   const Index height = std::clamp<Index>(64 * Index{1024} / cols(), 192, kStreamRows);
   const Blocks slices = cut_slices(rows(), height, out.size(), 16);
-  const bool fuse = kernels().fused_product != nullptr && v.cols == kFusedVectors &&
-                    cols() <= kMostFused;
+  const FusedProduct fused(source_, sample_, columns_.center, scaled);
   Matrix total(v.cols, cols());
   PartialSums sums(total, slices.count());
   runtime.for_each(slices.count(), 2 * stream_work(*this, v.cols), [&](Index slice) {
     View sum = sums[slice];
     sum.setZero();
-    Range rest = slices[slice];
-    if (fuse) {
-      const Index whole = rest.size - rest.size % kFusedRows;
-      add_fused(runtime, {rest.begin, whole}, scaled, sum);
-      rest = {rest.begin + whole, rest.size - whole};
-    }
+    const Range rest = fused.add(runtime, slices[slice], sum);
     Buffer buffers[2];
     for (const Range block : Blocks(rest, height, 24)) {
       Map y = scratch_matrix(buffers[0], block.size, v.cols);

@@ -16,6 +16,7 @@ class StandardizedOperator : public Operator {
 
   Operand panel(Range rows, Range cols, Buffer& buffer) const final;
   void foresee(Range rows, Range cols, Lookahead& ahead) const final;
+  bool gathered() const final { return !sample_.has_every_row(); }
 
   // With few vectors these skip the panels and stream the columns.
   void times(Runtime& runtime, Operand v, View out, double* row_squares) const override;
@@ -30,7 +31,7 @@ class StandardizedOperator : public Operator {
  private:
   template <class Visit>
   void stream(Range rows, Range cols, Buffer& buffer, const Visit& visit) const;
-  void add_fused(Runtime& runtime, Range rows, const Matrix& scaled, View sum) const;
+  const double* to_fetch(Index column, Range members, const double* fallback) const;
   Matrix scaled_transpose(Operand v) const;
   void weigh(Range rows, View m) const;
 

@@ -29,6 +29,8 @@ class Operator {
   // The entries that one product has to visit.
   virtual double entries() const { return volume(rows_, cols_); }
   virtual bool sparse() const { return false; }
+  // Whether every pass has to pick its entries from among others.
+  virtual bool gathered() const { return false; }
   // Below this fill, multiplying the identity beats expanding every panel.
   bool gram_by_products() const { return entries() < 0.04 * volume(rows_, cols_); }
 
@@ -65,6 +67,7 @@ class Transposed final : public Operator {
   bool row_major() const override { return !base_.row_major(); }
   double entries() const override { return base_.entries(); }
   bool sparse() const override { return base_.sparse(); }
+  bool gathered() const override { return base_.gathered(); }
 
   void times(Runtime& runtime, Operand v, View out, double* row_squares) const override;
   void transpose_times(Runtime& runtime, Operand u, View out) const override;

@@ -1,6 +1,8 @@
 #include "simd/kernels.h"
 
 #ifdef BRISKPCA_WIDE_KERNELS
+#include <immintrin.h>
+
 #define BRISKPCA_TARGET __attribute__((target("avx512f,avx2,fma")))
 #include "simd/fused.h"
 #include "simd/kernel_set.h"
@@ -18,11 +20,34 @@ struct Avx512 {
   static constexpr int kDotTileWidth = 6;
 };
 
+// Eight rows that lie within sixteen are picked by one shuffle.
+BRISKPCA_TARGET static void pick_by_shuffles(const double* x, const int* rows, Index n,
+                                             double* out) {
+  using V = simd::Vector<Avx512>;
+  Index i = 0;
+  for (; i + 8 <= n; i += 8) {
+    const int last = rows[i + 7] - rows[i];
+    if (last > 15) {
+      simd::pick<Avx512>(x, rows + i, 8, out + i);
+      continue;
+    }
+    V::Integers places;
+    std::memcpy(&places, rows + i, sizeof places);
+    const double* first = x + rows[i];
+    const __m512d rest = _mm512_maskz_loadu_pd(0xFFU >> (15 - last), first + 8);
+    V::store(out + i,
+             _mm512_permutex2var_pd(V::load(first),
+                                    __builtin_convertvector(places - rows[i], __m512i), rest));
+  }
+  simd::pick<Avx512>(x, rows + i, n - i, out + i);
+}
+
 const Kernels& avx512_kernels() {
   static const Kernels set = [] {
-    Kernels with_fusion = simd::kKernelSet<Avx512>;
-    with_fusion.fused_product = simd::fused_product<Avx512>;
-    return with_fusion;
+    Kernels extended = simd::kKernelSet<Avx512>;
+    extended.pick = pick_by_shuffles;
+    extended.fused_product = simd::fused_product<Avx512>;
+    return extended;
   }();
   return set;
 }

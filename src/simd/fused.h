@@ -18,7 +18,8 @@ struct BlockFetcher {
 
   void fetch_some() {
     BRISKPCA_UNROLL
-    for (Index i = 0; i < kFusedRows; i += 8) __builtin_prefetch(*column + first + offset + i, 0, 2);
+    for (Index i = 0; i < kFusedRows; i += 8)
+      __builtin_prefetch(*column + first + offset + i, 0, 2);
     offset += kFusedRows;
     if (offset < kFetchedRows) return;
     offset = 0;
@@ -88,12 +89,12 @@ BRISKPCA_INLINE void fused_overlap(const double* y, const double* roots, const d
 }
 
 template <class Set>
-BRISKPCA_TARGET void fused_product(ColumnGroup x, const double* v, const double* roots,
+BRISKPCA_TARGET void fused_product(ColumnGroup x, Index begin, const double* v, const double* roots,
                                    double* scratch, double* z) {
   static_assert(Set::kLanes == kFusedVectors);
   BlockFetcher ahead{x.columns, 0};
-  for (Index first = 0; first < x.rows; first += kFusedRows) {
-    if (first % kFetchedRows == 0) ahead = {x.columns, first + kFetchedRows};
+  for (Index first = begin; first < begin + x.rows; first += kFusedRows) {
+    if ((first - begin) % kFetchedRows == 0) ahead = {x.columns, first + kFetchedRows};
     double y[kFusedRows * kFusedVectors];
     fused_image<Set>(x, first, v, scratch, y, ahead);
     fused_overlap<Set>(y, roots != nullptr ? roots + first : nullptr, scratch, x.count, z, ahead);

@@ -19,6 +19,7 @@ constexpr Kernels kKernelSet = {
     thin_squares<Set>,
     symmetric_product<Set>,
     standardize<Set>,
+    pick<Set>,
     widen<Set>,
     blank<Set>,
     zero_gaps<Set>,

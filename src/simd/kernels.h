@@ -117,6 +117,8 @@ struct Kernels {
   // out = (x - shift) * factor * roots
   void (*standardize)(const double* x, Index n, double shift, double factor, const double* roots,
                       double* out);
+  // out = x[rows], for strictly ascending rows.
+  void (*pick)(const double* x, const int* rows, Index n, double* out);
   // R's integers as doubles, NA as NaN.
   void (*widen)(const int* x, Index n, double* out);
   // x, with NaN in place of the values that lie in any of the intervals.
@@ -144,10 +146,11 @@ struct Kernels {
                  double* row);
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
   void (*decay)(double* x, Index n);
-  // Z += (X V)' diag(roots)^2 X, where V' and Z have contiguous columns. It fetches the rows that
-  // follow X, and `scratch` has room for kFusedRows rows. Null where the registers are too few.
-  void (*fused_product)(ColumnGroup x, const double* v, const double* roots, double* scratch,
-                        double* z) = nullptr;
+  // Z += (X V)' diag(roots)^2 X, where V' and Z have contiguous columns, and `scratch` has room
+  // for kFusedRows rows of X. X and `roots` start at row `begin`. Null where the registers are too
+  // few.
+  void (*fused_product)(ColumnGroup x, Index begin, const double* v, const double* roots,
+                        double* scratch, double* z) = nullptr;
   // These two are null where a paired product gains nothing.
   // Prepares a sliver for paired_tile, and writes the squared lengths of its rows to `squares`.
   void (*balance)(double* sliver, Index rounds, double* squares) = nullptr;

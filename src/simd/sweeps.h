@@ -21,6 +21,12 @@ BRISKPCA_TARGET void standardize(const double* x, Index n, double shift, double 
 }
 
 template <class Set>
+BRISKPCA_TARGET void pick(const double* x, const int* rows, Index n, double* out) {
+  BRISKPCA_UNROLL
+  for (Index i = 0; i < n; ++i) out[i] = x[rows[i]];
+}
+
+template <class Set>
 BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
   using V = Vector<Set>;
   constexpr double kMissing = std::numeric_limits<int>::min();

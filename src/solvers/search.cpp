@@ -10,7 +10,7 @@ double stored_product_cost(Index order) {
 
 double factored_product_cost(const Operator& a) {
   if (a.sparse()) return 120 * a.entries() + 300 * static_cast<double>(a.rows() + a.cols());
-  return a.entries() * (8 + 22 * 8.0 / kernels().lanes);
+  return a.entries() * ((a.gathered() ? 28 : 8) + 22 * 8.0 / kernels().lanes);
 }
 
 SymmetricMap stored_map(Runtime& runtime, const Matrix& s) {

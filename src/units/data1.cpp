@@ -1,6 +1,7 @@
 // Written by tools/generate.R.
 #include "data/dense_source.cpp"
 #include "data/filled_source.cpp"
+#include "data/fused_product.cpp"
 #include "data/moments.cpp"
 #include "data/observed.cpp"
 #include "data/preparation.cpp"

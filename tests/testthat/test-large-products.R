@@ -42,6 +42,23 @@ for (kernel in union(cpp_kernel_names()[1], widest)) {
     )
   })
 
+  test_that(paste("Lanczos is right for any way of storing rows with kernel", kernel), {
+    withr::local_options(briskpca.kernel = kernel)
+    whole <- round(large * 100)
+    weights <- 1 + seq_len(1631) %% 5
+    # Gaps of every length up to 20, and the last row too.
+    thinned <- replace(weights, c(sequence(1:20, 40 * (1:20)), 900:1500 %/% 3 * 3, 1631), 0)
+    for (w in list(weights, thinned)) {
+      sds <- sqrt(eigen(cov(whole[rep(1:1631, w), ]), only.values = TRUE)$values[1:3])
+      for (x in list(whole, array(as.integer(whole), dim(whole)))) {
+        expect_sds(
+          pca_fit(x, rank. = 3, solver = "lanczos", weights = w, weight_type = "frequency"),
+          sds
+        )
+      }
+    }
+  })
+
   test_that(
     paste("no row or column of a large fit spoils another with kernel", kernel),
     {
