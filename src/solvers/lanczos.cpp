@@ -122,7 +122,7 @@ Matrix sketched_start(const Search& search, const Operator& a) {
   const Index run = a.rows() / (64 * kRuns);
   const Index leading = std::max(search.wanted, kLanczosBlock);
   if (a.sparse() || run < 24 || a.cols() < 8 * leading || leading > 4 * kLanczosBlock)
-    return Matrix(a.cols(), 0);
+    return Matrix::Zero(a.cols(), 0);
 
   Runtime& runtime = search.runtime;
   Matrix rows = large_matrix(kRuns * run, a.cols());

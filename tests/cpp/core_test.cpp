@@ -143,12 +143,22 @@ void test_solvers(Runtime& runtime, Index n, Index p, Index rank) {
   }
 }
 
+// Large enough for Lanczos to start from a sketch, and for threads to share the columns.
+void test_long_sides(Runtime& runtime) {
+  for (const auto& [n, p] : {std::pair<Index, Index>{24601, 65}, {29, 1601}}) {
+    Matrix x = random_matrix(n, p);
+    x.leftCols(2) *= 30;
+    test_fit(runtime, DenseSource(n, columns_of(operand(x))), {}, Solver::kLanczos, 2);
+  }
+}
+
 void test_gaps(Runtime& runtime) {
   Matrix x = random_matrix(101, 5) + random_matrix(101, 1).replicate(1, 5);
   x = (random_matrix(5, 101).transpose().array() > 0.4).select(kNaN, x);
   const std::vector<int> integers(101, 3);
   std::vector<Column> columns = columns_of(operand(x));
-  columns.push_back({integers.data(), Column::Storage::kInteger, {{9, 9}}});
+  const std::vector<double> codes{9, 9};
+  columns.push_back({integers.data(), Column::Storage::kInteger, {codes.data(), 1}});
   const DenseSource source(101, columns);
   test_fit(runtime, source, {}, Solver::kAuto, 3);
 
@@ -204,6 +214,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   select_kernels("auto");
   test::test_solvers(runtime, 1001, 131, 3);
   test::test_paired(runtime);
+  test::test_long_sides(runtime);
   test::test_levels();
   test::test_models(runtime);
   test::test_cancellation();
