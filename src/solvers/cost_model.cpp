@@ -64,13 +64,13 @@ LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double
   }
 }
 
-bool LanczosForecast::promising() const {
+bool LanczosForecast::promising(bool flat) const {
   const double wanted = first_guess(request_);
   // Small problems are solved outright so quickly that a false start is never worth the risk.
   constexpr double kFalseStart = 8e7;
+  const double products = flat ? products_if_flat(order_, wanted) : products_if_decaying(wanted);
   return 4 * wanted < static_cast<double>(order_) &&
-         products_if_decaying(wanted) * step_cost(product_cost_, order_, wanted) + kFalseStart <
-             alternative_;
+         products * step_cost(product_cost_, order_, wanted) + kFalseStart < alternative_;
 }
 
 bool LanczosForecast::operator()(const Search& search, int products, const Vector& values) const {

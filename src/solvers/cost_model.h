@@ -17,8 +17,8 @@ class LanczosForecast {
  public:
   LanczosForecast(GramForms forms, const Request& request, double alternative);
 
-  // Before the first product: whether it would win on a spectrum that decays.
-  bool promising() const;
+  // Before the first product: whether it would win on a spectrum that decays, or is `flat`.
+  bool promising(bool flat) const;
 
   // During a run, from its Ritz values: whether the rest would cost more than the alternative.
   bool operator()(const Search& search, int products, const Vector& values) const;

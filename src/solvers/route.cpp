@@ -19,12 +19,15 @@ Matrix form_gram(Runtime& runtime, const Operator& a) {
   return a.gram(runtime);
 }
 
-// Lanczos, if it promises to cost less than `alternative`, and for as long as it does.
+// Lanczos, if it promises to cost less than `alternative`, and for as long as it does. A run that
+// gives up has shown the spectrum to be `flat`.
 std::optional<Spectrum> try_lanczos(Runtime& runtime, GramForms forms, const Request& request,
-                                    double alternative) {
+                                    double alternative, bool& flat) {
   const LanczosForecast forecast(forms, request, alternative);
-  if (!forecast.promising()) return std::nullopt;
-  return solve_by_deflation(runtime, Solver::kLanczos, forms, request, forecast);
+  if (!forecast.promising(flat)) return std::nullopt;
+  auto spectrum = solve_by_deflation(runtime, Solver::kLanczos, forms, request, forecast);
+  flat = !spectrum;
+  return spectrum;
 }
 
 }  // namespace
@@ -43,11 +46,14 @@ Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request
     return *solve_by_deflation(runtime, solver, {stored ? &gram : nullptr, &a}, request);
   }
 
-  if (auto spectrum = try_lanczos(runtime, {nullptr, &a}, request, gram_route_cost(a, request))) {
+  bool flat = false;
+  if (auto spectrum =
+          try_lanczos(runtime, {nullptr, &a}, request, gram_route_cost(a, request), flat)) {
     return std::move(*spectrum);
   }
   Matrix gram = form_gram(runtime, a);
-  if (auto spectrum = try_lanczos(runtime, {&gram, &a}, request, eigen_cost(p, request.limit))) {
+  if (auto spectrum =
+          try_lanczos(runtime, {&gram, &a}, request, eigen_cost(p, request.limit), flat)) {
     return std::move(*spectrum);
   }
   return solve_by_gram(runtime, a, std::move(gram), request);
@@ -55,8 +61,9 @@ Spectrum solve(Runtime& runtime, Solver solver, const Operator& a, const Request
 
 Spectrum solve(Runtime& runtime, Solver solver, Matrix s, const Request& request) {
   if (solver == Solver::kAuto) {
-    if (auto spectrum =
-            try_lanczos(runtime, {&s, nullptr}, request, eigen_cost(s.rows(), request.limit))) {
+    bool flat = false;
+    if (auto spectrum = try_lanczos(runtime, {&s, nullptr}, request,
+                                    eigen_cost(s.rows(), request.limit), flat)) {
       return std::move(*spectrum);
     }
   } else if (is_iterative(solver)) {
