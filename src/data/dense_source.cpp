@@ -63,12 +63,8 @@ const void* DenseSource::address(Index column, Index row) const {
 
 void DenseSource::foresee(Range rows, Range cols, Lookahead& ahead) const {
   for (Index j = cols.begin; j < cols.end(); ++j) {
-    const Column& column = columns_[j];
-    if (column.storage == Column::Storage::kInteger) {
-      ahead.add(static_cast<const int*>(column.data) + rows.begin, rows.size);
-    } else {
-      ahead.add(static_cast<const double*>(column.data) + rows.begin, rows.size);
-    }
+    const auto* first = static_cast<const char*>(address(j, rows.begin));
+    ahead.add(first, static_cast<const char*>(address(j, rows.end())) - first);
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 // The correlations are left for the caller to fill.
 Moments empty_moments(Index p) {
-  return {0, 0, Vector::Zero(p), Vector::Zero(p), Vector::Zero(p), large_matrix(p, p)};
+  return {0, 0, Vector::Zero(p), Vector::Zero(p), Vector::Zero(p), {}};
 }
 
 void store_column(Moments& moments, Index j, const ColumnSummary& column) {
@@ -53,7 +53,7 @@ Moments batch_moments(Runtime& runtime, const Source& source, const Batch& batch
   const Sample& sample = batch.sample;
   Moments moments = empty_moments(source.cols());
   if (sample.size() == 0) {
-    moments.correlation.setZero();
+    moments.correlation.setZero(source.cols(), source.cols());
     return moments;
   }
   for (Index j = 0; j < source.cols(); ++j) store_column(moments, j, batch.summaries[j]);
@@ -96,6 +96,7 @@ Moments merge_moments(const Moments& a, const Moments& b) {
   const Vector from_a = a.spread.cwiseProduct(inverse);
   const Vector from_b = b.spread.cwiseProduct(inverse);
   step = step.cwiseProduct(inverse) * std::sqrt(a.weight * (b.weight / both.weight));
+  both.correlation = large_matrix(p, p);
   for (Index j = 0; j < p; ++j) {
     both.correlation.col(j) = a.correlation.col(j).cwiseProduct(from_a * from_a(j)) +
                               b.correlation.col(j).cwiseProduct(from_b * from_b(j)) +

@@ -1,4 +1,4 @@
-// Copies of rows, for the models that cannot work from products alone.
+// Copies of rows, for the methods that cannot work from products alone.
 #pragma once
 
 #include <vector>

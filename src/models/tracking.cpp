@@ -33,8 +33,9 @@ Vector track(Runtime& runtime, const std::function<void(Operand, View)>& times, 
     multiply(runtime, image.transpose(), basis.leftCols(first + width),
              projected.block(first, 0, width, first + width));
     if (first == 0) {
-      residuals = (image - pairs.vectors * pairs.values.asDiagonal()).colwise().norm();
-      if (steps > 0) image -= pairs.vectors * pairs.values.asDiagonal();
+      Matrix errors = image - pairs.vectors * pairs.values.asDiagonal();
+      residuals = errors.colwise().norm();
+      if (steps > 0) image = std::move(errors);
     }
   }
   const Eigenpairs ritz =

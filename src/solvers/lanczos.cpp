@@ -2,6 +2,7 @@
 #include "solvers/lanczos.h"
 
 #include "core/failure.h"
+#include "data/rows.h"
 #include "linalg/orthonormalize.h"
 #include "linalg/product.h"
 
@@ -127,9 +128,7 @@ Matrix sketched_start(const Search& search, const Operator& a) {
   Runtime& runtime = search.runtime;
   Matrix rows = large_matrix(kRuns * run, a.cols());
   runtime.for_each(kRuns, volume(rows.rows(), a.cols(), 8), [&](Index r) {
-    Buffer buffer;
-    copy(a.panel({r * (a.rows() / kRuns), run}, {0, a.cols()}, buffer),
-         rows.middleRows(r * run, run));
+    copy_rows(a, {r * (a.rows() / kRuns), run}, rows.middleRows(r * run, run));
   });
   const MatrixOperator sketch(operand(rows), false);
   const SymmetricMap map = factored_map(runtime, sketch);
