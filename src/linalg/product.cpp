@@ -157,7 +157,7 @@ void blocked_normal_product(Runtime& runtime, const Operator& a, Operand v, View
 
 Matrix blocked_gram(Runtime& runtime, const Operator& a) {
   const Index p = a.cols();
-  const Blocks groups(p, p <= 640 ? p : 408, 24);
+  const Blocks groups(p, p <= 800 ? p : 528, 24);
   std::vector<std::pair<Range, Range>> tiles;
   // Diagonal tiles are half the work of the others, and come last to even out the threads.
   for (Index offset = groups.count() - 1; offset >= 0; --offset) {

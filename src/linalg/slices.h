@@ -9,9 +9,9 @@ namespace briskpca {
 
 // Cuts `length` into slices of at least `least`, each of which needs `partial_size` doubles.
 inline Blocks cut_slices(Index length, Index least, Index partial_size, Index most = 32) {
-  constexpr Index kBudget = 2 * Index{1024} * 1024;  // 16 MB for all partial sums
+  constexpr Index kBudget = 2 * Index{1024} * 1024;  // 16 MB for the sums after the first
   const Index fitting =
-      std::min({length / least, kBudget / std::max<Index>(partial_size, 1), most});
+      std::min({length / least, 1 + kBudget / std::max<Index>(partial_size, 1), most});
   // A power of two divides evenly among the usual numbers of cores.
   Index count = 1;
   while (2 * count <= fitting) count *= 2;

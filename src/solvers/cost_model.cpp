@@ -56,12 +56,24 @@ LanczosForecast::LanczosForecast(GramForms forms, const Request& request, double
       order_(forms.stored != nullptr ? forms.stored->rows() : forms.factor->cols()),
       product_cost_(forms.stored != nullptr ? stored_product_cost(order_)
                                             : factored_product_cost(*forms.factor)),
-      alternative_(alternative) {
-  // The upper end of the Marchenko-Pastur law.
-  if (forms.factor != nullptr) {
-    bulk_edge_ = std::pow(
-        1 + std::sqrt(static_cast<double>(order_) / static_cast<double>(forms.factor->rows())), 2);
-  }
+      aspect_(forms.factor != nullptr
+                  ? static_cast<double>(order_) / static_cast<double>(forms.factor->rows())
+                  : 0),
+      alternative_(alternative) {}
+
+// A little above the upper end of the Marchenko-Pastur law, in average eigenvalues.
+double LanczosForecast::noise_ceiling() const { return 1.2 * std::pow(1 + std::sqrt(aspect_), 2); }
+
+// The first product estimates the variance of the eigenvalues, which for noise is the aspect. This
+// asks whether the excess, with three standard errors, is too small to lift the wanted ones clear.
+bool LanczosForecast::is_mere_noise(Index wanted, const Vector& values,
+                                    const Vector& residuals) const {
+  const auto p = static_cast<double>(order_);
+  const double mean = request_.total / p;
+  const double variance =
+      ((values.array() - mean).square().mean() + residuals.array().square().mean()) / (mean * mean);
+  const double excess = p * (variance - aspect_) + 3 * aspect_ * std::sqrt(p / 2);
+  return excess < static_cast<double>(wanted) * std::pow(noise_ceiling() - 1, 2);
 }
 
 bool LanczosForecast::promising(bool flat) const {
@@ -73,15 +85,18 @@ bool LanczosForecast::promising(bool flat) const {
          products * step_cost(product_cost_, order_, wanted) + kFalseStart < alternative_;
 }
 
-bool LanczosForecast::operator()(const Search& search, int products, const Vector& values) const {
-  if (products < 2) return false;
+bool LanczosForecast::operator()(const Search& search, int products, const Vector& values,
+                                 const Vector& residuals) const {
+  if (products == 1)
+    return search.found.values.size() == 0 && !promising(true) &&
+           is_mere_noise(search.wanted, values, residuals);
   // Ritz values beyond these have had too few steps to mean anything.
   const Index formed =
       std::min(search.wanted, std::max<Index>(values.size() - 3 * kLanczosBlock / 2, 1));
   const double last = values(formed - 1);
   const double captured = search.found.values.sum() + values.head(formed).sum();
   const auto others = static_cast<double>(order_ - search.found.values.size() - formed);
-  const bool in_bulk = last * others < 1.2 * bulk_edge_ * (request_.total - captured);
+  const bool in_bulk = last * others < noise_ceiling() * (request_.total - captured);
 
   auto wanted = static_cast<double>(search.wanted);
   if (request_.cutoff < 1 && request_.tol < 0) {

@@ -20,14 +20,18 @@ class LanczosForecast {
   // Before the first product: whether it would win on a spectrum that decays, or is `flat`.
   bool promising(bool flat) const;
 
-  // During a run, from its Ritz values: whether the rest would cost more than the alternative.
-  bool operator()(const Search& search, int products, const Vector& values) const;
+  // During a run, from its Ritz pairs: whether the rest would cost more than the alternative.
+  bool operator()(const Search& search, int products, const Vector& values,
+                  const Vector& residuals) const;
 
  private:
+  double noise_ceiling() const;
+  bool is_mere_noise(Index wanted, const Vector& values, const Vector& residuals) const;
+
   Request request_;
   Index order_;
   double product_cost_;
-  double bulk_edge_ = 1;  // The largest eigenvalue of pure noise, over the average.
+  double aspect_;  // Columns over rows, or 0 if the rows are unknown.
   double alternative_;
 };
 

@@ -166,7 +166,7 @@ Finding lanczos_from(const Search& search, const Matrix& start) {
               residuals.head(count),
               products};
     }
-    if (search.hopeless && search.hopeless(search, products, ritz.values)) return {};
+    if (search.hopeless && search.hopeless(search, products, ritz.values, residuals)) return {};
     if (krylov.full()) krylov.restart(ritz);
   }
   throw Failure("no_convergence");

@@ -25,8 +25,8 @@ SymmetricMap factored_map(Runtime& runtime, const Operator& a);
 
 struct Search;
 
-// Given the products so far and the current Ritz values, whether a run should give up.
-using Hopeless = std::function<bool(const Search&, int, const Vector&)>;
+// Given the products so far, the Ritz values and their residuals, whether a run should give up.
+using Hopeless = std::function<bool(const Search&, int, const Vector&, const Vector&)>;
 
 struct Search {
   Runtime& runtime;
