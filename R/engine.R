@@ -48,13 +48,15 @@ is_failed_allocation <- function(error) {
   any(vapply(words, said, NA))
 }
 
-# The bar belongs to `frame`, and closes when that call ends for any reason.
+# The bar belongs to `frame`, and closes when that call ends for any reason. After
+# the first update cli sets the pace, which in a log is a line every few seconds.
 show_progress <- function(frame, stage, fraction) {
-  if (is.null(frame$bar)) {
+  first <- is.null(frame$bar)
+  if (first) {
     frame$bar <- cli::cli_progress_bar(
       format = "{cli::pb_spin} {cli::pb_status}", .envir = frame
     )
   }
   status <- if (is.na(fraction)) stage else sprintf("%s: %.0f%%", stage, 100 * fraction)
-  cli::cli_progress_update(id = frame$bar, status = status, force = TRUE, .envir = frame)
+  cli::cli_progress_update(id = frame$bar, status = status, force = first, .envir = frame)
 }

@@ -31,7 +31,15 @@ double random_chi(Generator& generator, double freedom) {
 // Fisher and Yates's method, on the `count` values at(0), at(1), ...
 template <class At>
 void shuffle(Generator& generator, Index count, const At& at) {
-  for (Index i = count; i > 1; --i) std::swap(at(i - 1), at(random_index(generator, i)));
+  // While the rest is too long for the cache, a copy of the generator runs ahead to fetch partners.
+  constexpr Index kCached = 100000;
+  constexpr Index kLead = 64;
+  Generator scout = generator;
+  for (Index step = 0; step < kLead; ++step) scout.bits();
+  for (Index i = count; i > 1; --i) {
+    if (i > kCached) __builtin_prefetch(&at(random_index(scout, i - kLead)), 0, 2);
+    std::swap(at(i - 1), at(random_index(generator, i)));
+  }
 }
 
 Vector leading_shares(const Vector& values, Index count) {
