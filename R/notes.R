@@ -12,7 +12,9 @@ fit_notes <- function(fit) {
 }
 
 as_bullets <- function(notes) {
-  unlist(lapply(notes, strwrap, initial = "* ", prefix = "  ", width = getOption("width") - 2L))
+  if (length(notes) > 0L) {
+    unlist(lapply(notes, strwrap, initial = "* ", prefix = "  ", width = getOption("width") - 2L))
+  }
 }
 
 gap_note <- function(fit) {
@@ -34,7 +36,7 @@ gap_note <- function(fit) {
 }
 
 ordinal_note <- function(fit) {
-  ordinal <- ordered_variables(fit$blueprint)
+  ordinal <- if (!is.null(fit$blueprint$rules)) ordered_variables(fit$blueprint)
   if (length(ordinal) > 0L && correlation_kind(fit) == "pearson") {
     names <- column_labels(fit$blueprint$variables, ordinal)
     paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
@@ -42,9 +44,9 @@ ordinal_note <- function(fit) {
 }
 
 dominance_note <- function(fit) {
-  shares <- prop.table((fit$column_sd / max(fit$column_sd))^2)
+  shares <- if (!fit$settings$scaled) prop.table((fit$column_sd / max(fit$column_sd))^2)
   # One of two variables always holds half, so more is asked of few.
-  if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares)) && !fit$settings$scaled) {
+  if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares))) {
     sprintf(
       "%s holds %s of the variance. If the variables differ in units, use `scale. = TRUE`.",
       columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))),
@@ -54,9 +56,10 @@ dominance_note <- function(fit) {
 }
 
 ties_note <- function(fit) {
-  tied <- component_names(fit)[fit$convergence$tied %||% cpp_tied(kept_sdev(fit))]
-  if (length(tied) > 0L) {
-    sprintf("Tied components, which are one choice among many: %s.", enumerate(tied))
+  tied <- fit$convergence$tied %||% cpp_tied(kept_sdev(fit))
+  if (any(tied)) {
+    names <- enumerate(component_names(fit)[tied])
+    sprintf("Tied components, which are one choice among many: %s.", names)
   }
 }
 

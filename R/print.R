@@ -33,12 +33,13 @@ print_components <- function(fit, digits, kind) {
   }
 }
 
-# Each number to its own significant digits, where format() would share them. This is
-# several times quicker than a call of format() for each.
+# Each number to its own significant digits, where format() would share them. It
+# is slow, and is left only those that may need an exponent.
 format_each <- function(x, digits) {
-  layout <- vapply(x, format.info, c(width = 0L, decimals = 0L, exponent = 0L), digits)
-  text <- sprintf(ifelse(layout["exponent", ] > 0L, "%.*e", "%.*f"), layout["decimals", ], x)
-  stats::setNames(sub(".", getOption("OutDec"), text, fixed = TRUE), names(x))
+  text <- sub(".", getOption("OutDec"), sprintf("%.*g", digits, x), fixed = TRUE)
+  for (i in grep("e", text, fixed = TRUE)) text[i] <- format(x[[i]], digits = digits)
+  names(text) <- names(x)
+  text
 }
 
 count_of <- function(n, noun) sprintf("%s %s%s", format_count(n), noun, c("s", "")[1L + (n == 1)])
@@ -81,5 +82,5 @@ fit_heading <- function(fit) {
     sprintf("%d of %s", kept_count(fit), count_of(length(fit$sdev), "component")),
     paste(fit$solver, "solver")
   )
-  c(paste("PCA of the", matrix_name(fit)), toString(facts))
+  c(sprintf("PCA of the %s", matrix_name(fit)), paste(facts, collapse = ", "))
 }

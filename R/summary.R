@@ -37,17 +37,23 @@ importance_matrix <- function(fit) {
 print.summary.briskpca <- function(x, digits = 6L, ...) {
   fit <- fit_fields(x, "x", "summary.briskpca")
   digits <- check_count(digits, "digits", 22L)
-  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
-  retained <- if (is.na(fit$retained)) 0L else fit$retained
-  table <- cbind(
-    Eigenvalue = format_each(fit$eigenvalues, digits),
-    Contribution = sprintf("%.*f", digits, fit$contribution),
-    Cumulative = sprintf("%.*f", digits, fit$cumulative),
-    " " = rep(c("*", ""), c(retained, kept_count(fit) - retained))
-  )
-  print(table, quote = FALSE, right = TRUE)
-  cat("\n", if (retained > 0L) "* ", cutoff_sentence(fit, fit$cutoff), "\n", sep = "")
+  verdict <- paste0(if (!is.na(fit$retained)) "* ", cutoff_sentence(fit, fit$cutoff))
+  writeLines(c(fit_heading(fit), fit_notes(fit), "", summary_lines(fit, digits), "", verdict))
   invisible(x)
+}
+
+summary_lines <- function(fit, digits) {
+  labels <- c("", component_names(fit))
+  eigenvalues <- c("Eigenvalue", format_each(fit$eigenvalues, digits))
+  contributions <- c("Contribution", sprintf("%.*f", digits, fit$contribution))
+  cumulative <- c("Cumulative", sprintf("%.*f", digits, fit$cumulative))
+  retained <- if (is.na(fit$retained)) 0L else fit$retained
+  marks <- rep.int(c(" ", "*", " "), c(1L, retained, length(labels) - 1L - retained))
+  layout <- sprintf(
+    "%%-%ds %%%ds %%%ds %%%ds %%s",
+    max(nchar(labels)), max(nchar(eigenvalues)), max(nchar(contributions)), max(nchar(cumulative))
+  )
+  sprintf(layout, labels, eigenvalues, contributions, cumulative, marks)
 }
 
 cutoff_sentence <- function(fit, cutoff) {

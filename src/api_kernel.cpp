@@ -116,7 +116,7 @@ SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP engine) {
     const Sample all(source->rows());
     if (all.size() > 0)
       basis.score(runtime, *source->standardized(all, columns), means, coefficients, scores);
-    if (blank_incomplete_rows(scores, nullptr)) audit_finite(runtime, *source);
+    if (blank_incomplete_rows(runtime, scores, nullptr)) audit_finite(runtime, *source);
     set_dimnames(result, field(table, "row_names"),
                  Rf_GetColNames(Rf_getAttrib(stored, R_DimNamesSymbol)));
     return result;

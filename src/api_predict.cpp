@@ -44,7 +44,7 @@ SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP engine) {
     Rcpp::RObject result;
     const Map scores = allocate_matrix(runtime, result, rows.source().rows(), v.cols);
     project(runtime, rows.source(), rows.columns(), v, scores, nullptr);
-    if (blank_incomplete_rows(scores, nullptr)) audit_finite(runtime, rows.source());
+    if (blank_incomplete_rows(runtime, scores, nullptr)) audit_finite(runtime, rows.source());
     set_dimnames(result, field(table, "row_names"),
                  Rf_GetColNames(Rf_getAttrib(coefficients, R_DimNamesSymbol)));
     return result;

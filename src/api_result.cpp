@@ -1,5 +1,6 @@
 #include "api_result.h"
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <string>
@@ -58,16 +59,23 @@ void set_dimnames(SEXP matrix, SEXP rows, SEXP columns) {
   Rf_setAttrib(matrix, R_DimNamesSymbol, Rcpp::List::create(rows, columns));
 }
 
-bool blank_incomplete_rows(View scores, double* distances) {
-  const std::vector<Index> rows =
-      which(scores.rows(), [&](Index i) { return !std::isfinite(scores(i, 0)); });
-  for (Index j = 0; j < scores.cols(); ++j) {
-    for (const Index i : rows) scores(i, j) = NA_REAL;
-  }
-  if (distances != nullptr) {
-    for (const Index i : rows) distances[i] = NA_REAL;
-  }
-  return !rows.empty();
+bool blank_incomplete_rows(Runtime& runtime, View scores, double* distances) {
+  const double na = NA_REAL;
+  std::atomic<bool> found{false};
+  const Blocks blocks(scores.rows(), 4 * kChunk);
+  runtime.for_each(blocks.count(), volume(scores.rows(), scores.cols()), [&](Index b) {
+    const Index first = blocks[b].begin;
+    const std::vector<Index> rows =
+        which(blocks[b].size, [&](Index i) { return !std::isfinite(scores(first + i, 0)); });
+    if (rows.empty()) return;
+    found = true;
+    const auto blank = [&](double* column) {
+      for (const Index i : rows) column[first + i] = na;
+    };
+    for (Index j = 0; j < scores.cols(); ++j) blank(scores.col(j).data());
+    if (distances != nullptr) blank(distances);
+  });
+  return found;
 }
 
 void FitResult::add_scores(const Source& source, const Prepared& prepared, const Components& fit,
@@ -85,7 +93,7 @@ void FitResult::add_scores(const Source& source, const Prepared& prepared, const
     Rf_setAttrib(distances_, R_DimSymbol, R_NilValue);
   }
   project_fitted(runtime_, source, prepared, operand(fit.loadings), scores, distances);
-  if (prepared.audit) blank_incomplete_rows(scores, distances);
+  if (prepared.audit) blank_incomplete_rows(runtime_, scores, distances);
 }
 
 Rcpp::List FitResult::finish(const Prepared& prepared, const Components& fit, SEXP details) {

@@ -34,7 +34,7 @@ class FitResult {
 SEXP gaps(const Prepared& prepared, SEXP names);
 
 // Rows whose first score is not finite become NA throughout. Returns whether there were any.
-bool blank_incomplete_rows(View scores, double* distances);
+bool blank_incomplete_rows(Runtime& runtime, View scores, double* distances);
 
 void set_dimnames(SEXP matrix, SEXP rows, SEXP columns);
 

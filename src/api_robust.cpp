@@ -33,7 +33,7 @@ SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP en
     if (source->rows() == 0) return Rcpp::NumericVector(0);
     Vector distances =
         orthogonal_distances(runtime, *source->standardized(Sample(source->rows()), columns), v);
-    blank_incomplete_rows(distances, nullptr);
+    blank_incomplete_rows(runtime, distances, nullptr);
     return to_r(distances);
   });
 }

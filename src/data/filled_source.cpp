@@ -1,6 +1,5 @@
 #include "data/filled_source.h"
 
-#include <cmath>
 #include <numeric>
 
 namespace briskpca {
@@ -14,11 +13,13 @@ FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& s
   const Sample all(rows());
   runtime.for_each(cols(), volume(rows(), cols(), 16), [&](Index j) {
     std::vector<double> scratch(std::min(kChunk, rows()));
+    std::vector<int> gaps(scratch.size());
     for (const Range chunk : Blocks(rows(), kChunk)) {
       const double* x = base.read(j, all, chunk, scratch.data());
-      for (Index i = 0; i < chunk.size; ++i) {
-        if (std::isnan(x[i])) gap_rows_[j].push_back(static_cast<int>(chunk.begin + i));
-      }
+      const int count =
+          kernels().list_positions(x, static_cast<int>(chunk.size), true, gaps.data());
+      for (int g = 0; g < count; ++g)
+        gap_rows_[j].push_back(static_cast<int>(chunk.begin) + gaps[g]);
     }
   });
 
