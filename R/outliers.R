@@ -82,7 +82,8 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     center = transform$center,
     scale = transform$scale * unit,
     vectors = vectors,
-    sds = fit$sdev[used] / unit
+    sds = fit$sdev[used] / unit,
+    names = variable_names(fit)
   )
   distances <- run_core(cpp_distances, table, model, threads = threads)
   if (length(used) == nrow(fit$rotation)) {
@@ -90,14 +91,8 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     distances$q_share[] <- NA
   }
   distances$totals[is.na(scores[, 1L]), ] <- NA
-  new_outliers(
-    distances,
-    bounds,
-    unit,
-    table$row_names,
-    variable_names(fit),
-    list(k = length(used), level = level, new = new)
-  )
+  settings <- list(k = length(used), level = level, new = new)
+  new_outliers(distances, bounds, unit, table$row_names, settings)
 }
 
 check_outlier_fit <- function(fit) {
@@ -130,11 +125,12 @@ are_fitted_scores <- function(fit, scores) {
   }
   given <- scores[!is.na(scores[, 1L]), 1L]
   own <- fit$x[!is.na(fit$x[, 1L]), 1L]
-  length(given) == length(own) &&
-    max(abs(sort(given) - sort(own))) <= same_data_tolerance * fit$sdev[1L]
+  agree <- function(a, b) max(abs(a - b)) <= same_data_tolerance * fit$sdev[1L]
+  length(given) == length(own) && (agree(given, own) || agree(sort(given), sort(own)))
 }
 
-new_outliers <- function(distances, bounds, unit, row_names, variables, settings) {
+new_outliers <- function(distances, bounds, unit, row_names, settings) {
+  variables <- colnames(distances$t2_share)
   t2 <- distances$totals[, 1L]
   q <- distances$totals[, 2L]
   result <- data.frame(
@@ -149,9 +145,8 @@ new_outliers <- function(distances, bounds, unit, row_names, variables, settings
   if (!is.null(row_names)) {
     row.names(result) <- make.unique(paste(row_names))
   }
-  for (share in c("t2_share", "q_share")) {
-    result[[share]] <- `colnames<-`(distances[[share]], variables)
-  }
+  result$t2_share <- distances$t2_share
+  result$q_share <- distances$q_share
   structure(
     result,
     settings = settings,

@@ -185,7 +185,7 @@ SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP engine) {
   });
 }
 
-// `model` holds the `center`, `scale`, `vectors` and `sds` of a fit.
+// `model` holds the `center`, `scale`, `vectors`, `sds` and variable `names` of a fit.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_distances(SEXP table, SEXP model, SEXP engine) {
   using namespace briskpca;
@@ -203,6 +203,8 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP engine) {
         as_vector(field(model, "sds")),
         {allocate_matrix(runtime, totals, n, 2), allocate_matrix(runtime, t2_shares, n, p),
          allocate_matrix(runtime, q_shares, n, p)});
+    set_dimnames(t2_shares, R_NilValue, field(model, "names"));
+    set_dimnames(q_shares, R_NilValue, field(model, "names"));
     return Rcpp::List::create(Named("totals") = totals, Named("t2_share") = t2_shares,
                               Named("q_share") = q_shares);
   });

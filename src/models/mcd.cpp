@@ -33,7 +33,8 @@ struct Ellipsoid {
 std::optional<Ellipsoid> ellipsoid_of(Runtime& runtime, const Matrix& t, const Vector& marks) {
   const double count = marks.sum();
   Vector center = product(runtime, t.transpose(), marks) / count;
-  const Matrix deviations = marks.asDiagonal() * (t.rowwise() - center.transpose());
+  Matrix deviations = large_matrix(t.rows(), t.cols());
+  deviations = marks.asDiagonal() * (t.rowwise() - center.transpose());
   Matrix covariance = product(runtime, deviations.transpose(), deviations) / (count - 1);
   const Eigen::LLT<Matrix> cholesky(covariance);
   const Eigen::ArrayXd sds = cholesky.matrixLLT().diagonal();
@@ -44,7 +45,8 @@ std::optional<Ellipsoid> ellipsoid_of(Runtime& runtime, const Matrix& t, const V
 }
 
 Vector mahalanobis_squares(Runtime& runtime, const Matrix& t, const Ellipsoid& shape) {
-  const Matrix deviations = t.rowwise() - shape.scatter.center.transpose();
+  Matrix deviations = large_matrix(t.rows(), t.cols());
+  deviations = t.rowwise() - shape.scatter.center.transpose();
   const Matrix white = product(runtime, deviations, shape.whitener);
   Vector squares = Vector::Zero(t.rows());
   for (Index j = 0; j < t.cols(); ++j) {

@@ -46,14 +46,16 @@ Vector outlyingness(Runtime& runtime, const Matrix& z, Index cover, double quant
   const Matrix directions = pair_directions(z);
   runtime.begin_stage("Looking for outliers", directions.cols());
   const Blocks slices = cut_slices(directions.cols(), 8, z.rows() / 8);
-  Matrix worst = Matrix::Zero(z.rows(), slices.count());
+  Matrix worst = large_matrix(z.rows(), slices.count());
   runtime.for_each(slices.count(), volume(z.rows(), kDirections, z.cols() + 100), [&](Index s) {
+    worst.col(s).setZero();
+    Buffer buffers[2];
     for (const Range group : Blocks(slices[s], 8)) {
-      Matrix projections(z.rows(), group.size);
+      const Map projections = scratch_matrix(buffers[0], z.rows(), group.size);
       multiply_panels(operand(z), operand(directions.middleCols(group.begin, group.size)),
                       projections);
       for (Index d = 0; d < group.size; ++d) {
-        const auto [center, spread] = mcd_location(projections.col(d), cover, quantile);
+        const auto [center, spread] = mcd_location(projections.col(d), cover, quantile, buffers[1]);
         if (spread > 0) {
           worst.col(s) =
               worst.col(s).array().max((projections.col(d).array() - center).abs() / spread);
@@ -103,7 +105,8 @@ Subspace clean_subspace(Runtime& runtime, const Matrix& z, const Source& source,
   const Vector distances = orthogonal_distances(
       runtime, *source.standardized(Sample(z.rows()), first.columns), operand(first.vectors));
   const Vector roots = distances.array().pow(2.0 / 3);
-  const auto [center, spread] = mcd_location(roots, cover, quantile);
+  Buffer room;
+  const auto [center, spread] = mcd_location(roots, cover, quantile, room);
   if (spread == 0) return first;
   const Vector close = (roots.array() <= center + kSubspaceQuantile * spread).cast<double>();
   return marked_subspace(runtime, source, close, {Solver::kAuto, first.vectors.cols()});

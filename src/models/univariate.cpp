@@ -31,42 +31,53 @@ std::uint64_t leading_key(double x) {
 }
 
 // Three radix passes order the leading bits, and comparisons settle the few ties that are left.
-void radix_sort(Vector& values) {
+void radix_sort(const double* values, Index n, double* sorted, double* spare) {
   constexpr unsigned kDigitBits = 11;
   constexpr std::uint64_t kDigits = 1U << kDigitBits;
-  const Index n = values.size();
-  Vector moved(n);
-  for (unsigned shift = 0; shift < 3 * kDigitBits; shift += kDigitBits) {
-    const auto digit = [&](Index i) { return (leading_key(values(i)) >> shift) % kDigits; };
-    std::array<Index, kDigits + 1> starts{};
-    for (Index i = 0; i < n; ++i) ++starts[digit(i) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (Index i = 0; i < n; ++i) moved(starts[digit(i)]++) = values(i);
-    values.swap(moved);
+  const auto digit = [](double x, unsigned pass) {
+    return (leading_key(x) >> (pass * kDigitBits)) % kDigits;
+  };
+  std::array<std::array<int, kDigits + 1>, 3> starts{};
+  for (Index i = 0; i < n; ++i) {
+    ++starts[0][digit(values[i], 0) + 1];
+    ++starts[1][digit(values[i], 1) + 1];
+    ++starts[2][digit(values[i], 2) + 1];
   }
+  const auto deal = [&](unsigned pass, const double* from, double* to) {
+    auto& next = starts[pass];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (Index i = 0; i < n; ++i) to[next[digit(from[i], pass)]++] = from[i];
+  };
+  deal(0, values, sorted);
+  deal(1, sorted, spare);
+  deal(2, spare, sorted);
   for (Index first = 0, end = 1; end <= n; ++end) {
-    if (end < n && leading_key(values(end)) == leading_key(values(first))) continue;
-    if (end - first > 1) std::sort(values.data() + first, values.data() + end);
+    if (end < n && leading_key(sorted[end]) == leading_key(sorted[first])) continue;
+    if (end - first > 1) std::sort(sorted + first, sorted + end);
     first = end;
   }
 }
 
 // The first of the `cover` consecutive values with the least variance. Every such window holds the
 // middle value, and sums run outward from there so that no outlier is ever subtracted.
-Index tightest_window(const Vector& sorted, Index cover) {
-  const Index n = sorted.size();
+Index tightest_window(const double* sorted, Index n, Index cover, double* spare) {
   const Index middle = n / 2;
-  // Column i covers the values between positions i and `middle`.
-  Eigen::Matrix2Xd sums(2, n + 1);
-  const auto powers = [&](Index i) {
-    const double x = sorted(i) - sorted(middle);
-    return Eigen::Vector2d(x, x * x);
-  };
-  sums.col(middle).setZero();
-  for (Index i = middle; i < n; ++i) sums.col(i + 1) = sums.col(i) + powers(i);
-  for (Index i = middle; i > 0; --i) sums.col(i - 1) = sums.col(i) + powers(i - 1);
   const Index windows = n - cover + 1;
-  const Eigen::Array2Xd totals = sums.leftCols(windows) + sums.rightCols(windows);
+  const auto powers = [&](Index i) {
+    const double x = sorted[i] - sorted[middle];
+    return Eigen::Array2d(x, x * x);
+  };
+  Eigen::Map<Eigen::Array2Xd> totals(spare, 2, windows);
+  Eigen::Array2d sum = Eigen::Array2d::Zero();
+  for (Index i = middle; i >= 0; --i) {
+    sum += powers(i);
+    if (i < windows) totals.col(i) = sum;
+  }
+  sum.setZero();
+  for (Index i = middle; i < n; ++i) {
+    sum += powers(i);
+    if (i + 1 >= cover) totals.col(i + 1 - cover) += sum;
+  }
   Index best = 0;
   (totals.row(1) - totals.row(0).square() / static_cast<double>(cover)).minCoeff(&best);
   return best;
@@ -88,12 +99,16 @@ Location median_location(Vector values) {
   return {center, vanishes ? kSdPerMeanDeviation * values.mean() : kSdPerMad * mad};
 }
 
-Location mcd_location(Vector values, Index cover, double quantile) {
-  radix_sort(values);
-  const double mean = values.segment(tightest_window(values, cover), cover).mean();
-  const double* low = values.data();
-  const double* high = low + values.size() - 1;
-  for (Index left = values.size(); left > cover; --left) {
+Location mcd_location(const Eigen::Ref<const Vector>& values, Index cover, double quantile,
+                      Buffer& room) {
+  const Index n = values.size();
+  double* const sorted = room.reserve(2 * n + 1);
+  radix_sort(values.data(), n, sorted, sorted + n);
+  const double mean =
+      Vector::Map(sorted + tightest_window(sorted, n, cover, sorted + n), cover).mean();
+  const double* low = sorted;
+  const double* high = sorted + n - 1;
+  for (Index left = n; left > cover; --left) {
     if (mean - *low > *high - mean) {
       ++low;
     } else {
@@ -104,8 +119,8 @@ Location mcd_location(Vector values, Index cover, double quantile) {
   if (reach <= 1e-12 * std::abs(mean)) return {mean, 0};
 
   const double limit = reach * std::sqrt(std::max(kReweightingLimit / quantile, 1.0));
-  while (low > values.data() && mean - low[-1] <= limit) --low;
-  while (high + 1 < values.data() + values.size() && high[1] - mean <= limit) ++high;
+  while (low > sorted && mean - low[-1] <= limit) --low;
+  while (high + 1 < sorted + n && high[1] - mean <= limit) ++high;
   const Eigen::Map<const Eigen::ArrayXd> kept(low, high - low + 1);
   const double center = kept.mean();
   return {center, std::sqrt((kept - center).square().sum() / static_cast<double>(kept.size() - 1))};
