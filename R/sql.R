@@ -47,8 +47,7 @@ score_sql <- function(equations, con) {
   stats::setNames(sums, colnames(equations$slopes))
 }
 
-# The exponent makes DuckDB and Spark read a double, not a decimal.
-sql_number <- function(x) sprintf("%.16e", x)
+sql_number <- function(x) run_core(cpp_interleave, matrix(as.double(x), 1L), c("", ""))
 
 sql_dialect <- function(con) {
   short_name <- inherits(con, c("spark_connection", "MariaDBConnection", "MySQLConnection"))

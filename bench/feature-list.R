@@ -9,6 +9,8 @@ materials <- function(n, p) {
   delayedAssign("gappy", replace(x, sample(length(x), 0.08 * length(x)), NA))
   delayedAssign("scale_points", apply(x, 2L, function(v) findInterval(v, quantile(v, 1:4 / 5))))
   delayedAssign("fit", pca_fit(x, scale. = TRUE))
+  delayedAssign("first", pca_fit(x, rank. = 1L)$eigenvalues[[1L]])
+  delayedAssign("mean_variance", mean(apply(x, 2L, var)))
   delayedAssign("frame", as.data.frame(x))
   delayedAssign("one_row", frame[1L, ])
   delayedAssign("grouped", cbind(frame, site = sample(letters[1:5], n, TRUE), age = runif(n)))
@@ -39,6 +41,7 @@ show <- function(x) {
 # Ours, and then its peer if it has one.
 features <- list(
   fit = alist(model(pca_fit), prcomp(x)),
+  "fit of 5 components" = alist(model(pca_fit, rank. = 5L), irlba::prcomp_irlba(x, 5L)),
   "fit by svd" = alist(model(pca_svd), prcomp(x)),
   "fit by power" = alist(model(pca_power, rank. = 3L), irlba::prcomp_irlba(x, 3L)),
   "fit pairwise" = alist(
@@ -96,9 +99,14 @@ features <- list(
   imputation = alist(pca_fit(gappy, missing = "impute", rank. = 5L)),
   probabilistic = alist(pca_probabilistic(gappy, 5L), pcaMethods::pca(gappy, "ppca", nPcs = 5L)),
   robust = alist(model(pca_robust, rank. = 5L), rrcov::PcaHubert(x, k = 5L)),
-  sparse = alist(
+  "sparse by count" = alist(
     model(pca_sparse, nonzero = c(5L, 5L, 5L)),
-    sparsepca::spca(x, 3L, verbose = FALSE)
+    elasticnet::spca(x, 3L, c(5L, 5L, 5L), sparse = "varnum")
+  ),
+  # The same criterion; bench/models.R has the units.
+  "sparse by penalty" = alist(
+    model(pca_sparse, penalty = 2e-3 * first, rank. = 3L, ridge = 1e-4 * first / mean_variance),
+    sparsepca::spca(x, 3L, alpha = 1e-3, verbose = FALSE)
   ),
   kernel = alist(if (n < 2e4) model(pca_kernel)),
   landmarks = alist(model(pca_kernel, landmarks = 200L)),

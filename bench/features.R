@@ -9,7 +9,7 @@ source("bench/feature-list.R")
 
 shapes <- list(
   small = c(211L, 13L), usual = c(10007L, 37L), tenfold = c(100070L, 37L), wide = c(83L, 2100L),
-  million = c(1000000L, 20L), widest = c(200L, 5000L)
+  million = c(1000000L, 20L), widest = c(200L, 5000L), large = c(10007L, 3001L)
 )
 
 # A function that makes the call, or NULL if it does not apply. This first run makes the materials.
@@ -49,15 +49,16 @@ peer_ratio <- function(env, calls) {
 }
 
 # The same values, half of them zero, in every form that holds rows.
-input_kinds <- function(x) {
-  x <- round(replace(x, sample(length(x), 0.5 * length(x)), 0))
+input_kinds <- function(env) {
+  x <- round(replace(env$x, sample(length(env$x), 0.5 * length(env$x)), 0))
   frame <- as.data.frame(x)
   weights <- runif(nrow(x), 1, 3)
   design <- survey::svydesign(~1, weights = weights, data = frame)
   given <- function(rows, arguments = list(rows)) {
     model <- function(fitter, ...) do.call(fitter, c(arguments, list(...)))
-    fit <- suppressMessages(model(pca_fit, scale. = TRUE))
-    list2env(list(data = rows, model = model, fit = fit, n = nrow(x)))
+    kind <- list2env(list(data = rows, model = model), parent = env)
+    delayedAssign("fit", suppressMessages(model(pca_fit, scale. = TRUE)), assign.env = kind)
+    kind
   }
   list(
     matrix = given(x),
@@ -76,7 +77,7 @@ by_input <- function(chosen, cases) {
   takes_rows <- function(calls) any(c("data", "model") %in% all.names(calls[[1L]]))
   chosen <- Filter(takes_rows, chosen)
   rows <- Map(names(cases), cases, f = function(shape, env) {
-    kinds <- input_kinds(env$x)
+    kinds <- input_kinds(env)
     lapply(names(chosen), function(name) {
       times <- measure(lapply(kinds, as_job, call = chosen[[name]][[1L]]))
       ratios <- round(times[-1L] / times[[1L]], 1L)

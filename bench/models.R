@@ -69,12 +69,26 @@ versus_sklearn <- function(workload, x, kernel) {
   result_row(workload, best_time(ours), "scikit-learn", peer[1L], difference)
 }
 
+# Unlike scikit-learn, kernlab finds every eigenvalue, as contributions and the negative part need.
+versus_kernlab <- function(workload, x) {
+  ours <- function() suppressWarnings(pca_kernel(x, "sigmoid"))
+  fit <- ours()
+  settings <- list(scale = fit$kernel$gamma, offset = fit$kernel$offset)
+  first <- NULL
+  peer_time <- best_time(runs = 2L, function() {
+    first <<- kernlab::eig(kernlab::kpca(x, "tanhdot", settings, features = 10L))[[1L]]
+  })
+  difference <- abs(first * nrow(x) / (nrow(x) - 1) / fit$eigenvalues[[1L]] - 1)
+  result_row(workload, best_time(ours), "kernlab", peer_time, difference)
+}
+
 workloads <- list(
   kernel = function() {
     x <- factor_data(3000L, 20L)
     rbind(
       versus_sklearn("Kernel, 3000 x 20, RBF, k = 10", x, "rbf"),
       versus_sklearn("Kernel, 3000 x 20, sigmoid, k = 10", scale(x), "sigmoid"),
+      versus_kernlab("Kernel, 3000 x 20, sigmoid, k = 10", scale(x)),
       versus_sklearn("Kernel, 3000 x 3000, given", exp(-as.matrix(dist(x)) / 9), "precomputed")
     )
   },

@@ -30,7 +30,7 @@ void append_number(std::string& text, double value, int digits) {
   text.append(buffer.data(), std::snprintf(buffer.data(), buffer.size(), "%.*g", digits, value));
 }
 
-// As sql_number() in R/sql.R.
+// For SQL. The exponent makes DuckDB and Spark read a double, not a decimal.
 void append_exact_number(std::string& text, double value) {
   std::array<char, 32> buffer{};
   text.append(buffer.data(), std::snprintf(buffer.data(), buffer.size(), "%.16e", value));

@@ -1,5 +1,5 @@
-# Rewrites the generated files: src/units/, the lists in src/Makevars, the Rcpp
-# glue, NAMESPACE and man/. Run it from the package root.
+# Rewrites the generated files: src/units/, src/core/limits.h, the lists in
+# src/Makevars, the Rcpp glue, NAMESPACE and man/. Run it from the package root.
 
 as_make_list <- function(start, files) {
   paste0(start, " \\\n", paste0("  ", files, collapse = " \\\n"))
@@ -10,6 +10,20 @@ files_in_src <- function(pattern) {
 }
 
 Rcpp::compileAttributes()
+
+source("R/limits.R")
+writeLines(
+  c(
+    "// Written by tools/generate.R, from R/limits.R.",
+    "#pragma once\n",
+    "#include \"core/index.h\"\n",
+    "namespace briskpca {\n",
+    sprintf("constexpr Index kLargestOrder = %d;", limits$order),
+    sprintf("constexpr Index kMostComponents = %d;\n", limits$components),
+    "}  // namespace briskpca"
+  ),
+  "src/core/limits.h"
+)
 
 # Parsing Eigen and Rcpp anew for every file would double the time of an install, so each layer
 # is compiled in a few units. Larger ones would take over a gigabyte of memory.

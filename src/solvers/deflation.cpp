@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "core/limits.h"
 #include "linalg/orthonormalize.h"
 #include "solvers/lanczos.h"
 #include "solvers/power.h"

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "core/limits.h"
 #include "solvers/cost_model.h"
 #include "solvers/covariance.h"
 #include "solvers/deflation.h"

@@ -12,11 +12,6 @@
 
 namespace briskpca {
 
-// The largest order of a square matrix that is stored and decomposed, and the most components of
-// any larger one. R/limits.R states both.
-constexpr Index kLargestOrder = 20000;
-constexpr Index kMostComponents = 5000;
-
 enum class Solver : std::uint8_t { kAuto, kPower, kSvd, kEigen, kLanczos, kRandomized };
 constexpr std::array<const char*, 6> kSolverNames = {"auto",  "power",   "svd",
                                                      "eigen", "lanczos", "randomized"};
