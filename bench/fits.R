@@ -28,7 +28,16 @@ workloads <- list(
   odd_wide = workload(129, 30011),
   flat_10 = workload(20011, 777, 10, c("by hand", truncating), data = function() {
     factor_data(20011, 777, factors = 0L)
-  })
+  }),
+  flat_wide_4 = workload(613, 23003, 4, c("by hand", truncating), data = function() {
+    factor_data(613, 23003, factors = 0L)
+  }),
+  flat_all = workload(70001, 211, data = function() factor_data(70001, 211, factors = 0L)),
+  # More components than the data have factors.
+  beyond_12 = workload(15013, 1301, 12, truncating, data = function() {
+    factor_data(15013, 1301, factors = 5L)
+  }),
+  p683 = workload(30011, 683)
 )
 
 time_workload <- function(name) {

@@ -213,6 +213,30 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
   return gram;
 }
 
+void multiply_symmetric(Runtime& runtime, Operand s, Operand v, View c) {
+  constexpr Index kSlices = 16;
+  const Index n = s.rows;
+  if (n < 2048 || v.cols > kThin) return multiply(runtime, s.transposed(), v, c);
+  PartialSums sums(c, kSlices);
+  runtime.for_each(kSlices, volume(n, n, v.cols), [&](Index slice) {
+    View sum = sums[slice];
+    sum.setZero();
+    const auto add = [&](Operand block, Range from, Range to) {
+      multiply_panels(block, v.block(from, {0, v.cols}), sum.middleRows(to.begin, to.size),
+                      Update::kAdd);
+    };
+    for (const Range cols : Blocks(triangle_slice(n, kSlices, slice), 24, 4)) {
+      add(s.block(cols, cols), cols, cols);
+      // Each block is still in the cache for its second use.
+      for (const Range rows : Blocks(Range{cols.end(), n - cols.end()}, 3000, 24)) {
+        add(s.block(rows, cols).transposed(), rows, cols);
+        add(s.block(rows, cols), cols, rows);
+      }
+    }
+  });
+  sums.add_up(runtime);
+}
+
 void multiply_operands(Runtime& runtime, Operand a, Operand b, View c, Update update) {
   if (volume(a.rows, a.cols, b.cols + kReadCost) < 1e6) {
     multiply_panels(a, b, c, update);

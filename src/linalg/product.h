@@ -13,6 +13,9 @@ void blocked_normal_product(Runtime& runtime, const Operator& a, Operand v, View
                             Matrix* product_gram);
 Matrix blocked_gram(Runtime& runtime, const Operator& a);
 
+// C = S V for a symmetric S. Where reading S would take the most time, only half of it is read.
+void multiply_symmetric(Runtime& runtime, Operand s, Operand v, View c);
+
 void multiply_operands(Runtime& runtime, Operand a, Operand b, View c, Update update);
 
 // C = A * B (or +=, -=) for Eigen matrices, blocks and transposes. C must not overlap A or B.

@@ -2,6 +2,8 @@
 // the shape of the job alone, so every thread count gives the same bits.
 #pragma once
 
+#include <cmath>
+
 #include "core/runtime.h"
 #include "linalg/matrix.h"
 
@@ -16,6 +18,15 @@ inline Blocks cut_slices(Index length, Index least, Index partial_size, Index mo
   Index count = 1;
   while (2 * count <= fitting) count *= 2;
   return {length, std::max<Index>(ceil_div(length, count), 1), 8};
+}
+
+// One of `count` runs of columns that hold equal areas of a lower triangle.
+inline Range triangle_slice(Index order, Index count, Index slice) {
+  const auto edge = [&](Index s) {
+    const double share = static_cast<double>(s) / static_cast<double>(count);
+    return order - static_cast<Index>(static_cast<double>(order) * std::sqrt(1 - share));
+  };
+  return {edge(slice), edge(slice + 1) - edge(slice)};
 }
 
 // One uninitialised matrix per slice, the first of which is the total itself.

@@ -7,6 +7,7 @@
 #include "linalg/householder.h"
 #include "linalg/panel_product.h"
 #include "linalg/product.h"
+#include "linalg/slices.h"
 
 namespace briskpca {
 namespace {
@@ -47,14 +48,10 @@ bool is_spent(const Matrix& lower, Index first, const Vector& first_squares) {
 void symmetric_times(Runtime& runtime, Operand lower, const double* x, double* y, View partial) {
   const Index n = lower.rows;
   const Index slices = n < 560 ? 1 : (n < 2048 ? 2 : kMostSlices);
-  const auto edge = [&](Index s) {
-    const double share = static_cast<double>(s) / static_cast<double>(slices);
-    return n - static_cast<Index>(static_cast<double>(n) * std::sqrt(1 - share));
-  };
   runtime.for_each(slices, 16 * volume(n, n), [&](Index s) {
     double* sum = s == 0 ? y : partial.col(s).data();
     std::fill_n(sum, n, 0.0);
-    kernels().symmetric_product(lower, {edge(s), edge(s + 1) - edge(s)}, x, sum);
+    kernels().symmetric_product(lower, triangle_slice(n, slices, s), x, sum);
   });
   for (Index s = 1; s < slices; ++s) Eigen::Map<Vector>(y, n) += partial.col(s).head(n);
 }

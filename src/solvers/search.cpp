@@ -15,7 +15,7 @@ double factored_product_cost(const Operator& a) {
 
 SymmetricMap stored_map(Runtime& runtime, const Matrix& s) {
   return {s.rows(), stored_product_cost(s.rows()), false,
-          [&runtime, &s](Operand v, View out) { multiply(runtime, s.transpose(), v, out); }};
+          [&runtime, &s](Operand v, View out) { multiply_symmetric(runtime, operand(s), v, out); }};
 }
 
 SymmetricMap factored_map(Runtime& runtime, const Operator& a) {

@@ -30,6 +30,14 @@ test_that("long work shows progress, stops on an interrupt, and leaves R usable"
   expect_equal(child$get_result(), list("interrupted", 0L, prcomp(cars)$sdev))
 })
 
+test_that("progress does not flood a log", {
+  withr::local_options(cli.dynamic = FALSE, cli.progress_handlers_only = "cli")
+  work <- function() for (step in 1:200) show_progress(environment(), "Working", step / 200)
+  lines <- capture_messages(work())
+  expect_match(lines[1L], "Working")
+  expect_lt(length(lines), 20L)
+})
+
 test_that("an instruction set that the machine lacks is refused", {
   withr::local_options(briskpca.kernel = "avx1024")
   expect_refusal(pca_fit(cars), "unknown_kernel", "baseline")

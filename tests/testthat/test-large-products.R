@@ -96,3 +96,12 @@ test_that("threads that share the columns of a few rows give the same, right ans
   expect_within(predict(fit, x[5, ]), fit$x[5, ], 1e-11)
   expect_identical(pca_fit(x, rank. = 3, weights = weights, scale. = TRUE, threads = 5), fit)
 })
+
+test_that("Lanczos is right on a stored matrix of which it reads one triangle", {
+  x <- correlated_data(40, 3107)
+  covariance <- crossprod(scale(x, scale = FALSE)) / 39
+  fit <- pca_kernel(covariance, "precomputed", rank. = 4, threads = 1)
+  features <- scale(t(scale(x, scale = FALSE)), scale = FALSE) / sqrt(39)
+  expect_equal(unname(fit$eigenvalues), svd(features)$d[1:4]^2 / 3106, tolerance = 1e-10)
+  expect_identical(pca_kernel(covariance, "precomputed", rank. = 4, threads = 5), fit)
+})

@@ -59,3 +59,9 @@ test_that("Lanczos finds components that the rows of its sketch do not show", {
   expect_identical(pca_fit(x, rank. = 6, solver = "lanczos", threads = 5), fit)
   expect_sds(pca_fit(x, rank. = 1, solver = "lanczos"), sds[1])
 })
+
+test_that("auto is right on pure noise, where Lanczos on the data gives way", {
+  x <- withr::with_seed(8, matrix(rnorm(4001 * 601), 4001))
+  sds <- sqrt(eigen(crossprod(scale(x, scale = FALSE)), TRUE, only.values = TRUE)$values / 4000)
+  expect_sds(pca_fit(x, rank. = 10), sds[1:10])
+})
