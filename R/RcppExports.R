@@ -17,8 +17,8 @@ cpp_bootstrap <- function(table, options, plan, engine) {
     .Call(`_briskpca_cpp_bootstrap`, table, options, plan, engine)
 }
 
-cpp_normal_shares <- function(sds, freedom, correlate, plan, engine) {
-    .Call(`_briskpca_cpp_normal_shares`, sds, freedom, correlate, plan, engine)
+cpp_normal_shares <- function(sds, freedom, plan, engine) {
+    .Call(`_briskpca_cpp_normal_shares`, sds, freedom, plan, engine)
 }
 
 cpp_shuffled_shares <- function(table, options, plan, engine) {
@@ -79,6 +79,10 @@ cpp_split_sum <- function(sum, dot) {
 
 cpp_computed_terms <- function(terms) {
     .Call(`_briskpca_cpp_computed_terms`, terms)
+}
+
+cpp_multiples <- function(columns, weights) {
+    .Call(`_briskpca_cpp_multiples`, columns, weights)
 }
 
 cpp_kernel_fit <- function(table, options, kernel, engine) {

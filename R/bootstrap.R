@@ -17,6 +17,8 @@
 #' eigenvalues and the logit scale for shares. Resampling rows ignores clusters,
 #' so give a clustered sample as a design. To analyse a calibrated design or a
 #' domain, make the replicate weights first and then calibrate or subset.
+#' Rao and Wu's weights follow the option `survey.lonely.psu`, and the finite
+#' population correction of a design with one stage.
 #'
 #' A component is `unstable` if it changed places in over 5% of the draws
 #' (unrotated components only), or if the standard errors of its loadings come to
@@ -80,6 +82,7 @@ pca_bootstrap <- function(
   plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else design$weights
   plan$clusters <- design$clusters
   plan$strata <- design$strata
+  plan$reach <- design$reach
   plan$draws <- ncol(plan$replicates) %||% times
   plan <- c(plan, target[c("reference", "type", "rotation")])
   draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)

@@ -21,7 +21,7 @@
 pca_formula <- function(fit, digits = NULL) {
   fit <- fit_fields(fit)
   transform <- known_transform(fit)
-  coefficients <- raw_coefficients(fit, fit$rotation, fit$intercept)
+  coefficients <- raw_coefficients(fit, fit$rotation)
   precision <- list(
     digits = if (!is.null(digits)) check_count(digits, "digits", 17L),
     # A typical row is a few SDs from the centre.
@@ -54,7 +54,10 @@ equation_variables <- function(fit) {
 
 term_code <- function(term) {
   control <- c("digits17", "niceNames")
-  code <- vapply(product_factors(term), deparse1, "", backtick = TRUE, control = control)
+  factors <- product_factors(term)
+  code <- vapply(factors, deparse1, "", backtick = TRUE, control = control)
+  loose <- vapply(factors, rlang::is_call, NA, c("<", "<=", "==", "!=", ">=", ">", "!", "&", "|"))
+  code[loose] <- sprintf("(%s)", code[loose])
   paste(code, collapse = "*")
 }
 
@@ -69,7 +72,7 @@ print.briskpca_formula <- function(x, ...) {
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
   fit <- fit_fields(object, "object")
-  raw_coefficients(fit, fit$rotation, fit$intercept)
+  raw_coefficients(fit, fit$rotation)
 }
 
 #' @rdname pca_formula
@@ -79,17 +82,18 @@ coef.briskpca_variant <- function(object, ...) {
   fit <- open_model(object, "object")
   latent <- inherits(fit, "briskpca_probabilistic")
   weights <- if (latent) posterior_coefficients(fit) else model_loadings(fit)
-  transform <- fit_transform(fit)
-  raw_coefficients(fit, weights, -colSums(weights * (transform$center / transform$scale)))
+  raw_coefficients(fit, weights)
 }
 
-# `weights` apply to the standardised variables.
-raw_coefficients <- function(fit, weights, intercept) {
+# `weights` apply to the standardised variables. The intercept is taken from them, so that it
+# follows a sign that the user has flipped.
+raw_coefficients <- function(fit, weights) {
+  transform <- fit_transform(fit)
   if (anyNA(fit$scale)) known_transform(fit)
   # The first row is taken twice to make room, which is quicker than rbind().
   rows <- c(1L, seq_len(nrow(weights)))
-  coefficients <- weights[rows, , drop = FALSE] / c(1, fit_transform(fit)$scale)
-  coefficients[1L, ] <- intercept
+  coefficients <- weights[rows, , drop = FALSE] / c(1, transform$scale)
+  coefficients[1L, ] <- 0 - colSums(weights * (transform$center / transform$scale))
   dimnames(coefficients)[[1L]] <- c("(Intercept)", variable_names(fit))
   coefficients
 }

@@ -152,9 +152,12 @@ fit_scores <- function(fit) {
 cutoff_count <- function(fit, cutoff) cpp_cutoff_count(fit$cumulative, cutoff)
 
 # How many components to use when none are named: all that a truncated fit kept,
-# and otherwise those of the 80% rule.
+# and otherwise those that reach its cutoff.
 default_count <- function(fit) {
-  if (kept_count(fit) < length(fit$sdev)) sum(!is_null_component(fit)) else cutoff_count(fit, 0.8)
+  if (kept_count(fit) < length(fit$sdev)) {
+    return(sum(!is_null_component(fit)))
+  }
+  cutoff_count(fit, fit_cutoff(fit, NULL))
 }
 
 fit_cutoff <- function(fit, cutoff) {

@@ -46,7 +46,9 @@
 #' @param x A numeric matrix, a data frame or a sparse `Matrix`, with one row
 #'   per observation.
 #' @param formula A one-sided formula, such as `~ age + log(bili)` or
-#'   `~ . - id`. A dot leaves out `supplementary` columns and the weights.
+#'   `~ . - id`. A dot leaves out `supplementary` columns, and any that is a
+#'   multiple of the weights or of their inverse. Here and in `subset`, declared
+#'   missing codes are NA.
 #' @param data A data frame, a list of columns, or a design from the survey
 #'   package.
 #' @param subset A logical or index vector that selects rows, evaluated in
@@ -123,7 +125,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   if (!is.null(extra)) {
-    core$supplementary <- relate_supplementary(extra, core$scores, options$weights, retx, threads)
+    core$supplementary <- relate_supplementary(extra, core$scores, options, retx, threads)
   }
   new_fit(core, table$blueprint, options, retx)
 }

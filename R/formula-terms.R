@@ -95,7 +95,11 @@ crossed_terms <- function(expression, dot) {
   columns <- if ("." %in% all.vars(expression)) list2DF(rlang::rep_named(dot, list(0)))
   formula <- stats::as.formula(call("~", expression))
   crossed <- explain_error(stats::terms(formula, data = columns), expression)
-  lapply(attr(crossed, "term.labels"), str2lang)
+  # The labels of the terms lose their parentheses.
+  variables <- as.list(attr(crossed, "variables"))[-1L]
+  lapply(seq_along(attr(crossed, "order")), function(j) {
+    Reduce(function(a, b) call(":", a, b), variables[attr(crossed, "factors")[, j] > 0L])
+  })
 }
 
 term_names <- function(terms) {

@@ -11,23 +11,23 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
   }
   design <- NULL
   if (!is.data.frame(data)) {
-    if (is_survey_design(data)) {
-      design <- unpack_design(data)
-      design$columns <- weight_columns(data, design)
-    }
+    if (is_survey_design(data)) design <- c(unpack_design(data), list(object = data))
     data <- as_data_frame(design$data %||% data, "data")
   }
   extra <- if (!is.null(supplementary)) {
     lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
   }
-  weighting <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
-  terms <- formula_terms(formula, attr(data, "names"), c(names(extra), weighting$column))
+  values <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
+  # Only a dot makes use of the last argument.
+  terms <- formula_terms(
+    formula, attr(data, "names"), c(names(extra), weight_columns(weights, values, data, design))
+  )
 
   evaluated <- evaluate_terms(terms, data, environment(formula))
   columns <- evaluated$columns
   row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
   n <- length(row_names)
-  weights <- weighting$values
+  weights <- values
 
   rows <- if (!is.null(subset)) subset_rows(evaluate_in_data(subset, data), row_names)
   if (!is.null(rows)) {
@@ -40,6 +40,7 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
   table <- table_of_columns(columns, length(row_names), as.character(row_names))
   table$source_rows <- rows
   table$blueprint$terms <- evaluated$terms
+  table$blueprint$codings <- evaluated$codings
   table$blueprint$pooled_terms <- evaluated$pooled
   add_companions(check_shape(table), weights, extra)
 }
@@ -75,14 +76,19 @@ read_weights <- function(weights, data, design) {
         i = "Remove {.arg weights}."
       ))
     }
-    return(list(values = design$weights, column = design$columns))
+    return(design$weights)
   }
-  if (rlang::is_string(values)) {
-    return(list(values = column_at(data, find_columns(data, values, "weights")), column = values))
-  }
-  source <- rlang::quo_get_expr(weights)
-  if (rlang::is_call(source, c("$", "[["))) source <- source[[3L]]
-  list(values = values, column = if (is.name(source) || is.character(source)) as.character(source))
+  if (rlang::is_string(values)) column_at(data, find_columns(data, values, "weights")) else values
+}
+
+# The columns from which the weights come: the one that `quosure` names, and any that is a multiple
+# of the `values` or of their inverse.
+weight_columns <- function(quosure, values, data, design) {
+  named <- if (!is.null(quosure) && rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
+  stages <- if (!is.null(design)) as.list(design$object[["allprob"]])
+  candidates <- Filter(is.numeric, lapply(c(list(values), stages), plain_values))
+  multiples <- lapply(candidates, function(weights) cpp_multiples(data, as.double(weights)))
+  c(named, attr(data, "names")[unlist(multiples)], colnames(design$object[["repweights"]]))
 }
 
 subset_rows <- function(subset, row_names) {

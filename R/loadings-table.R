@@ -10,7 +10,7 @@
 #'
 #' @param fit A fit from [pca_fit()], [pca_cov()] or [pca_rotate()].
 #' @param k `NULL` or a whole number of components. The default is all that a
-#'   truncated or rotated fit kept, and otherwise those that reach 80%.
+#'   truncated or rotated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param threshold A number from 0 to 1. Smaller loadings are blank.
 #' @param sort A flag: whether to sort the variables.
 #' @param labels `NULL` or a character vector, named by variable, that adds to

@@ -5,7 +5,8 @@
 # rules         By variable, its levels, units or declared missing codes.
 # labels        Variable labels, by name.
 # terms         For a formula, the expression behind each variable.
-# pooled_terms  Those that cannot be computed for new rows.
+# codings       By column that a term computes from, its levels, units or codes.
+# pooled_terms  Terms that cannot be computed for new rows.
 #
 # `env` is where the functions named in a formula are looked up.
 new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
@@ -56,7 +57,7 @@ table_of_terms <- function(blueprint, newdata, env, name) {
       i = "Add the values to the data as a column, and fit that."
     ))
   }
-  columns <- term_values(blueprint$terms, newdata, env, name)
+  columns <- term_values(blueprint$terms, newdata, env, name, blueprint$codings)
   row_names <- if (.row_names_info(newdata) > 0L) row.names(newdata)
   table_of_columns(columns, .row_names_info(newdata, 2L), row_names, blueprint)
 }

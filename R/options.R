@@ -33,6 +33,11 @@ check_adjustment <- function(x, name, table) {
   }
   if (rlang::is_dictionaryish(x) && setequal(names(x), table$names)) {
     x <- x[table$names]
+  } else if (any(names(x) != table$names & nzchar(names(x)) & names(x) %in% table$names, na.rm = TRUE)) {
+    abort_briskpca("argument", c(
+      "The names of {.arg {name}} match the columns only in part, and in another order.",
+      i = "Give it the names {enumerate(column_labels(table$names, seq_len(table$p)))}."
+    ))
   }
   as.double(x)
 }

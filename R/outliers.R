@@ -21,8 +21,8 @@
 #' \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
 #' freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
 #' unbiased estimate of the sum of their squares. Under sampling weights, n is
-#' Kish's effective size. For new rows and a fit that computed only its leading
-#' eigenvalues, \eqn{h} is estimated from the spread of Q in the fit's own rows.
+#' Kish's effective size. If a fit computed only its leading eigenvalues and
+#' `data` is not all its rows, \eqn{h} is estimated from the spread of Q in those.
 #'
 #' The limits assume normal data and a clear gap after component `k`. Each is
 #' passed by `1 - level` of ordinary rows, so up to twice that share is flagged.
@@ -33,7 +33,7 @@
 #'   [pca_fit()] or [pca_cov()].
 #' @param data Rows in any form that [predict.briskpca()] takes.
 #' @param k `NULL` or a whole number of components. The default is all that a
-#'   truncated fit kept, and otherwise those that reach 80% of the variance.
+#'   truncated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param level A number from 0.5 to below 1.
 #' @param new `NULL` or a flag: whether the rows are new to the fit. By default
 #'   they are, unless they give exactly the fit's scores. Set it to `FALSE` for a
@@ -71,8 +71,10 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     table <- table_of(run_core(cpp_materialize, table, filling, threads = threads))
   }
   scores <- run_core(cpp_project, table, transform, vectors, threads = threads)
-  new <- if (is.null(new)) !are_fitted_scores(fit, scores) else check_flag(new, "new")
-  if (!new && anyNA(fit$sdev) && length(fit$sdev) <= limits$order) {
+  delayedAssign("all_fitted", are_fitted_scores(fit, scores))
+  new <- if (is.null(new)) !all_fitted else check_flag(new, "new")
+  lacks_sds <- !new && anyNA(fit$sdev) && length(fit$sdev) <= limits$order
+  if (lacks_sds && (is.null(fit$x) || all_fitted)) {
     fit <- with_all_sds(fit, data, parent.frame(), threads)
   }
   bounds <- outlier_limits(fit, length(used), level, new)
@@ -125,7 +127,7 @@ are_fitted_scores <- function(fit, scores) {
   }
   given <- scores[!is.na(scores[, 1L]), 1L]
   own <- fit$x[!is.na(fit$x[, 1L]), 1L]
-  agree <- function(a, b) max(abs(a - b)) <= same_data_tolerance * fit$sdev[1L]
+  agree <- function(a, b) max(abs(a - b), 0) <= same_data_tolerance * fit$sdev[1L]
   length(given) == length(own) && (agree(given, own) || agree(sort(given), sort(own)))
 }
 

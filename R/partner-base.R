@@ -23,3 +23,14 @@ biplot.briskpca <- function(x, choices = 1:2, ...) {
   )
   stats::biplot(structure(plain, class = "prcomp"), choices = choices, ...)
 }
+
+#' @export
+screeplot.briskpca_rotated <- function(x, ..., main = deparse1(substitute(x))) {
+  screeplot(unrotated_fit(x, "x"), ..., main = main)
+}
+
+# Base R's biplot would rescale the other models wrongly.
+#' @export
+biplot.briskpca_model <- function(x, choices = 1:2, ...) {
+  draw_plot(autoplot(x, "biplot", components = choices, ...))
+}

@@ -8,7 +8,7 @@
     eig = factoextra_eigenvalues(open_fit(x)),
     var = factoextra_variables(open_fit(x)),
     ind = factoextra_rows(open_fit(x)),
-    call = list(scale.unit = .subset2(x, "settings")$scaled),
+    call = factoextra_call(open_fit(x)),
     .subset2(x, name, exact = FALSE)
   )
 }
@@ -34,9 +34,24 @@ factoextra_rows <- function(fit) {
     coord = fit_scores(fit), cos2 = pca_cos2(fit, "rows"),
     contrib = 100 * pca_contributions(fit, "rows")
   )
-  names <- make.unique(as.character(rownames(fit$x) %||% seq_len(nrow(fit$x))))
+  # One row of NA would cost a biplot all its arrows.
+  scored <- !is.na(fit$x[, 1L])
+  if (!all(scored)) tables <- lapply(tables, function(table) table[scored, , drop = FALSE])
   distances <- sqrt(fit$rows$distances %||% rowSums(fit$x^2))
-  c(lapply(tables, name_dimensions, names), list(dist = distances))
+  c(lapply(tables, name_dimensions, factoextra_names(fit)[scored]), list(dist = distances[scored]))
+}
+
+factoextra_names <- function(fit) {
+  make.unique(as.character(rownames(fit$x) %||% seq_len(nrow(fit$x))))
+}
+
+# `X` is where `habillage` looks for the column that it names.
+factoextra_call <- function(fit) {
+  columns <- fit$rows$supplementary
+  list(
+    scale.unit = fit$settings$scaled,
+    X = if (!is.null(columns)) `row.names<-`(list2DF(columns), factoextra_names(fit))
+  )
 }
 
 name_dimensions <- function(table, rows) {

@@ -15,7 +15,8 @@
 #' @param skip A flag: whether `bake()` skips the step for new data.
 #' @param id A string that identifies the step.
 #' @return The recipe with the step added. `tidy()` on the prepared step gives
-#'   the loadings as `terms`, `value`, `component` and `id`.
+#'   the loadings as `terms`, `value`, `component` and `id`, or with
+#'   `type = "variance"` the variances, as for `recipes::step_pca()`.
 #' @examplesIf rlang::is_installed("recipes")
 #' recipe <- recipes::recipe(Species ~ ., data = iris) |>
 #'   step_briskpca(recipes::all_numeric_predictors(),
@@ -27,6 +28,14 @@ step_briskpca <- function(recipe, ..., num_comp = NULL, threshold = NULL, option
                           prefix = "PC", role = "predictor", keep_original_cols = FALSE,
                           skip = FALSE, id = recipes::rand_id("briskpca")) {
   rlang::check_installed("recipes")
+  own <- intersect(names(options), c("rank.", "cutoff", "retx"))
+  if (length(own) > 0L) {
+    abort_briskpca("argument", c(
+      "The step sets {.arg {own}} itself.",
+      i = "Remove {cli::qty(length(own))}{?it/them} from {.arg options}, and use {.arg num_comp} \\
+       or {.arg threshold}."
+    ))
+  }
   recipes::add_step(
     recipe,
     recipes::step(
@@ -92,7 +101,8 @@ print.step_briskpca <- function(x, width = max(20, getOption("width") - 30), ...
 }
 
 #' @export
-tidy.step_briskpca <- function(x, ...) {
+tidy.step_briskpca <- function(x, type = "coef", ...) {
+  check_choice(type, "type", c("coef", "variance"))
   if (is.null(x$fit)) {
     terms <- if (x$trained) character() else unname(recipes::sel2char(x$terms))
     return(data.frame(
@@ -102,9 +112,19 @@ tidy.step_briskpca <- function(x, ...) {
       id = rep(x$id, length(terms))
     ))
   }
+  if (type == "variance") {
+    return(cbind(step_variances(x$fit), id = x$id))
+  }
   loadings <- tidy(x$fit, "loadings")
   component <- recipes::names0(kept_count(x$fit), x$prefix)[loadings$PC]
   data.frame(terms = loadings$column, value = loadings$value, component = component, id = x$id)
+}
+
+step_variances <- function(fit) {
+  kinds <- c("variance", "cumulative variance", "percent variance", "cumulative percent variance")
+  values <- c(fit$eigenvalues, cumsum(fit$eigenvalues), 100 * c(fit$contribution, fit$cumulative))
+  k <- kept_count(fit)
+  data.frame(terms = rep(kinds, each = k), value = unname(values), component = seq_len(k))
 }
 
 #' @importFrom generics required_pkgs

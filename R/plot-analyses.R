@@ -115,11 +115,10 @@ autoplot.briskpca_bootstrap <- function(
   intervals <- open_fit(object, "object", "briskpca_bootstrap")
   check_choice(type, "type", c("eigenvalues", "contributions", "loadings"))
   model <- bootstrap_model(intervals)
-  components <- check_components(
-    components,
-    model,
-    if (type == "loadings") 10L else check_count(top, "top")
-  )
+  # A second row of panels would leave no room for the labels of many variables.
+  panels <- if (is.null(intervals$settings$rotation) && nrow(model$loadings) > 12L) 5L else 10L
+  shown <- if (type == "loadings") panels else check_count(top, "top")
+  components <- check_components(components, model, shown)
   plot <- if (type == "loadings") {
     data <- variable_data(model, model$loadings, components, top)
     flagged <- intervals$stability$unstable[components]

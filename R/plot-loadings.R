@@ -3,6 +3,7 @@
 #' * `pca_plot_loadings()` shows the loadings as bars or as a heat map.
 #' * `pca_plot_circle()` shows each variable's correlations with two components
 #'   as an arrow. One that reaches the circle is fully shown by those two.
+#'   Where labels would crowd each other, arrows carry the variables' names.
 #' * `pca_plot_contributions()` shows the share of each component that comes from
 #'   each variable. The dashed line marks an even share.
 #'
@@ -10,7 +11,8 @@
 #'   takes the other linear models.
 #' @param components `NULL` or an integer vector. The default is the first four
 #'   for bars, and the first twelve for a heat map.
-#' @param type A string, as in [pca_loadings()].
+#' @param type A string, as in [pca_loadings()]. A rotated fit shows its scaled
+#'   pattern or, for `"correlation"`, the pattern that its table prints.
 #' @param style A string: `"bars"` or `"heatmap"`.
 #' @param intervals `NULL`, or a data frame with `variable`, `component`,
 #'   `conf.low` and `conf.high` for the loadings shown, or a list that has one as
@@ -30,6 +32,8 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
   fit <- open_model(fit)
   bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
   components <- check_components(components, fit, if (bars) 4L else 12L)
+  in_units <- inherits(fit, "briskpca_rotated") && isFALSE(fit[["fit"]]$settings$scaled)
+  if (in_units && identical(type, "eigenvector")) type <- "scaled"
   data <- variable_data(fit, model_loadings(fit, type), components, top)
   title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[
     type
@@ -83,7 +87,11 @@ model_loadings <- function(fit, type = "eigenvector") {
   if (inherits(fit, "briskpca")) {
     return(pca_loadings(fit, type))
   }
-  check_choice(type, "type", "eigenvector")
+  rotated <- inherits(fit, "briskpca_rotated") && !is.null(fit[["fit"]])
+  types <- c("eigenvector", if (rotated) c("scaled", "correlation"))
+  if (check_choice(type, "type", types) == "correlation") {
+    return(per_unit_sd(fit$loadings, fit[["fit"]]))
+  }
   fit$loadings %||% abort_briskpca("no_loadings", c(
     "This model is not linear in the variables, so it has no loadings.",
     i = "Look at its scores, with {.fn pca_plot_scores}."
@@ -97,7 +105,7 @@ variable_data <- function(fit, values, components, top) {
   labels <- plot_labels(fit)[shown]
   titles <- axis_titles(fit, components)
   data <- data.frame(
-    variable = variable_names(fit)[shown],
+    variable = make.unique(variable_names(fit))[shown],
     component = rep(component_names(fit)[components], each = length(shown)),
     label = factor(labels, rev(labels)),
     title = factor(rep(titles, each = length(shown)), titles),
@@ -166,6 +174,7 @@ interval_layer <- function(data, intervals) {
       intervals
     )
   }
+  intervals$variable <- stats::ave(as.character(intervals$variable), intervals$component, FUN = make.unique)
   data <- merge(data, intervals, by = c("variable", "component"))
   if (
     nrow(data) == 0L ||
@@ -188,7 +197,12 @@ arrow_data <- function(fit, values, components, top) {
     y = unname(values[, components[2L]]),
     label = plot_labels(fit, 24L)
   )
-  data <- data[largest_positions(data$x^2 + data$y^2, top), ]
+  shown <- largest_positions(data$x^2 + data$y^2, top)
+  # So much wording cannot be kept apart, and the names of the variables stand in.
+  if (sum(nchar(data$label[shown], "width")) > 300L) {
+    data$label <- plot_labels(list(loadings = fit$loadings), 24L)
+  }
+  data <- data[shown, ]
   data[!is.na(data$x), ]
 }
 

@@ -39,7 +39,7 @@ distance_map <- function(data, axes, bounds, scale, count, name) {
   ggplot2::ggplot(thin_points(data), ggplot2::aes(.data[[axes[1L]]], .data[[axes[2L]]])) +
     rlang::exec(ggplot2::geom_vline, xintercept = unique(bounds[[1L]]), !!!style) +
     rlang::exec(ggplot2::geom_hline, yintercept = unique(bounds[[2L]]), !!!style) +
-    point_layers(data, scale = scale, faintest = 0.8) +
+    point_layers(data, scale, faintest = 0.8) +
     (if (count > 0) repelled_labels(data[worst, ])) +
     plot_theme()
 }

@@ -6,6 +6,7 @@
 #'
 #' Beyond 20,000 rows, points that would overprint are drawn once, and darker
 #' the more there are. Outlying rows stay visible, and ellipses use every row.
+#' Rows of weight zero take no part in the fit, and are drawn as open circles.
 #'
 #' @param fit A fit with scores, from any fitting function of the package.
 #' @param components An integer vector of length two.
@@ -30,10 +31,15 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
   titles <- axis_titles(fit, components)
   legend <- if (rlang::is_string(group)) group else "Group"
 
-  ggplot2::ggplot(thin_points(data), ggplot2::aes(.data$x, .data$y)) +
+  passive <- data$weight == 0
+  active <- if (any(passive)) data[!passive, ] else data
+  counts <- identical((fit[["fit"]] %||% fit)$settings$weight_type, "frequency")
+
+  ggplot2::ggplot(thin_points(active), ggplot2::aes(.data$x, .data$y)) +
     origin_lines() +
-    point_layers(data, legend) +
-    (if (check_flag(ellipse, "ellipse")) ellipse_layer(data)) +
+    point_layers(active, group_scale(data$group, legend)) +
+    (if (any(passive)) passive_layers(thin_points(data[passive, ]))) +
+    (if (check_flag(ellipse, "ellipse")) ellipse_layer(active, counts)) +
     (if (labels > 0L) repelled_labels(farthest_rows(fit, data, labels))) +
     ggplot2::labs(x = titles[1L], y = titles[2L]) +
     ggplot2::coord_equal() +
@@ -72,7 +78,18 @@ score_data <- function(fit, components, group) {
     row = seq_len(nrow(scores)), weight = fit$rows$weights %||% 1
   )
   data$group <- score_groups(fit, group, nrow(scores))
-  if (anyNA(data$x)) data[!is.na(data$x), ] else data
+  if (!anyNA(data$x)) {
+    return(data)
+  }
+  if (all(is.na(data$x))) refuse_unscored()
+  data[!is.na(data$x), ]
+}
+
+refuse_unscored <- function() {
+  abort_briskpca("no_scores", c(
+    "No row is complete, so none has a score.",
+    i = "Fit with {.code missing = \"impute\"}."
+  ))
 }
 
 score_groups <- function(fit, group, n) {
@@ -108,25 +125,37 @@ thin_points <- function(data) {
 }
 
 # In a crowd, `faintest` is the opacity of a point that stands for one row.
-point_layers <- function(data, legend, scale = group_scale(data$group, legend), faintest = 0.25) {
+point_layers <- function(data, scale, faintest = 0.25) {
   grouped <- !is.null(data$group)
   crowded <- nrow(data) > most_points
-  mapping <- ggplot2::aes(colour = .data$group, alpha = log(.data$count))[c(grouped, crowded)]
+  mapping <- ggplot2::aes(colour = unclass_dates(.data$group), alpha = log(.data$count))
   fixed <- list(
     size = if (nrow(data) > 1000L) 0.9 else 1.9, shape = 16L,
     colour = if (!grouped) plot_colors[["blue"]],
     alpha = if (!crowded) if (nrow(data) > 1000L) 0.5 else 0.8
   )
   list(
-    do.call(ggplot2::geom_point, c(list(mapping), Filter(Negate(is.null), fixed))),
+    do.call(ggplot2::geom_point, c(list(mapping[c(grouped, crowded)]), Filter(length, fixed))),
     if (crowded) ggplot2::scale_alpha(range = c(faintest, 1), guide = "none"),
     if (grouped) scale
   )
 }
 
+passive_layers <- function(data) {
+  mapping <- ggplot2::aes(colour = unclass_dates(.data$group), shape = "Weight zero")
+  list(
+    ggplot2::geom_point(mapping[c(!is.null(data$group), TRUE)], data, size = 1.5, alpha = 0.6),
+    ggplot2::scale_shape_manual(NULL, values = 1L)
+  )
+}
+
+unclass_dates <- function(group) if (is.factor(group)) group else as.double(group)
+
 group_scale <- function(group, legend) {
   if (!is.factor(group)) {
-    return(ggplot2::scale_colour_viridis_c(legend))
+    as_dates <- function(breaks) format(`attributes<-`(breaks, attributes(group)))
+    labels <- if (is.object(group)) as_dates else ggplot2::waiver()
+    return(ggplot2::scale_colour_viridis_c(legend, labels = labels))
   }
   guide <- if (nlevels(group) > 30L) {
     "none"
@@ -144,21 +173,25 @@ group_scale <- function(group, legend) {
   )
 }
 
-ellipse_layer <- function(data) {
+# `counts` says whether the weights are frequencies.
+ellipse_layer <- function(data, counts) {
   grouped <- is.factor(data$group)
   rows <- if (grouped) split(seq_len(nrow(data)), data$group) else list(seq_len(nrow(data)))
-  outlines <- do.call(rbind, lapply(rows, function(i) normal_ellipse(data[i, ])))
+  outlines <- do.call(rbind, lapply(rows, function(i) normal_ellipse(data[i, ], counts)))
   if (is.null(outlines)) {
     return(NULL)
   }
   ggplot2::geom_path(if (grouped) ggplot2::aes(colour = .data$group), outlines, show.legend = FALSE)
 }
 
-normal_ellipse <- function(data) {
-  if (sum(data$weight > 0) < 3L) {
+normal_ellipse <- function(data, counts) {
+  n <- if (counts) sum(data$weight) else nrow(data)
+  if (min(nrow(data), n) < 3L) {
     return(NULL)
   }
-  moments <- stats::cov.wt(cbind(data$x, data$y), data$weight)
+  method <- if (counts) "ML" else "unbiased"
+  moments <- stats::cov.wt(cbind(data$x, data$y), data$weight, method = method)
+  if (counts) moments$cov <- moments$cov * n / (n - 1)
   axes <- eigen(moments$cov, symmetric = TRUE)
   angle <- seq(0, 2 * pi, length.out = 101L)
   radii <- sqrt(stats::qchisq(0.95, 2) * pmax(axes$values, 0))

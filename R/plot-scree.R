@@ -80,7 +80,7 @@ pca_plot_error <- function(fit) {
     ggplot2::geom_line(colour = plot_colors[["blue"]]) +
     ggplot2::geom_point(colour = plot_colors[["blue"]], size = if (nrow(data) > 20L) 0.7 else 2) +
     ggplot2::scale_x_continuous("Components used", breaks = function(limits) {
-      c(0, whole_breaks(limits)[-1L])
+      whole_breaks(limits, first = 0)
     }) +
     ggplot2::scale_y_continuous("Root mean square error", limits = c(0, NA)) +
     plot_theme()

@@ -72,9 +72,9 @@ shown_caption <- function(shown, all, what) {
 
 percent_labels <- function(shares) paste0(100 * shares, "%")
 
-whole_breaks <- function(limits) {
+whole_breaks <- function(limits, first = 1) {
   breaks <- pretty(limits, n = 10L)
-  unique(c(1, breaks[breaks > 1 & breaks == round(breaks)]))
+  unique(c(first, breaks[breaks > first & breaks == round(breaks)]))
 }
 
 repelled_labels <- function(data, ...) {

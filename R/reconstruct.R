@@ -18,6 +18,8 @@
 #' @param scores `NULL` or a numeric matrix of scores on the leading components,
 #'   in place of `newdata`.
 #' @return A numeric matrix of the analysed variables in their original units.
+#'   An ordered factor comes back as the ranks of its levels, which
+#'   [predict.briskpca()] would read as the levels themselves.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' head(pca_reconstruct(fit, k = 2))
@@ -51,7 +53,9 @@ pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
 }
 
 check_scores <- function(scores, fit) {
-  if (is.numeric(scores) && is.null(dim(scores))) scores <- t(scores)
+  if (is.numeric(scores) && is.null(dim(scores))) {
+    scores <- if (kept_count(fit) == 1L) cbind(scores, deparse.level = 0L) else t(scores)
+  }
   if (is.data.frame(scores)) scores <- as.matrix(scores)
   if (!is.numeric(scores) || !is.matrix(scores) || !ncol(scores) %in% seq_len(kept_count(fit))) {
     abort_argument(
@@ -59,6 +63,9 @@ check_scores <- function(scores, fit) {
       sprintf("a numeric matrix of at most %d columns", kept_count(fit)),
       scores
     )
+  }
+  if (any(startsWith(c("", colnames(scores)), ".fitted"), na.rm = TRUE)) {
+    colnames(scores) <- sub("^[.]fitted", "", colnames(scores))
   }
   leading <- colnames(fit$rotation)[seq_len(ncol(scores))]
   if (!any(colnames(scores) %in% colnames(fit$rotation))) {

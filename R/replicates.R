@@ -13,7 +13,7 @@ frequency_replicates <- function(rows, times) {
 }
 
 # How a design is resampled: its `type`, the `scale`, `rscales`, `mse` and `degf` of its variance,
-# and its `weights`, `clusters` and `strata`, as BootstrapPlan in src/models/bootstrap.h has them.
+# and its `weights`, `clusters`, `strata` and `reach`, as in src/models/bootstrap.h.
 survey_replicates <- function(design, times) {
   if (inherits(design, "svyrep.design")) {
     return(stored_replicates(design))
@@ -39,17 +39,39 @@ survey_replicates <- function(design, times) {
   if (any(sizes[strata] < design$fpc$sampsize[, 1L])) {
     refuse_design("This design has lost clusters to a subset.")
   }
-  if (sum(sizes) <= times || any(sizes == 1L)) {
-    return(converted_replicates(design, clusters, times))
+  if (sum(sizes) <= times) {
+    return(jackknife_replicates(design, clusters))
   }
+  rao_wu_replicates(design, clusters, sizes, times)
+}
+
+rao_wu_replicates <- function(design, clusters, sizes, times) {
+  rows <- match(seq_len(sum(sizes)), clusters)
+  # With later stages, the first one's correction alone would understate the variance.
+  fpc <- design$fpc
+  sampled <- if (identical(ncol(fpc$popsize), 1L)) fpc$sampsize[rows, 1L] / fpc$popsize[rows, 1L] else 0
+  reach <- rep_len(sqrt(1 - sampled), length(rows))
+
+  lonely <- rep(sizes == 1L, sizes) & reach > 0
+  rule <- getOption("survey.lonely.psu")
+  if (any(lonely) && !isTRUE(rule %in% c("adjust", "average", "certainty", "remove"))) {
+    strata <- as.character(design$strata[[1L]][rows[lonely]])
+    abort_briskpca("design", c(
+      "There is only one cluster in {?stratum/strata} {.val {strata}}.",
+      i = "Merge such strata, or set {.code options(survey.lonely.psu = \"adjust\")}."
+    ))
+  }
+  if (!identical(rule, "adjust")) reach[lonely] <- 0
+  counted <- if (identical(rule, "average")) 1 - sum(lonely) / length(sizes) else 1
   list(
     type = "subbootstrap",
-    scale = 1 / (times - 1),
+    scale = 1 / (times - 1) / counted,
     rscales = rep(1, times),
     mse = getOption("survey.replicates.mse"),
     degf = min(times - 1, sum(sizes - 1)),
     clusters = clusters,
-    strata = sizes
+    strata = sizes,
+    reach = reach
   )
 }
 
@@ -60,23 +82,19 @@ refuse_design <- function(reason, ...) {
 }
 
 # The conversion factorises its weights, which is slow for many rows. So it sees one per cluster.
-converted_replicates <- function(design, clusters, times) {
+jackknife_replicates <- function(design, clusters) {
   # A design with unequal probabilities keeps its rows when it is subset.
   groups <- if (isFALSE(design$pps %||% FALSE)) {
     clusters
   } else {
     seq_along(clusters)
   }
-  check_draw_size(min(max(clusters), times), max(groups))
+  check_draw_size(max(clusters), max(groups))
   first <- !duplicated(groups)
   reduced <- design[first, ]
   reduced$prob[] <- 1
   converted <- tryCatch(
-    if (max(clusters) <= times) {
-      survey::as.svrepdesign(reduced)
-    } else {
-      survey::as.svrepdesign(reduced, type = "subbootstrap", replicates = times)
-    },
+    survey::as.svrepdesign(reduced),
     error = function(error) {
       refuse_design("This design cannot be resampled.", parent = error)
     }

@@ -1,5 +1,5 @@
 # The methods paragraph of a report: every convention behind its numbers.
-methods_sentences <- function(fit, k) {
+methods_sentences <- function(fit, k, outliers) {
   settings <- fit$settings
   version <- utils::packageVersion("briskpca")
   c(
@@ -24,9 +24,13 @@ methods_sentences <- function(fit, k) {
     "Contributions are shares of the total variance.",
     sprintf("The report covers %s, without rotation.", count_of(k, "component")),
     "Tabled loadings are correlations between variables and components.",
-    if (settings$centered) "Scores have mean zero, and are not rescaled.",
-    "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits that",
-    "assume normal data."
+    if (settings$centered && !anyNA(fit$intercept)) "Scores have mean zero, and are not rescaled.",
+    if (outliers) {
+      c(
+        "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits that",
+        "assume normal data."
+      )
+    }
   )
 }
 

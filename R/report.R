@@ -13,7 +13,7 @@
 #'   takes, or `NULL` to leave out the parts that need them.
 #' @param file A string: the path to write.
 #' @param k `NULL` or a whole number: the components to report. The default is
-#'   all that a truncated fit kept, and otherwise those of the 80% rule.
+#'   all that a truncated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param title A string.
 #' @param identifiers A flag: whether to list the outlying rows by name or number.
 #' @param overwrite A flag: whether `file` may be replaced.
@@ -32,17 +32,20 @@ pca_report <- function(fit, data, file, k = NULL, title = "Principal component a
   if (!rlang::is_string(title)) abort_argument("title", "a string", title)
   k <- check_count(k %||% default_count(fit), "k", kept_count(fit))
   if (missing(data)) data <- NULL
-  if (!is.null(data)) check_report_data(fit, data, parent.frame())
+  # A formula's functions are looked up from the caller.
+  env <- parent.frame()
+  counts <- if (!is.null(data)) row_counts(fit, data, env)
+  outliers <- report_section("Outliers", report_outliers(fit, data, k, identifiers, counts, env))
 
   write_page(file, title, list(
     report_section("Data", report_data(fit)),
-    report_section("Adequacy", report_adequacy(fit, data)),
+    report_section("Adequacy", report_adequacy(fit, data, env)),
     report_section("Number of components", report_retention(fit, k)),
     report_section("Loadings", report_loadings(fit, k)),
     report_section("Score equations", report_equations(fit, k)),
     report_section("Scores", report_scores(fit)),
-    report_section("Outliers", report_outliers(fit, data, k, identifiers)),
-    report_section("Methods", html_paragraph(methods_sentences(fit, k)))
+    outliers,
+    report_section("Methods", html_paragraph(methods_sentences(fit, k, attr(outliers, "available"))))
   ))
   invisible(file)
 }
@@ -62,12 +65,17 @@ check_report_path <- function(file, overwrite) {
   }
 }
 
-# A report must not describe one data set with the fit of another.
-check_report_data <- function(fit, data, env) {
-  weights_known <- is.null(fit$settings$weight_type) || !is.null(fit$rows) || is_survey_design(data)
-  if (fit$settings$source == "data" && weights_known) {
-    fitted_rows(fit, data, NULL, env)
+# How many observations each row stands for, or NULL for one each. This also makes sure that a
+# report does not describe one data set with the fit of another.
+row_counts <- function(fit, data, env) {
+  if (fit$settings$source == "data" && weights_are_known(fit, data)) {
+    weights <- fitted_rows(fit, data, NULL, env)$options$weights
+    if (identical(fit$settings$weight_type, "sampling")) 1 * (weights > 0) else weights
   }
+}
+
+weights_are_known <- function(fit, data) {
+  is.null(fit$settings$weight_type) || !is.null(fit$rows) || is_survey_design(data)
 }
 
 # Longer tables are for pca_table() and coef(), not for a page.
@@ -77,10 +85,18 @@ most_adequacy_columns <- 2000L
 
 # `content` is evaluated here, so that a refusal becomes the text of its section.
 report_section <- function(heading, content) {
-  content <- tryCatch(content, briskpca_error = function(error) {
-    html_note("Not available.", cli::ansi_strip(conditionMessage(error)))
-  })
-  htmltools::tags$section(htmltools::h2(heading), content)
+  refusal <- rlang::catch_cnd(content, "briskpca_error")
+  if (!is.null(refusal)) {
+    content <- html_note("Not available.", cli::ansi_strip(conditionMessage(refusal)))
+  }
+  structure(htmltools::tags$section(htmltools::h2(heading), content), available = is.null(refusal))
+}
+
+require_report_rows <- function(fit, data) {
+  if (is.null(data)) abort_briskpca("no_data", "It needs the data.")
+  if (!weights_are_known(fit, data)) {
+    abort_briskpca("weights", "It needs the weights, which a fit keeps with {.code retx = TRUE}.")
+  }
 }
 
 report_data <- function(fit) {
@@ -101,12 +117,13 @@ report_data <- function(fit) {
   )
 }
 
-report_adequacy <- function(fit, data) {
+report_adequacy <- function(fit, data, env) {
   if (nrow(fit$loadings) > most_adequacy_columns) {
     return(html_note("Not computed for more than", count_of(most_adequacy_columns, "variable")))
   }
   truncated <- kept_count(fit) < nrow(fit$loadings) && fit$settings$source == "data"
-  adequacy <- pca_adequacy(fit, if (truncated) data)
+  if (truncated && !is.null(data)) require_report_rows(fit, data)
+  adequacy <- do.call(pca_adequacy, list(fit, if (truncated) data), envir = env)
   test <- adequacy$bartlett
   weakest <- which.min(adequacy$msa)
   html_paragraph(c(
@@ -177,16 +194,18 @@ report_scores <- function(fit) {
   html_plot(pca_plot_biplot(fit, group = if (length(groups) > 0L) groups[1L]), "Biplot")
 }
 
-report_outliers <- function(fit, data, k, identifiers) {
-  if (is.null(data)) {
-    return(html_note("Not available without the data."))
-  }
-  rows <- pca_outliers(fit, data, k, new = if (fit$settings$source == "data") FALSE)
+report_outliers <- function(fit, data, k, identifiers, counts, env) {
+  require_report_rows(fit, data)
+  new <- if (fit$settings$source == "data") FALSE
+  rows <- do.call(pca_outliers, list(fit, data, k, new = new), envir = env)
+  counts <- counts %||% rep.int(1, nrow(rows))
+  rows$outlier[counts == 0] <- NA
+  if (all(is.na(rows$outlier))) refuse_unscored()
   flagged <- which(rows$outlier)
   list(
     html_paragraph(sprintf(
       "%s of %s exceed the 99%% limit of T-squared or of Q. Up to 2%% would by chance.",
-      format_count(length(flagged)), count_of(sum(!is.na(rows$outlier)), "row")
+      format_count(sum(counts[flagged])), count_of(sum(counts[!is.na(rows$outlier)]), "row")
     )),
     html_plot(autoplot(rows, top = if (identifiers) 5L else 0L), "Distances and their limits"),
     if (identifiers && length(flagged) > 0L) {

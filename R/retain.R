@@ -88,6 +88,9 @@ pca_retain <- function(
   }
 
   shares <- all_shares(fit)
+  # A published matrix keeps its trace, though its negative eigenvalues are left out.
+  dropped <- if (fit$settings$source == "matrix") sum(fit$details$negative_eigenvalues) else 0
+  mean_share <- (1 + if (dropped < 0) dropped / fit$total_variance else 0) / nrow(fit$rotation)
   evidence <- data.frame(
     component = seq_along(shares),
     eigenvalue = fit$sdev^2,
@@ -95,7 +98,7 @@ pca_retain <- function(
   )
   k <- c(
     cumulative = cutoff_count(evidence, settings$cutoff),
-    kaiser = leading_count(shares, 1 / nrow(fit$rotation)),
+    kaiser = leading_count(shares, mean_share),
     elbow = elbow_count(shares)
   )
   if ("parallel" %in% rules) {
@@ -115,7 +118,7 @@ pca_retain <- function(
       k = if (length(k) > 1L) k else unname(k),
       rule = rules,
       evidence = evidence,
-      mean_eigenvalue = fit$total_variance / nrow(fit$rotation),
+      mean_eigenvalue = fit$total_variance * mean_share,
       settings = settings,
       format_version = format_version
     ),
@@ -186,7 +189,7 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
     check_dense_size(length(fit$sdev), nrow(fit$rotation), "Each draw", "Use another rule.")
     sds <- fit$column_sd / max(fit$column_sd)
     freedom <- max(round(effective_size(fit)) - 1, 1)
-    run_core(cpp_normal_shares, sds, freedom, fit$settings$scaled, plan, threads = threads)
+    run_core(cpp_normal_shares, sds, freedom, plan, threads = threads)
   } else {
     check_expansion(rows$table, rows$table$p, "Each shuffle", "Leave out {.arg data}.")
     run_core(cpp_shuffled_shares, rows$table, rows$options, plan, threads = threads)

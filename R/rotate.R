@@ -207,9 +207,7 @@ predict.briskpca_rotated <- function(object, newdata, missing = NULL, threads = 
 coef.briskpca_rotated <- function(object, ...) {
   check_no_dots(...)
   fit <- unrotated_fit(object)
-  fit$rotation <- object$coefficients
-  fit$intercept <- object$intercept
-  coef(fit)
+  raw_coefficients(fit, object$coefficients)
 }
 
 rotation_heading <- function(rotated) {

@@ -18,13 +18,14 @@
 #'
 #' @param x Data or a formula, as for [pca_fit()]. It can also be a fit with all
 #'   its components, such as `pca_cov(matrix)` for a published matrix.
+#' @param data `NULL`, a data frame or a survey design, for a formula.
 #' @param nonzero `NULL` or whole numbers: how many variables each component
 #'   uses. At most 2,000, unless it is all of them.
 #' @param penalty `NULL` or numbers of at least 0, in units of variance: the lasso
 #'   penalty of each component. Give this or `nonzero`.
 #' @param rank. `NULL` or a whole number: the number of components. The default
 #'   is the length of `nonzero` or `penalty`. A single value of those is repeated.
-#' @param ... Arguments of [pca_fit()], such as `scale.`, `data`, `weights`,
+#' @param ... Arguments of [pca_fit()], such as `scale.`, `subset`, `weights`,
 #'   `missing`, `supplementary` and `retx`. For `predict()`, it must be empty.
 #' @param ridge A number from 1e-10 up. Larger values let correlated variables
 #'   share a component more evenly.
@@ -42,8 +43,16 @@
 #'
 #' pca_sparse(pca_cov(Harman23.cor), penalty = 0.3, rank. = 2)
 #' @export
-pca_sparse <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, ..., ridge = 1e-6,
-                       max_iter = 20000, threads = NULL) {
+pca_sparse <- function(x, ...) UseMethod("pca_sparse")
+
+#' @rdname pca_sparse
+#' @export
+pca_sparse.formula <- function(x, data = NULL, ...) pca_sparse.default(x, ..., data = data)
+
+#' @rdname pca_sparse
+#' @export
+pca_sparse.default <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, ..., ridge = 1e-6,
+                               max_iter = 20000, threads = NULL) {
   request <- sparse_request(nonzero, penalty, rank., ridge, max_iter)
   dense <- dense_start(x, ..., threads = threads)
   p <- nrow(dense$loadings)
@@ -156,6 +165,7 @@ new_sparse_fit <- function(core, dense, unit) {
   fit <- new_variant("sparse", core, dense$blueprint, options, list(
     iterations = core$iterations, details = dense$details, matrix = matrix_name(dense)
   ))
+  fit$settings$weight_type <- dense$settings$weight_type
   fit$nonzero <- apply(fit$loadings != 0, 2L, sum)
   fit$correlation <- stats::cov2cor(core$covariance)
   dimnames(fit$correlation) <- rep(list(names(fit$nonzero)), 2L)

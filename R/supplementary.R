@@ -11,7 +11,7 @@
 #' @param fit A fit from [pca_fit()].
 #' @return A list. `correlations` is a matrix with one row per numeric column.
 #'   `centers` is a data frame with `variable`, `level`, `n` and one column per
-#'   component. Either is `NULL` if there is no such column.
+#'   component; `n` counts as the fit's does. Either is `NULL` if there is no such column.
 #' @examples
 #' fit <- pca_fit(iris, supplementary = c("Species", "Petal.Width"))
 #' pca_supplementary(fit)
@@ -25,7 +25,7 @@ pca_supplementary <- function(fit) {
 
 smallest_shared_group <- 5L
 
-# A factor or a double vector.
+# A factor or a double vector, which may be of dates or times.
 as_supplementary <- function(column, name) {
   if (inherits(column, "POSIXlt")) column <- as.POSIXct(column)
   if (!is.atomic(column) || !is.null(dim(column)) || is.complex(column)) {
@@ -43,7 +43,11 @@ as_supplementary <- function(column, name) {
   if (is.factor(values) || is.character(values) || is.logical(values)) {
     return(as_groups(values))
   }
-  as.double(values)
+  if (inherits(values, c("Date", "POSIXct"))) {
+    return(`attributes<-`(as.double(values), attributes_among(values, c("class", "tzone"))))
+  }
+  # A fit keeps the column, and data.table sorts one in place.
+  rlang::duplicate(as.double(values))
 }
 
 # As factor(), without its passes over every value as text.
@@ -68,17 +72,17 @@ as_groups <- function(values) {
   codes
 }
 
-relate_supplementary <- function(columns, scores, weights, retx, threads) {
+relate_supplementary <- function(columns, scores, options, retx, threads) {
   grouping <- vapply(columns, is.factor, NA)
   smallest <- if (retx) 1L else smallest_shared_group
   list(
     columns = columns,
     relations = list(
       correlations = if (!all(grouping)) {
-        score_correlations(columns[!grouping], scores, weights, threads)
+        score_correlations(columns[!grouping], scores, options$weights, threads)
       },
       centers = if (any(grouping)) {
-        group_centers(columns[grouping], scores, weights, smallest, threads)
+        group_centers(columns[grouping], scores, options, smallest, threads)
       }
     )
   )
@@ -95,13 +99,17 @@ score_correlations <- function(columns, scores, weights, threads) {
 }
 
 # Groups of fewer than `smallest` rows are left out.
-group_centers <- function(columns, scores, weights, smallest, threads) {
+group_centers <- function(columns, scores, options, smallest, threads) {
+  weights <- options$weights
   parts <- lapply(columns, function(groups) {
     run_core(cpp_group_centers, scores, groups, weights, threads = threads)
   })
   levels <- lapply(columns, attr, "levels")
   n <- unlist(lapply(parts, `[[`, "n"), use.names = FALSE)
   shown <- n >= smallest
+  if (!is.null(weights) && options$weight_type == "frequency") {
+    n <- unlist(lapply(parts, `[[`, "weight"), use.names = FALSE)
+  }
   means <- do.call(rbind, lapply(unname(parts), `[[`, "means"))[shown, , drop = FALSE]
   list2DF(c(
     list(

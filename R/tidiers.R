@@ -79,6 +79,8 @@ augment.briskpca <- function(x, data = NULL, newdata = NULL, ...) {
   } else {
     as_data_frame(rows, name)
   }
+  # A data.table is changed in place, and so must not share its columns.
+  if (inherits(rows, "data.table")) rows <- rlang::duplicate(rows)
   columns <- split_columns(scores, paste0(".fitted", colnames(scores)))
   rows[names(columns)] <- columns
   rows

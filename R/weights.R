@@ -25,5 +25,6 @@ check_weights <- function(weights, table) {
       i = "At least two rows need a positive weight."
     ))
   }
-  weights
+  # A fit keeps these, and data.table sorts a column in place.
+  rlang::duplicate(weights)
 }

@@ -66,6 +66,8 @@ Wald intervals use the design's degrees of freedom, and the log scale for
 eigenvalues and the logit scale for shares. Resampling rows ignores clusters,
 so give a clustered sample as a design. To analyse a calibrated design or a
 domain, make the replicate weights first and then calibrate or subset.
+Rao and Wu's weights follow the option \code{survey.lonely.psu}, and the finite
+population correction of a design with one stage.
 
 A component is \code{unstable} if it changed places in over 5\% of the draws
 (unrotated components only), or if the standard errors of its loadings come to

@@ -13,7 +13,7 @@ pca_outliers(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL)
 \item{data}{Rows in any form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes.}
 
 \item{k}{\code{NULL} or a whole number of components. The default is all that a
-truncated fit kept, and otherwise those that reach 80\% of the variance.}
+truncated fit kept, and otherwise those that reach its cutoff, or 80\%.}
 
 \item{level}{A number from 0.5 to below 1.}
 
@@ -53,8 +53,8 @@ quantiles of:\tabular{ll}{
 \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
 freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
 unbiased estimate of the sum of their squares. Under sampling weights, n is
-Kish's effective size. For new rows and a fit that computed only its leading
-eigenvalues, \eqn{h} is estimated from the spread of Q in the fit's own rows.
+Kish's effective size. If a fit computed only its leading eigenvalues and
+\code{data} is not all its rows, \eqn{h} is estimated from the spread of Q in those.
 
 The limits assume normal data and a clear gap after component \code{k}. Each is
 passed by \code{1 - level} of ordinary rows, so up to twice that share is flagged.

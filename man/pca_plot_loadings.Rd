@@ -26,7 +26,8 @@ takes the other linear models.}
 \item{components}{\code{NULL} or an integer vector. The default is the first four
 for bars, and the first twelve for a heat map.}
 
-\item{type}{A string, as in \code{\link[=pca_loadings]{pca_loadings()}}.}
+\item{type}{A string, as in \code{\link[=pca_loadings]{pca_loadings()}}. A rotated fit shows its scaled
+pattern or, for \code{"correlation"}, the pattern that its table prints.}
 
 \item{style}{A string: \code{"bars"} or \code{"heatmap"}.}
 
@@ -45,6 +46,7 @@ A ggplot.
 \item \code{pca_plot_loadings()} shows the loadings as bars or as a heat map.
 \item \code{pca_plot_circle()} shows each variable's correlations with two components
 as an arrow. One that reaches the circle is fully shown by those two.
+Where labels would crowd each other, arrows carry the variables' names.
 \item \code{pca_plot_contributions()} shows the share of each component that comes from
 each variable. The dashed line marks an even share.
 }

@@ -49,6 +49,7 @@ all stretched by one factor to fit the cloud.
 \details{
 Beyond 20,000 rows, points that would overprint are drawn once, and darker
 the more there are. Outlying rows stay visible, and ellipses use every row.
+Rows of weight zero take no part in the fit, and are drawn as open circles.
 }
 \examples{
 fit <- pca_fit(iris, scale. = TRUE, supplementary = "Species")

@@ -64,7 +64,9 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 \code{briskpca.threads}, or else every available core.}
 
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
-\code{~ . - id}. A dot leaves out \code{supplementary} columns and the weights.}
+\code{~ . - id}. A dot leaves out \code{supplementary} columns, and any that is a
+multiple of the weights or of their inverse. Here and in \code{subset}, declared
+missing codes are NA.}
 
 \item{data}{A data frame.}
 

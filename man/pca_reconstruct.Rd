@@ -24,6 +24,8 @@ in place of \code{newdata}.}
 }
 \value{
 A numeric matrix of the analysed variables in their original units.
+An ordered factor comes back as the ranks of its levels, which
+\code{\link[=predict.briskpca]{predict.briskpca()}} would read as the levels themselves.
 }
 \description{
 \code{pca_reconstruct()} gives the data as the first \code{k} components see them.

@@ -23,7 +23,7 @@ takes, or \code{NULL} to leave out the parts that need them.}
 \item{file}{A string: the path to write.}
 
 \item{k}{\code{NULL} or a whole number: the components to report. The default is
-all that a truncated fit kept, and otherwise those of the 80\% rule.}
+all that a truncated fit kept, and otherwise those that reach its cutoff, or 80\%.}
 
 \item{title}{A string.}
 

@@ -2,10 +2,16 @@
 % Please edit documentation in R/sparse.R
 \name{pca_sparse}
 \alias{pca_sparse}
+\alias{pca_sparse.formula}
+\alias{pca_sparse.default}
 \alias{predict.briskpca_sparse}
 \title{Sparse PCA}
 \usage{
-pca_sparse(
+pca_sparse(x, ...)
+
+\method{pca_sparse}{formula}(x, data = NULL, ...)
+
+\method{pca_sparse}{default}(
   x,
   nonzero = NULL,
   penalty = NULL,
@@ -22,6 +28,11 @@ pca_sparse(
 \item{x}{Data or a formula, as for \code{\link[=pca_fit]{pca_fit()}}. It can also be a fit with all
 its components, such as \code{pca_cov(matrix)} for a published matrix.}
 
+\item{...}{Arguments of \code{\link[=pca_fit]{pca_fit()}}, such as \code{scale.}, \code{subset}, \code{weights},
+\code{missing}, \code{supplementary} and \code{retx}. For \code{predict()}, it must be empty.}
+
+\item{data}{\code{NULL}, a data frame or a survey design, for a formula.}
+
 \item{nonzero}{\code{NULL} or whole numbers: how many variables each component
 uses. At most 2,000, unless it is all of them.}
 
@@ -30,9 +41,6 @@ penalty of each component. Give this or \code{nonzero}.}
 
 \item{rank.}{\code{NULL} or a whole number: the number of components. The default
 is the length of \code{nonzero} or \code{penalty}. A single value of those is repeated.}
-
-\item{...}{Arguments of \code{\link[=pca_fit]{pca_fit()}}, such as \code{scale.}, \code{data}, \code{weights},
-\code{missing}, \code{supplementary} and \code{retx}. For \code{predict()}, it must be empty.}
 
 \item{ridge}{A number from 1e-10 up. Larger values let correlated variables
 share a component more evenly.}

@@ -12,7 +12,7 @@ pca_supplementary(fit)
 \value{
 A list. \code{correlations} is a matrix with one row per numeric column.
 \code{centers} is a data frame with \code{variable}, \code{level}, \code{n} and one column per
-component. Either is \code{NULL} if there is no such column.
+component; \code{n} counts as the fit's does. Either is \code{NULL} if there is no such column.
 }
 \description{
 Columns named in \code{supplementary} take no part in the fit. Numeric ones and

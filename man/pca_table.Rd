@@ -17,7 +17,7 @@ pca_table(
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}}, \code{\link[=pca_cov]{pca_cov()}} or \code{\link[=pca_rotate]{pca_rotate()}}.}
 
 \item{k}{\code{NULL} or a whole number of components. The default is all that a
-truncated or rotated fit kept, and otherwise those that reach 80\%.}
+truncated or rotated fit kept, and otherwise those that reach its cutoff, or 80\%.}
 
 \item{threshold}{A number from 0 to 1. Smaller loadings are blank.}
 

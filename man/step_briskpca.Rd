@@ -39,7 +39,8 @@ step_briskpca(
 }
 \value{
 The recipe with the step added. \code{tidy()} on the prepared step gives
-the loadings as \code{terms}, \code{value}, \code{component} and \code{id}.
+the loadings as \code{terms}, \code{value}, \code{component} and \code{id}, or with
+\code{type = "variance"} the variances, as for \code{recipes::step_pca()}.
 }
 \description{
 Replaces the selected columns by their principal component scores. Unlike

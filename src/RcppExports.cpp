@@ -62,16 +62,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_normal_shares
-SEXP cpp_normal_shares(SEXP sds, double freedom, bool correlate, SEXP plan, SEXP engine);
-RcppExport SEXP _briskpca_cpp_normal_shares(SEXP sdsSEXP, SEXP freedomSEXP, SEXP correlateSEXP, SEXP planSEXP, SEXP engineSEXP) {
+SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP engine);
+RcppExport SEXP _briskpca_cpp_normal_shares(SEXP sdsSEXP, SEXP freedomSEXP, SEXP planSEXP, SEXP engineSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sds(sdsSEXP);
     Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
-    Rcpp::traits::input_parameter< bool >::type correlate(correlateSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
     Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_normal_shares(sds, freedom, correlate, plan, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_shares(sds, freedom, plan, engine));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -250,6 +249,17 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_computed_terms(terms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_multiples
+SEXP cpp_multiples(SEXP columns, SEXP weights);
+RcppExport SEXP _briskpca_cpp_multiples(SEXP columnsSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_multiples(columns, weights));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -582,7 +592,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 4},
     {"_briskpca_cpp_rotation_matrix", (DL_FUNC) &_briskpca_cpp_rotation_matrix, 3},
     {"_briskpca_cpp_bootstrap", (DL_FUNC) &_briskpca_cpp_bootstrap, 4},
-    {"_briskpca_cpp_normal_shares", (DL_FUNC) &_briskpca_cpp_normal_shares, 5},
+    {"_briskpca_cpp_normal_shares", (DL_FUNC) &_briskpca_cpp_normal_shares, 4},
     {"_briskpca_cpp_shuffled_shares", (DL_FUNC) &_briskpca_cpp_shuffled_shares, 4},
     {"_briskpca_cpp_cross_validate", (DL_FUNC) &_briskpca_cpp_cross_validate, 4},
     {"_briskpca_cpp_summarize_draws", (DL_FUNC) &_briskpca_cpp_summarize_draws, 3},
@@ -598,6 +608,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
     {"_briskpca_cpp_split_sum", (DL_FUNC) &_briskpca_cpp_split_sum, 2},
     {"_briskpca_cpp_computed_terms", (DL_FUNC) &_briskpca_cpp_computed_terms, 1},
+    {"_briskpca_cpp_multiples", (DL_FUNC) &_briskpca_cpp_multiples, 2},
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
     {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 4},

@@ -131,8 +131,10 @@ SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP engine) {
     if (is_choice(plan, "type", "correlation")) steps.kind = LoadingKind::kCorrelation;
     if (SEXP x = field(plan, "rotation"); x != R_NilValue) steps.rotation = as_rotation_method(x);
     if (SEXP x = field(plan, "replicates"); x != R_NilValue) steps.replicates = as_operand(x);
-    if (SEXP x = field(plan, "strata"); x != R_NilValue)
+    if (SEXP x = field(plan, "strata"); x != R_NilValue) {
       steps.strata = Rcpp::as<std::vector<int>>(x);
+      steps.reach = as_vector(field(plan, "reach"));
+    }
     if (SEXP x = field(plan, "clusters"); x != R_NilValue) {
       steps.clusters = Rcpp::as<std::vector<int>>(x);
       if (static_cast<Index>(steps.clusters.size()) != estimator.source().rows())
@@ -146,11 +148,11 @@ SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP engine) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_normal_shares(SEXP sds, double freedom, bool correlate, SEXP plan, SEXP engine) {
+SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP engine) {
   using namespace briskpca;
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     Rcpp::RObject result;
-    normal_shares(runtime, as_vector(sds), freedom, correlate, as_seed(plan),
+    normal_shares(runtime, as_vector(sds), freedom, as_seed(plan),
                   allocate_draws(runtime, result, plan));
     return result;
   });

@@ -1,4 +1,5 @@
-// Walks the right-hand side of a formula; see R/formula.R.
+// Expands the right-hand side of a formula; see R/formula.R.
+#include <cmath>
 #include <vector>
 
 #include "api_bridge.h"
@@ -22,6 +23,21 @@ std::vector<Summand> summands(SEXP sum) {
   }
   found.push_back({sum, false});
   return {found.rbegin(), found.rend()};
+}
+
+// Whether a column is a multiple of the weights or, if `inverse`, of their inverse. Constant
+// weights have many multiples, and must be matched exactly.
+bool is_multiple(SEXP column, Operand weights, bool varying, bool inverse) {
+  constexpr double kRounding = 1e-12;
+  double factor = varying ? 0 : 1;
+  for (Index i = 0; i < weights.rows; ++i) {
+    const double x = TYPEOF(column) == REALSXP ? REAL_ELT(column, i) : INTEGER_ELT(column, i);
+    const double w = inverse ? 1 / weights(i, 0) : weights(i, 0);
+    if (factor == 0 && w != 0 && x != 0) factor = x / w;
+    const bool alike = factor == 0 ? x == w : std::abs(x - factor * w) <= kRounding * std::abs(x);
+    if (!alike) return false;
+  }
+  return factor > 0;
 }
 
 }  // namespace
@@ -71,4 +87,18 @@ SEXP cpp_computed_terms(SEXP terms) {
   using namespace briskpca;
   return to_r_positions(
       which(Rf_xlength(terms), [&](Index j) { return TYPEOF(VECTOR_ELT(terms, j)) != SYMSXP; }));
+}
+
+// The positions of the columns that are a multiple of the weights or of their inverse.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_multiples(SEXP columns, SEXP weights) {
+  using namespace briskpca;
+  const Operand w = as_operand(weights);
+  const bool varying = std::any_of(w.data, w.data + w.rows, [&](double x) { return x != *w.data; });
+  return to_r_positions(which(Rf_xlength(columns), [&](Index j) {
+    SEXP column = VECTOR_ELT(columns, j);
+    return (TYPEOF(column) == REALSXP || TYPEOF(column) == INTSXP) &&
+           Rf_xlength(column) == w.rows &&
+           (is_multiple(column, w, varying, false) || is_multiple(column, w, varying, true));
+  }));
 }

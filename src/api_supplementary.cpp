@@ -38,6 +38,7 @@ SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP engine) {
     const GroupCenters centers =
         group_centers(runtime, rows, static_cast<const int*>(data_of(groups)), Rf_nlevels(groups));
     return Rcpp::List::create(Rcpp::Named("means") = to_r_matrix(operand(centers.means)),
-                              Rcpp::Named("n") = centers.sizes);
+                              Rcpp::Named("n") = centers.sizes,
+                              Rcpp::Named("weight") = to_r(centers.weights));
   });
 }

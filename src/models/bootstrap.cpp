@@ -46,16 +46,18 @@ std::vector<Match> match_components(Runtime& runtime, const Matrix& unit_referen
   return matches;
 }
 
-// Rao and Wu (1988): m - 1 draws from a stratum's m clusters, scaled up to m.
-std::vector<double> cluster_factors(Generator& generator, const std::vector<int>& strata) {
-  std::vector<double> factors;
-  for (const int size : strata) {
-    const std::size_t first = factors.size();
-    factors.resize(first + size);
+// Rao and Wu (1988): m - 1 draws from a stratum's m clusters, scaled up to m. A lone cluster is
+// dropped or doubled, which sets it against the grand mean.
+Vector cluster_factors(Generator& generator, const BootstrapPlan& plan) {
+  Vector factors = Vector::Zero(plan.reach.size());
+  Index first = 0;
+  for (const int size : plan.strata) {
+    if (size == 1) factors(first) = 2 * static_cast<double>(random_index(generator, 2));
     for (int draw = 1; draw < size; ++draw)
-      factors[first + random_index(generator, size)] += size / (size - 1.0);
+      factors(first + random_index(generator, size)) += size / (size - 1.0);
+    first += size;
   }
-  return factors;
+  return 1 + plan.reach.array() * (factors.array() - 1);
 }
 
 Vector resampled_weights(const Estimator& estimator, const BootstrapPlan& plan,
@@ -72,8 +74,8 @@ Vector resampled_weights(const Estimator& estimator, const BootstrapPlan& plan,
     for (Index i = 0; i < sample.size(); ++i)
       weights(i) = (*plan.replicates)(plan.clusters[sample.row(i)], draw);
   } else {
-    const std::vector<double> factors = cluster_factors(generator, plan.strata);
-    for (Index i = 0; i < sample.size(); ++i) weights(i) = factors[plan.clusters[sample.row(i)]];
+    const Vector factors = cluster_factors(generator, plan);
+    for (Index i = 0; i < sample.size(); ++i) weights(i) = factors(plan.clusters[sample.row(i)]);
   }
   if (sample.weighted()) weights.array() *= estimator.member_weights().array();
   return weights;

@@ -16,8 +16,10 @@ struct BootstrapPlan {
   std::optional<Operand> replicates;
   std::uint64_t seed;
   std::vector<int> clusters = {};  // By row of the source.
-  // To draw clusters, how many each stratum has: at least two, numbered stratum by stratum.
+  // To draw clusters, how many each stratum has. They are numbered stratum by stratum.
   std::vector<int> strata = {};
+  // By cluster, how far its factor moves from 1: the root of the finite population correction.
+  Vector reach = {};
 };
 
 // Fills one row of `draws` per resample with four groups of k values (variances, shares, cumulative

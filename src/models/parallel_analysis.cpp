@@ -51,8 +51,8 @@ Vector leading_shares(const Vector& values, Index count) {
 
 }  // namespace
 
-void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool correlate,
-                   std::uint64_t seed, View shares) {
+void normal_shares(Runtime& runtime, const Vector& sds, double freedom, std::uint64_t seed,
+                   View shares) {
   const Index p = sds.size();
   const auto rank = static_cast<Index>(std::min(static_cast<double>(p), freedom));
   for_each_draw(runtime, "Simulating", shares.rows(), seed,
@@ -63,8 +63,7 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool cor
                     l(j, j) = random_chi(generator, freedom - static_cast<double>(j));
                     for (Index i = j + 1; i < p; ++i) l(i, j) = random_normal(generator);
                   }
-                  const Vector factors =
-                      correlate ? Vector(l.rowwise().norm().cwiseInverse()) : sds;
+                  const Vector factors = sds.cwiseQuotient(l.rowwise().norm());
                   l = factors.asDiagonal() * l;
                   shares.row(d) = leading_shares(
                       gram_eigenvalues(alone, MatrixOperator(operand(l))), shares.cols());

@@ -6,10 +6,10 @@
 
 namespace briskpca {
 
-// Independent normal columns with these SDs, and `freedom` degrees of freedom. With `correlate`,
-// the eigenvalues are those of their correlation matrix.
-void normal_shares(Runtime& runtime, const Vector& sds, double freedom, bool correlate,
-                   std::uint64_t seed, View shares);
+// Independent normal columns with `freedom` degrees of freedom. Like shuffled ones, they have
+// exactly these SDs in every draw.
+void normal_shares(Runtime& runtime, const Vector& sds, double freedom, std::uint64_t seed,
+                   View shares);
 
 // The data with the values of each column shuffled. Weights and gaps stay with their rows. A draw
 // that cannot be fitted gives a row of NaN.

@@ -106,7 +106,7 @@ GroupCenters group_centers(Runtime& runtime, const ScoredRows& rows, const int* 
                          means(g, b * kWidth + c) = sums(c, g + 1) / totals(g + 1);
                      }
                    });
-  return {std::move(means), {sizes.begin() + 1, sizes.end()}};
+  return {std::move(means), {sizes.begin() + 1, sizes.end()}, totals.tail(group_count)};
 }
 
 }  // namespace briskpca

@@ -27,6 +27,7 @@ Matrix correlate(Runtime& runtime, const ScoredRows& rows,
 struct GroupCenters {
   Matrix means;  // One row per group.
   std::vector<int> sizes;
+  Vector weights;
 };
 
 // The weighted mean scores of the groups. They are numbered from 1; any other number is no group.

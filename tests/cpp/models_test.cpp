@@ -53,14 +53,15 @@ void test_draws(Runtime& runtime, const Source& source, const Recipe& recipe) {
   const Matrix summary = summarize_draws(runtime, operand(draws), Vector::Ones(1));
   check(summary(0, 0) == draws.col(0).maxCoeff(), "the top quantile");
   for (int row = 0; row < source.rows(); ++row) plan.clusters.push_back(row % 9);
-  plan.strata = {4, 5};
+  plan.strata = {4, 1, 4};
+  plan.reach = Vector::Constant(9, 0.9);
   bootstrap(runtime, estimator, plan, draws);
   check(draws.allFinite(), "resampled clusters");
 
   Matrix shares(2, p);
   shuffled_shares(runtime, estimator, 1, shares);
   check(std::abs(shares.sum() - 2) < 1e-9, "shuffled shares");
-  normal_shares(runtime, Vector::Ones(p), 7, true, 1, shares);
+  normal_shares(runtime, Vector::Ones(p), 7, 1, shares);
   check(std::abs(shares.sum() - 2) < 1e-9, "simulated shares");
   Matrix errors(3, 2);
   cross_validate(runtime, estimator, 1, errors);

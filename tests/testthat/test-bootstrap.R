@@ -171,3 +171,22 @@ test_that("wide data give the draws of the same fits made one by one", {
   expected <- sqrt(11 / 12 * rowSums((values - rowMeans(values))^2))
   expect_equal(pca_bootstrap(fit, design)$eigenvalues$std.error[1:10], expected)
 })
+
+test_that("many clusters are resampled with the design's corrections", {
+  skip_if_not_installed("survey")
+  set.seed(4)
+  data <- data.frame(stratum = rep(c("all", "some", "lone"), c(100, 999, 1)))
+  data$size <- c(all = 100, some = 2000, lone = 50)[data$stratum]
+  common <- replace(rnorm(1100, sd = ifelse(data$stratum == "all", 10, 1)), 1100, 2)
+  data[c("a", "b")] <- common + rnorm(2200, sd = 0.3)
+  design <- survey::svydesign(~1, strata = ~stratum, fpc = ~size, data = data)
+  fit <- pca_fit(~ a + b, design)
+  squares <- update(design, square = fit$x[, 1L]^2)
+  for (rule in c("adjust", "certainty", "average")) {
+    withr::local_options(survey.lonely.psu = rule)
+    expected <- as.vector(survey::SE(survey::svymean(~square, squares)))
+    expect_equal(pca_bootstrap(fit, design, k = 1)$eigenvalues$std.error, expected, tolerance = 0.1)
+  }
+  withr::local_options(survey.lonely.psu = "fail")
+  expect_refusal(pca_bootstrap(fit, design), "design", "lone")
+})

@@ -97,3 +97,10 @@ test_that("loadings of an indefinite matrix are correlations under its positive 
     expect_equal(signs_as_in(loadings, expected), expected, tolerance = 1e-7)
   }
 })
+
+test_that("means whose names are partly wrong are not taken by position", {
+  means <- c(WT = 3.2, hp = 146.7, mpg = 20.1)
+  covariance <- cov(mtcars[c("mpg", "hp", "wt")])
+  expect_refusal(pca_cov(covariance, center = means), "argument", "another order")
+  expect_identical(unname(pca_cov(covariance, center = rev(means))$center), c(20.1, 146.7, 3.2))
+})

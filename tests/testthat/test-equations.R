@@ -25,3 +25,9 @@ test_that("the printed equations are valid R and reproduce the scores", {
     fixed = TRUE
   )
 })
+
+test_that("the intercept follows a sign that the user flips", {
+  fit <- pca_fit(USArrests, scale. = TRUE)
+  fit$rotation <- -fit$rotation
+  expect_within(cbind(1, as.matrix(USArrests)) %*% coef(fit), -fit$x, 1e-10)
+})

@@ -19,3 +19,10 @@ test_that("a sum too deep for recursion is expanded", {
   formula <- structure(call("~", sum), class = "formula", .Environment = globalenv())
   expect_same_fit(pca_fit(formula, data), pca_fit(data))
 })
+
+test_that("a comparison keeps its parentheses in products and in equations", {
+  fit <- pca_fit(~ wt + (hp > 150) + (mpg > 20):qsec, mtcars)
+  columns <- with(mtcars, cbind(wt, hp > 150, (mpg > 20) * qsec))
+  expect_like_prcomp(fit, prcomp(columns))
+  expect_within(eval(str2lang(pca_formula(fit, 15L)[[1L]]), mtcars), fit$x[, 1L], 1e-10)
+})

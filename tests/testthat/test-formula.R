@@ -72,3 +72,31 @@ test_that("a subset keeps what each kind of column means", {
 test_that("na.fail and a rule for missing values cannot both be given", {
   expect_refusal(pca_fit(~., cars, na.action = na.fail, missing = "omit"), "argument", "na.action")
 })
+
+test_that("dependence on other rows is found where it shows in few of them", {
+  data <- as.data.frame(correlated_data(200, 2L))
+  fit <- quietly(pca_fit(~ v1 + ifelse(abs(scale(v2)) > 3, NA, v2), data))
+  expect_equal(predict(fit, data[1L, ]), fit$x[1L, , drop = FALSE])
+  far <- transform(data[1:5, ], v2 = replace(v2, 1L, mean(data$v2) + 9 * sd(data$v2)))
+  expect_identical(unname(which(is.na(predict(fit, far)[, 1L]))), 1L)
+
+  data$group <- rep(c("a", "b"), 100)
+  for (formula in c(~ v1 + I(rank(v2) > 197), ~ v1 + as.numeric(factor(group)))) {
+    expect_refusal(predict(pca_fit(formula, data), data[1:3, ]), "pooled_term")
+  }
+})
+
+test_that("a dot leaves out the weights, however they are written", {
+  data <- mtcars[c("mpg", "hp", "wt")]
+  name <- "wt"
+  fits <- list(
+    pca_fit(~., data, weights = data[[name]]), pca_fit(~., data, weights = wt / mean(wt)),
+    pca_fit(~., data, weights = 1 / data[, 3L]), pca_fit(~., data, weights = name)
+  )
+  for (fit in fits) expect_named(fit$center, c("mpg", "hp"))
+  expect_named(pca_fit(~., data, weights = 1 + (wt > 3))$center, names(data))
+
+  skip_if_not_installed("survey")
+  design <- survey::svydesign(~1, weights = data$wt, data = data)
+  expect_named(pca_fit(~., design)$center, c("mpg", "hp"))
+})

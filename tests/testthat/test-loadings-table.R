@@ -31,3 +31,7 @@ test_that("labels stay text in Markdown", {
   expect_refusal(pca_table(pca_fit(USArrests), labels = c(other = "x")), "argument", "labels")
   expect_refusal(pca_table(pca_fit(USArrests), threshold = 30), "argument", "threshold")
 })
+
+test_that("a cutoff that keeps every component is followed", {
+  expect_identical(ncol(pca_table(pca_fit(USArrests, scale. = TRUE, cutoff = 0.99))$loadings), 4L)
+})

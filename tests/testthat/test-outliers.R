@@ -81,3 +81,11 @@ test_that("new rows are judged by a fit that computed only its leading component
   expect_equal(rows[[1L]]$q_limit, rows[[2L]]$q_limit, tolerance = 0.03)
   expect_within(mean(rows[[1L]]$q > rows[[1L]]$q_limit), 0.05, 0.01)
 })
+
+test_that("a part of the fitted rows can be judged after a truncating solver", {
+  fit <- pca_power(mtcars, scale. = TRUE, rank. = 2)
+  part <- pca_outliers(fit, mtcars[1:10, ], new = FALSE)
+  whole <- pca_outliers(fit, mtcars)[1:10, ]
+  expect_equal(part[c("t2", "t2_limit", "q")], whole[c("t2", "t2_limit", "q")], ignore_attr = TRUE)
+  expect_equal(part$q_limit, whole$q_limit, tolerance = 0.2)
+})

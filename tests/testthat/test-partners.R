@@ -94,3 +94,43 @@ test_that("augment() takes one row as a vector, and a sparse matrix", {
   skip_if_not_installed("Matrix")
   expect_equal(augment(fit, newdata = Matrix::Matrix(as.matrix(cars), sparse = TRUE)), augment(fit))
 })
+
+test_that("a data.table and what is made from it do not change each other", {
+  skip_if_not_installed("data.table")
+  table <- data.table::as.data.table(mtcars)
+  fit <- pca_fit(~ mpg + hp, table, weights = wt, supplementary = "qsec")
+  data.table::setorderv(augment(fit, table), ".fittedPC1")
+  expect_identical(table$mpg, mtcars$mpg)
+  data.table::setorderv(table, "mpg")
+  expect_identical(fit$rows$weights, mtcars$wt)
+  expect_identical(fit$rows$supplementary$qsec, mtcars$qsec)
+})
+
+test_that("factoextra sees the complete rows, and their supplementary groups", {
+  skip_if_not_installed("factoextra")
+  fit <- quietly(pca_fit(airquality[1:5], scale. = TRUE, supplementary = "Month"))
+  kept <- na.omit(airquality)
+  expect_identical(rownames(factoextra::get_pca_ind(fit)$coord), rownames(kept))
+  plot <- factoextra::fviz_pca_ind(fit, habillage = "Month")
+  expect_identical(plot$data$Month, factor(kept$Month))
+})
+
+test_that("the recipes step gives variances as step_pca() does, and guards its own arguments", {
+  skip_if_not_installed("recipes")
+  start <- recipes::recipe(~., as.data.frame(scale(USArrests)))
+  variances <- function(step) {
+    prepared <- recipes::prep(step(start, recipes::all_predictors(), id = "pca"))
+    as.data.frame(tidy(prepared, 1L, type = "variance"))
+  }
+  expect_equal(variances(step_briskpca), variances(recipes::step_pca))
+  expect_refusal(step_briskpca(start, options = list(rank. = 2)), "argument", "num_comp")
+})
+
+test_that("base R's plot functions take the other models", {
+  withr::local_pdf(NULL)
+  fit <- pca_fit(USArrests, scale. = TRUE)
+  rotated <- pca_rotate(fit, 2)
+  expect_identical(biplot(rotated)$data$x, unname(rotated$x[, 1L]))
+  expect_s3_class(biplot(pca_sparse(fit, c(2, 2))), "ggplot")
+  expect_silent(screeplot(rotated))
+})

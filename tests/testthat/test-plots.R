@@ -96,3 +96,39 @@ test_that("every plot draws, with gaps, many variables and awkward names", {
   expect_refusal(pca_plot_scores(pca_fit(cars, rank. = 1)), "too_few_components")
   expect_refusal(pca_plot_scores(fit, group = "site"), "absent_column")
 })
+
+test_that("weights shape an ellipse as repeated rows would, and zero ones get open circles", {
+  data <- data.frame(a = c(1, 2, 3, 2, 5, 9), b = c(1, 3, 2, 2, 4, 0))
+  counts <- c(5, 5, 5, 200, 5, 0)
+  plot <- pca_plot_scores(pca_fit(data, weights = counts, weight_type = "frequency"), ellipse = TRUE)
+  repeated <- pca_plot_scores(pca_fit(data[rep(1:6, counts), ]), ellipse = TRUE)
+  expect_equal(range(geom_data(plot, "GeomPath")$x), range(geom_data(repeated, "GeomPath")$x))
+  expect_identical(nrow(geom_data(plot, "GeomPoint")), 5L)
+  expect_equal(ggplot2::layer_data(plot, 4L)$shape, 1L)
+})
+
+test_that("a legend shows dates as dates", {
+  data <- transform(cars, seen = as.Date("2020-01-01") + 7 * 1:50)
+  plot <- pca_plot_scores(pca_fit(data, supplementary = "seen"), group = "seen")
+  labels <- ggplot2::ggplot_build(plot)$plot$scales$get_scales("colour")$get_labels()
+  expect_match(na.omit(labels), "^2020-")
+})
+
+test_that("crowded arrows carry names, and a rotated fit shows the pattern of its table", {
+  data <- as.data.frame(correlated_data(60, 20L))
+  data[] <- Map(structure, data, label = paste(1:20, "is a question with long wording"))
+  fit <- pca_fit(data)
+  expect_setequal(geom_data(pca_plot_circle(fit), "GeomTextRepel")$label, names(data))
+  expect_match(geom_data(pca_plot_circle(fit, top = 5), "GeomTextRepel")$label, "question")
+
+  rotated <- pca_rotate(pca_fit(USArrests), 2)
+  shown <- pca_plot_loadings(rotated, type = "correlation")$data$value
+  expect_equal(shown, as.vector(rotated$loadings / sapply(USArrests, sd)))
+})
+
+test_that("intervals find their bars when columns share a name", {
+  x <- `colnames<-`(as.matrix(USArrests), c("a", "a", "b", "c"))
+  intervals <- withr::with_seed(1, pca_bootstrap(pca_fit(x), x, 50L, k = 1))
+  bars <- geom_data(autoplot(intervals, "loadings"), "GeomLinerange")
+  expect_setequal(bars$xmin, intervals$loadings$conf.low)
+})

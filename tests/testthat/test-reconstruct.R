@@ -10,3 +10,10 @@ test_that("reconstruction returns the data, or their best approximation", {
   expect_refusal(pca_reconstruct(fit, k = 5), "argument", "from 1 to 4")
   expect_refusal(pca_reconstruct(fit, scores = fit$x[, 2:3]), "absent_column", "PC1")
 })
+
+test_that("scores are taken by the names of augment(), and as a vector for one component", {
+  fit <- pca_fit(USArrests, scale. = TRUE)
+  expect_refusal(pca_reconstruct(fit, scores = augment(fit)[".fittedPC2"]), "absent_column", "PC1")
+  one <- pca_fit(USArrests, scale. = TRUE, rank. = 1)
+  expect_equal(pca_reconstruct(one, scores = one$x[, 1L]), pca_reconstruct(fit, k = 1))
+})

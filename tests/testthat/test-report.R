@@ -57,3 +57,30 @@ test_that("a report neither overwrites a file nor takes other data", {
   pca_report(fit, cars, path, overwrite = TRUE)
   expect_identical(readLines(path, 1L), "<!DOCTYPE html>")
 })
+
+test_that("outliers are counted as observations", {
+  tally <- function(...) regmatches(text <- report_text(...), regexpr("\\d+ of \\d+ rows", text))
+  counts <- rep(0:4, 10)
+  repeated <- USArrests[rep(1:50, counts), ]
+  fit <- pca_fit(USArrests, weights = counts, weight_type = "frequency", rank. = 1)
+  expect_identical(tally(fit, USArrests), tally(pca_fit(repeated, rank. = 1), repeated))
+  expect_match(tally(pca_fit(USArrests, weights = counts), USArrests), "of 40 rows")
+})
+
+test_that("a report finds the functions of a formula where it was called", {
+  skip_if_not_installed("htmltools")
+  skip_if_not(capabilities("png"))
+  squash <- function(x) log(x)
+  fit <- pca_fit(~ squash(Murder) + squash(Assault) + Rape, USArrests, scale. = TRUE, rank. = 2)
+  path <- pca_report(fit, USArrests, withr::local_tempfile(fileext = ".html"))
+  expect_no_match(paste(readLines(path), collapse = ""), "Not available", fixed = TRUE)
+})
+
+test_that("a fit with no complete row says why it has no scores", {
+  x <- correlated_data(60, 4L)
+  x[cbind(1:60, 1:4)] <- NA
+  fit <- quietly(pca_fit(x, missing = "pairwise"))
+  expect_refusal(pca_plot_biplot(fit), "no_scores", "impute")
+  text <- expect_silent(report_text(fit, x))
+  expect_no_match(text, "rows exceed|Outliers are judged")
+})

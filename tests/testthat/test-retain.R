@@ -99,3 +99,17 @@ test_that("what cannot be decided is said", {
   expect_refusal(pca_retain(fit, draws = 1e9), "argument", "100,000")
   expect_refusal(pca_retain(pca_cov(cor(mtcars)), "parallel"), "unknown_n")
 })
+
+test_that("normal draws, like shuffles, hold the variances of a covariance fit", {
+  set.seed(2)
+  fit <- pca_fit(USArrests)
+  drawn <- pca_retain(fit, "parallel")
+  shuffled <- pca_retain(fit, "parallel", data = USArrests)
+  expect_identical(drawn$k, 1L)
+  expect_within(drawn$evidence$parallel / shuffled$evidence$parallel, rep(1, 4), 0.03)
+})
+
+test_that("Kaiser's bound is 1 for a published correlation matrix that is indefinite", {
+  fit <- suppressWarnings(pca_cov(rbind(c(1, 0.9, -0.6), c(0.9, 1, 0.6), c(-0.6, 0.6, 1))))
+  expect_equal(pca_retain(fit, "kaiser")$mean_eigenvalue, 1)
+})

@@ -74,3 +74,8 @@ test_that("invalid parameters and non-convergence are errors", {
   expect_refusal(pca_sparse(scale(USArrests), NULL, c(0.1, 50)), "empty_component", "component 2")
   expect_refusal(pca_sparse(mtcars, c(4, 3), max_iter = 2), "sparse_unsettled")
 })
+
+test_that("a formula takes its data second, as in the other models", {
+  fit <- pca_sparse(~ mpg + hp + wt, mtcars, nonzero = 2, subset = cyl > 4)
+  expect_equal(fit$x, pca_sparse(mtcars[mtcars$cyl > 4, c("mpg", "hp", "wt")], 2)$x)
+})

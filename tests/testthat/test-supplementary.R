@@ -56,3 +56,8 @@ test_that("groups are those of factor(), however rare", {
     expect_identical(as_groups(values), factor(values))
   }
 })
+
+test_that("the size of a group counts frequency weights", {
+  fit <- pca_fit(iris, weights = rep(1:3, 50), weight_type = "frequency", supplementary = "Species")
+  expect_equal(pca_supplementary(fit)$centers$n, as.vector(rowsum(rep(1:3, 50), iris$Species)))
+})

@@ -1,0 +1,53 @@
+test_that("a subset and a term can read value labels", {
+  skip_if_not_installed("haven")
+  data <- transform(mtcars, am = haven::labelled(am, c(auto = 0, manual = 1)))
+  fit <- pca_fit(~ mpg + wt, data, subset = haven::as_factor(am) != "manual")
+  expect_same_fit(fit, pca_fit(mtcars[mtcars$am == 0, c("mpg", "wt")]))
+
+  fit <- pca_fit(~ mpg + I(haven::as_factor(am) == "manual") + pmin(am, 0.5) + scale(am), data)
+  expect_equal(unname(fit$center), with(mtcars, c(mean(mpg), mean(am), mean(am) / 2, 0)))
+  expect_equal(predict(fit, mtcars[4:1, ]), fit$x[4:1, ])
+})
+
+test_that("a term can convert a length of time", {
+  skip_if_not_installed("lubridate")
+  start <- as.Date("2001-01-01")
+  data <- data.frame(a = c(3, 1, 4, 1, 5, 9))
+  data$period <- lubridate::days(1:6)
+  data$span <- lubridate::interval(start, start + 7 * 1:6)
+  fit <- pca_fit(~ a + as.numeric(period, "days") + I(span / lubridate::weeks(1)), data)
+  expect_equal(unname(fit$center[-1L]), c(3.5, 3.5))
+  fit <- pca_fit(~ log(period) + scale(period, FALSE, 86400), data)
+  expect_equal(unname(fit$center), c(mean(log(86400 * 1:6)), 3.5))
+})
+
+test_that("a search for a declared code is refused, and other tests skip such rows", {
+  data <- mtcars
+  data$q <- structure(rep(c(1, 2, 3, 9), 8), na_values = 9)
+  expect_refusal(pca_fit(~ mpg + wt, data, subset = !q %in% 9), "formula", "is.na")
+  expect_refusal(pca_fit(~ mpg + ifelse(q == 9, 0, q), data), "formula", "declares")
+  expect_identical(pca_fit(~ mpg + wt, data, subset = q > 2)$n, 8)
+  expect_identical(pca_fit(~ mpg + wt, data, subset = q %in% 1:2)$n, 16)
+  expect_identical(pca_fit(~ mpg + wt, data, subset = .data[["q"]] > 1)$n, 16)
+})
+
+test_that("terms read new rows by the fitted codes, levels and units", {
+  data <- data.frame(
+    a = mtcars$wt, grade = ordered(mtcars$gear), site = factor(mtcars$cyl),
+    wait = as.difftime(mtcars$qsec, units = "days")
+  )
+  data$dose <- structure(c(999, mtcars$hp[-1L]), na_values = 999)
+  formula <- ~ a + log(dose) + as.numeric(grade) + as.numeric(site) + log(as.numeric(wait))
+  fit <- quietly(pca_fit(formula, data))
+  new <- droplevels(data[c(1L, 5L, 20L), ])
+  new$dose <- as.vector(new$dose)
+  units(new$wait) <- "hours"
+  expect_equal(predict(fit, new), fit$x[c(1L, 5L, 20L), ])
+  expect_refusal(predict(fit, transform(new, grade = 7)), "unknown_level", "grade")
+})
+
+test_that("a fit does not keep the levels of an identifier", {
+  data <- transform(cars, id = factor(paste0("patient", 1:50)))
+  fit <- pca_fit(~ speed + dist + nchar(as.character(id)), data, retx = FALSE)
+  expect_length(grepRaw("patient", serialize(fit, NULL)), 0L)
+})
