@@ -14,8 +14,12 @@ classed_values <- function(column) {
   values <- plain_values(column)
   # Without haven's methods, its class allows no arithmetic.
   if (inherits(column, "haven_labelled") && requireNamespace("haven", quietly = TRUE)) {
-    class <- c("haven_labelled", "vctrs_vctr", typeof(values))
-    attributes(values) <- list(labels = attr(column, "labels", exact = TRUE), class = class)
+    labels <- attr(column, "labels", exact = TRUE)
+    # Labelled integers would refuse fractions, and dplyr::recode() looks for "numeric".
+    type <- if (is.character(values)) "character" else c("double", "numeric")
+    storage.mode(values) <- type[1L]
+    if (!is.null(labels)) storage.mode(labels) <- type[1L]
+    attributes(values) <- list(labels = labels, class = c("haven_labelled", "vctrs_vctr", type))
   }
   values
 }

@@ -1,6 +1,6 @@
 test_that("a subset and a term can read value labels", {
   skip_if_not_installed("haven")
-  data <- transform(mtcars, am = haven::labelled(am, c(auto = 0, manual = 1)))
+  data <- transform(mtcars, am = haven::labelled(as.integer(am), c(auto = 0L, manual = 1L)))
   fit <- pca_fit(~ mpg + wt, data, subset = haven::as_factor(am) != "manual")
   expect_same_fit(fit, pca_fit(mtcars[mtcars$am == 0, c("mpg", "wt")]))
 
