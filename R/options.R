@@ -32,8 +32,10 @@ check_adjustment <- function(x, name, table) {
     abort_argument(name, sprintf("TRUE, FALSE or %d %s numbers, one per column", table$p, kind), x)
   }
   if (rlang::is_dictionaryish(x) && setequal(names(x), table$names)) {
-    x <- x[table$names]
-  } else if (any(names(x) != table$names & nzchar(names(x)) & names(x) %in% table$names, na.rm = TRUE)) {
+    return(as.double(x[table$names]))
+  }
+  moved <- if (!is.null(names(x))) names(x)[which(names(x) != table$names)]
+  if (any(nzchar(moved) & moved %in% table$names)) {
     abort_briskpca("argument", c(
       "The names of {.arg {name}} match the columns only in part, and in another order.",
       i = "Give it the names {enumerate(column_labels(table$names, seq_len(table$p)))}."

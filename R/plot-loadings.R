@@ -174,7 +174,8 @@ interval_layer <- function(data, intervals) {
       intervals
     )
   }
-  intervals$variable <- stats::ave(as.character(intervals$variable), intervals$component, FUN = make.unique)
+  variables <- as.character(intervals$variable)
+  intervals$variable <- stats::ave(variables, intervals$component, FUN = make.unique)
   data <- merge(data, intervals, by = c("variable", "component"))
   if (
     nrow(data) == 0L ||

@@ -49,7 +49,7 @@ rao_wu_replicates <- function(design, clusters, sizes, times) {
   rows <- match(seq_len(sum(sizes)), clusters)
   # With later stages, the first one's correction alone would understate the variance.
   fpc <- design$fpc
-  sampled <- if (identical(ncol(fpc$popsize), 1L)) fpc$sampsize[rows, 1L] / fpc$popsize[rows, 1L] else 0
+  sampled <- if (identical(ncol(fpc$popsize), 1L)) (fpc$sampsize / fpc$popsize)[rows] else 0
   reach <- rep_len(sqrt(1 - sampled), length(rows))
 
   lonely <- rep(sizes == 1L, sizes) & reach > 0

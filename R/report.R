@@ -36,6 +36,7 @@ pca_report <- function(fit, data, file, k = NULL, title = "Principal component a
   env <- parent.frame()
   counts <- if (!is.null(data)) row_counts(fit, data, env)
   outliers <- report_section("Outliers", report_outliers(fit, data, k, identifiers, counts, env))
+  methods <- methods_sentences(fit, k, attr(outliers, "available"))
 
   write_page(file, title, list(
     report_section("Data", report_data(fit)),
@@ -45,7 +46,7 @@ pca_report <- function(fit, data, file, k = NULL, title = "Principal component a
     report_section("Score equations", report_equations(fit, k)),
     report_section("Scores", report_scores(fit)),
     outliers,
-    report_section("Methods", html_paragraph(methods_sentences(fit, k, attr(outliers, "available"))))
+    report_section("Methods", html_paragraph(methods))
   ))
   invisible(file)
 }

@@ -69,7 +69,9 @@ changes_with_rows <- function(term, mask, n) {
   if (length(columns) == 0L || !all(free_variables(term) %in% names(columns))) {
     return(FALSE)
   }
-  attempt <- function(env) tryCatch(suppressWarnings(term_value(term, env)), error = function(error) NULL)
+  attempt <- function(env) {
+    tryCatch(suppressWarnings(term_value(term, env)), error = function(error) NULL)
+  }
   whole <- attempt(mask)
   if (!is.atomic(whole) || NROW(whole) != n) {
     return(FALSE)

@@ -21,7 +21,8 @@ evaluate_terms <- function(terms, data, env) {
     if (is_pooled(terms[[j]], mask, NROW(columns[[j]]))) pooled <- c(pooled, names(terms)[j])
   }
   codings <- Filter(length, lapply(described, column_coding))
-  list(columns = columns, terms = terms, codings = if (length(codings) > 0L) codings, pooled = pooled)
+  if (length(codings) == 0L) codings <- NULL
+  list(columns = columns, terms = terms, codings = codings, pooled = pooled)
 }
 
 term_values <- function(terms, data, env, name, codings = NULL) {

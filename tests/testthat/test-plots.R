@@ -100,7 +100,8 @@ test_that("every plot draws, with gaps, many variables and awkward names", {
 test_that("weights shape an ellipse as repeated rows would, and zero ones get open circles", {
   data <- data.frame(a = c(1, 2, 3, 2, 5, 9), b = c(1, 3, 2, 2, 4, 0))
   counts <- c(5, 5, 5, 200, 5, 0)
-  plot <- pca_plot_scores(pca_fit(data, weights = counts, weight_type = "frequency"), ellipse = TRUE)
+  fit <- pca_fit(data, weights = counts, weight_type = "frequency")
+  plot <- pca_plot_scores(fit, ellipse = TRUE)
   repeated <- pca_plot_scores(pca_fit(data[rep(1:6, counts), ]), ellipse = TRUE)
   expect_equal(range(geom_data(plot, "GeomPath")$x), range(geom_data(repeated, "GeomPath")$x))
   expect_identical(nrow(geom_data(plot, "GeomPoint")), 5L)
