@@ -12,7 +12,7 @@
 #' is too small, and the result says so.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()].
-#' @param data `NULL`, or the rows that were fitted, in any form that
+#' @param data `NULL`, or the rows that were fitted, in any in-memory form that
 #'   [predict.briskpca()] takes. Needed only if the fit did not keep every
 #'   component.
 #' @param weights `NULL`, a numeric vector or the name of a column: the weights

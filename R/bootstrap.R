@@ -26,7 +26,7 @@
 #' reading of it apart from its neighbours.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_rotate()].
-#' @param data The rows that were fitted, in any form that [predict.briskpca()]
+#' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
 #'   takes. Other rows are an error.
 #' @param times A whole number of draws, from 50 to 100,000. They follow
 #'   [set.seed()].

@@ -33,6 +33,12 @@ table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
   table
 }
 
+# The rule with further missing codes, as pairs of bounds.
+add_codes <- function(rule, codes) {
+  if (!is.null(codes)) rule$missing_codes <- unique(cbind(rule$missing_codes, codes), MARGIN = 2L)
+  rule
+}
+
 apply_rule <- function(column, rule, label) {
   if (!is.null(rule$levels)) {
     return(level_ranks(column, rule$levels, label))

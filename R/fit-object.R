@@ -141,7 +141,7 @@ fit_scores <- function(fit) {
   if (is.null(fit$x)) {
     abort_briskpca("no_scores", c(
       "This fit holds no scores.",
-      i = "Fit the rows with {.code retx = TRUE}, or score them with {.code predict(fit, newdata)}."
+      i = "Use {.code predict(fit, newdata)}, or fit rows in memory with {.code retx = TRUE}."
     ))
   }
   fit$x

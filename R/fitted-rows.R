@@ -163,7 +163,7 @@ effective_size <- function(fit) {
       "weights",
       c(
         "The effective sample size depends on the weights, which this fit does not hold.",
-        i = "Fit again with {.code retx = TRUE}."
+        i = "Fit the rows in memory, with {.code retx = TRUE}."
       )
     )
   }

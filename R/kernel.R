@@ -53,7 +53,7 @@
 #'   matrix, or the stored rows, may take. Working memory can be several times
 #'   as much.
 #' @param object A fit from `pca_kernel()`.
-#' @param newdata Rows in any form that [predict.briskpca()] takes. For a
+#' @param newdata Rows in any in-memory form that [predict.briskpca()] takes. For a
 #'   precomputed kernel, the uncentred values between new rows and the training
 #'   rows, one column for each of those. If absent, the fit's scores are used.
 #' @return `pca_kernel()` gives a list of class `briskpca_kernel`, with the fields

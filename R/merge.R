@@ -34,7 +34,7 @@ pairwise_total <- function(combine) {
 
 merge_moments <- function(a, b) {
   b <- reorder_moments(b, matching_order(a, b))
-  check_same_coding(a$blueprint, b$blueprint)
+  blueprint <- merge_blueprints(a, b)
   if (!identical(a$weight_type, b$weight_type)) {
     abort_briskpca("mismatch", c(
       "One summary has {a$weight_type %||% 'no'} weights, but another has \\
@@ -43,7 +43,7 @@ merge_moments <- function(a, b) {
     ))
   }
   sums <- run_core(cpp_merge_moments, moments_table(a), a$sums, b$sums)
-  new_moments(sums, add_parts(a$gaps, b$gaps), a$seen + b$seen, a$weight_type, a$blueprint)
+  new_moments(sums, add_parts(a$gaps, b$gaps), a$seen + b$seen, a$weight_type, blueprint)
 }
 
 # The position in `b` of each column of `a`, or NULL if they are in the same order.
@@ -85,24 +85,34 @@ reorder_moments <- function(moments, order) {
   moments
 }
 
-# The rank 2, or the duration 2, must mean the same in both. Declared missing
-# codes may differ, since each batch has applied its own.
-check_same_coding <- function(first, second) {
-  variables <- union(first$variables, second$variables)
-  if (identical(first$rules, second$rules) && identical(first$variables, second$variables)) {
-    return(invisible())
+# The rank 2, or the duration 2, must mean the same in both. Declared missing codes may
+# differ: each batch has applied its own, and new rows get those of all.
+merge_blueprints <- function(a, b) {
+  blueprint <- a$blueprint
+  alike <- identical(blueprint$rules, b$blueprint$rules) &&
+    (is.null(blueprint$rules) || identical(blueprint$variables, b$blueprint$variables))
+  if (alike) {
+    return(blueprint)
   }
-  coding <- function(blueprint) {
-    lapply(match(variables, blueprint$variables), function(j) {
-      rule <- blueprint$rules[j][[1L]]
-      list(rule$levels, rule$units)
-    })
+  variables <- blueprint$variables %||% blueprint$names
+  rules_of <- function(moments) {
+    known <- moments$blueprint
+    lapply(match(variables, known$variables), function(j) known$rules[j][[1L]])
   }
-  odd <- which(!as.logical(Map(identical, coding(first), coding(second))))
+  first <- rules_of(a)
+  second <- rules_of(b)
+  # A table without rows need not know the levels of its factors.
+  if (a$seen == 0) first <- second
+  if (b$seen == 0) second <- first
+  same <- function(x, y) identical(x$levels, y$levels) && identical(x$units, y$units)
+  odd <- which(!mapply(same, first, second))
   if (length(odd) > 0L) {
     abort_briskpca("mismatch", c(
       "The summaries code {columns_phrase(column_labels(variables, odd), 'column')} differently.",
       i = "Give an ordered factor the same levels, and a duration the same units, in every batch."
     ))
   }
+  blueprint$variables <- variables
+  blueprint$rules <- Map(add_codes, first, lapply(second, `[[`, "missing_codes"))
+  blueprint
 }

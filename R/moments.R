@@ -29,6 +29,7 @@
 #' @inheritParams pca_fit
 #' @param ... For `pca_merge()`, summaries. Columns are matched by name, and
 #'   take the order of the first. `NULL` is skipped, so a loop can start from it.
+#'   When the fit scores rows, a code that any batch declared missing is missing.
 #'
 #' @return A list of class `briskpca_moments`. `n` is the number of rows used or
 #'   the sum of frequency weights, and `gaps` counts the `omitted` rows and the

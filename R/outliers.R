@@ -31,7 +31,7 @@
 #'
 #' @param fit A centred fit of Pearson correlations or covariances, from
 #'   [pca_fit()] or [pca_cov()].
-#' @param data Rows in any form that [predict.briskpca()] takes.
+#' @param data Rows in any in-memory form that [predict.briskpca()] takes.
 #' @param k `NULL` or a whole number of components. The default is all that a
 #'   truncated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param level A number from 0.5 to below 1.

@@ -42,6 +42,7 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
     (if (check_flag(ellipse, "ellipse")) ellipse_layer(active, counts)) +
     (if (labels > 0L) repelled_labels(farthest_rows(fit, data, labels))) +
     ggplot2::labs(x = titles[1L], y = titles[2L]) +
+    (if (!is.null(group)) ggplot2::labs(colour = legend)) +
     ggplot2::coord_equal() +
     plot_theme()
 }

@@ -7,7 +7,9 @@ predict_remote <- function(fit, newdata, factors, missing) {
     ))
   }
   engine <- engine_of(newdata)
-  equations <- match_equations(score_equations(fit, factors), fit, engine$prototype(newdata))
+  prototype <- engine$prototype(newdata)
+  equations <- match_equations(score_equations(fit, factors), fit, prototype)
+  check_score_names(equations, names(prototype), inherits(newdata, "tbl_lazy"))
   engine$score(newdata, equations)
 }
 
@@ -49,18 +51,31 @@ match_equations <- function(equations, fit, prototype) {
   used <- .subset(prototype, positions)
   as_levels <- vapply(equations$rules, function(rule) !is.null(rule$levels), NA)
   # A factor's codes, or a duration's ticks, are not the numbers that were fitted.
-  check_numeric(used[!as_levels], hint = FALSE)
-  taken <- intersect(colnames(equations$slopes), names(prototype))
-  if (length(taken) > 0L) {
-    abort_briskpca("duplicate_names", c(
-      "{.arg newdata} already has \\
-       {columns_phrase(column_labels(taken, seq_along(taken)), 'column')}.",
-      i = "Rename or remove {cli::qty(length(taken))}{?it/them}, to make room for the scores."
+  for (j in which(vapply(used, inherits, NA, "difftime"))) {
+    abort_briskpca("not_numeric", c(
+      "Column {column_labels(names(used), j)} is a duration, which an engine cannot score.",
+      i = "Convert it to a number of {equations$rules[[j]]$units %||% 'the fitted units'}."
     ))
   }
+  check_numeric(used[!as_levels], hint = FALSE)
+  declared <- cpp_describe_columns(used, 0L, NULL)$codes
+  if (!is.null(declared)) equations$rules <- Map(add_codes, equations$rules, declared)
   equations$columns <- names(used)
   equations$logical <- vapply(used, is.logical, NA)
   equations
+}
+
+# In SQL, a column that stays would hide a score whose name differs only in case.
+check_score_names <- function(equations, names, ignore_case) {
+  scores <- colnames(equations$slopes)
+  hiding <- ignore_case & toupper(names) %in% scores & !names %in% equations$columns
+  taken <- which(names %in% scores | hiding)
+  if (length(taken) > 0L) {
+    abort_briskpca("duplicate_names", c(
+      "{.arg newdata} already has {columns_phrase(column_labels(names, taken), 'column')}.",
+      i = "Rename or remove {cli::qty(length(taken))}{?it/them}, to make room for the scores."
+    ))
+  }
 }
 
 # Engines limit the depth of an expression, so the terms are added in a balanced tree.

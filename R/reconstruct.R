@@ -11,7 +11,7 @@
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_reconstruct()` also takes
 #'   one from [pca_robust()], and `pca_complete()` one from [pca_probabilistic()].
-#' @param newdata Rows in any form that [predict.briskpca()] takes.
+#' @param newdata Rows in any in-memory form that [predict.briskpca()] takes.
 #'   `pca_reconstruct()` defaults to the fit's own rows.
 #' @param k `NULL` or a whole number: how many components to use. The default is
 #'   all that the fit, or `scores`, has.

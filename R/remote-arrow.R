@@ -21,8 +21,7 @@ reads_stream <- function(x) {
 
 arrow_parts <- function(remote, step, emit) {
   consume <- batch_consumer(remote, step, emit)
-  query <- dplyr::select(dplyr::ungroup(remote$x), dplyr::all_of(remote$columns))
-  next_batch <- row_group_reader(query) %||% scanning_reader(query, batch_rows(remote))
+  next_batch <- batch_reader(remote)
   consume_next <- function() {
     batch <- next_batch()
     if (!is.null(batch)) consume(as.data.frame(batch, optional = TRUE))
@@ -37,6 +36,16 @@ arrow_parts <- function(remote, step, emit) {
       held <- 0
     }
   }
+}
+
+# A function that gives the next batch of the chosen columns, or NULL at the end.
+batch_reader <- function(remote) {
+  # A query would read on a thread of its own, which a reader written in R refuses.
+  if (inherits(remote$x, "RecordBatchReader")) {
+    return(function() remote$x$read_next_batch()[remote$columns])
+  }
+  query <- dplyr::select(dplyr::ungroup(remote$x), dplyr::all_of(remote$columns))
+  row_group_reader(query) %||% scanning_reader(query, batch_rows(remote))
 }
 
 # Whether the query only filters a dataset and computes columns. Arrow's scanner

@@ -25,8 +25,8 @@ fetch_in_batches <- function(con, sql, columns, rows, consume) {
 refuse_coercion <- function(warning) {
   if (grepl("mixed type", conditionMessage(warning), fixed = TRUE)) {
     abort_briskpca("not_numeric", c(
-      "A column holds both numbers and text.",
-      i = "Correct the text, or set it to NULL."
+      "A column holds both numbers and text, or both very large integers and fractions.",
+      i = "Correct the text, or set it to NULL. Convert mixed numbers with {.fn as.numeric}."
     ), parent = warning)
   }
 }

@@ -9,7 +9,7 @@
 #' unnamed points, and are not named or numbered unless you ask.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()].
-#' @param data The rows that were fitted, in any form that [predict.briskpca()]
+#' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
 #'   takes, or `NULL` to leave out the parts that need them.
 #' @param file A string: the path to write.
 #' @param k `NULL` or a whole number: the components to report. The default is
@@ -96,7 +96,7 @@ report_section <- function(heading, content) {
 require_report_rows <- function(fit, data) {
   if (is.null(data)) abort_briskpca("no_data", "It needs the data.")
   if (!weights_are_known(fit, data)) {
-    abort_briskpca("weights", "It needs the weights, which a fit keeps with {.code retx = TRUE}.")
+    abort_briskpca("weights", "It needs the weights, which only a fit with scores holds.")
   }
 }
 

@@ -30,7 +30,7 @@
 #' @param rule A character vector of rules, or `"all"`: every rule, less those
 #'   that need `data` or a sample size that is not there.
 #' @param cutoff `NULL` or a number up to 1. The default is the fit's, or 0.8.
-#' @param data `NULL`, or the rows that were fitted, in any form that
+#' @param data `NULL`, or the rows that were fitted, in any in-memory form that
 #'   [predict.briskpca()] takes.
 #' @param draws A whole number from 200 to 100,000, for parallel analysis.
 #' @param level A number from 0.5 to below 1: the quantile of those draws.

@@ -42,7 +42,7 @@
 #' @param retx A flag: whether to return scores and distances. If `FALSE`, the
 #'   fit holds nothing about single rows.
 #' @param object A fit from `pca_robust()`.
-#' @param newdata Rows in any form that [predict.briskpca()] takes. If absent,
+#' @param newdata Rows in any in-memory form that [predict.briskpca()] takes. If absent,
 #'   the fit's own rows are used.
 #' @param type A string: `"scores"` or `"distances"`.
 #' @return `pca_robust()` gives a list of class `briskpca_robust`, with the fields

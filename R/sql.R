@@ -60,9 +60,10 @@ sql_dialect <- function(con) {
 # One quoted column as a double, read by the rule that the fit applied to it.
 sql_value <- function(column, rule, is_logical, con, dialect) {
   value <- if (!is.null(rule$levels)) {
-    cases <- paste(
-      "WHEN", sql_text(rule$levels, con), "THEN", seq_along(rule$levels), collapse = " "
-    )
+    # In SQLite, a computed number never equals text.
+    numbers <- if (dialect$loose_types) grep("^-?[0-9]+([.][0-9]+)?$", rule$levels)
+    keys <- c(sql_text(rule$levels, con), rule$levels[numbers])
+    cases <- paste("WHEN", keys, "THEN", c(seq_along(rule$levels), numbers), collapse = " ")
     sprintf("CASE %s %s END", column, cases)
   } else if (dialect$loose_types) {
     # SQLite would cast any text to a number.

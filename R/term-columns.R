@@ -12,14 +12,10 @@ classed_values <- function(column) {
     return(if (inherits(column, "Period")) lubridate::as.duration(column) else column)
   }
   values <- plain_values(column)
-  # Without haven's methods, its class allows no arithmetic.
-  if (inherits(column, "haven_labelled") && requireNamespace("haven", quietly = TRUE)) {
-    labels <- attr(column, "labels", exact = TRUE)
-    # Labelled integers would refuse fractions, and dplyr::recode() looks for "numeric".
-    type <- if (is.character(values)) "character" else c("double", "numeric")
-    storage.mode(values) <- type[1L]
-    if (!is.null(labels)) storage.mode(labels) <- type[1L]
-    attributes(values) <- list(labels = labels, class = c("haven_labelled", "vctrs_vctr", type))
+  # Without "vctrs_vctr", which refuses `!x` and much else, this is still a plain vector to base R.
+  if (inherits(column, "haven_labelled")) {
+    attr(values, "labels") <- attr(column, "labels", exact = TRUE)
+    class(values) <- c("haven_labelled", mode(values))
   }
   values
 }
@@ -64,50 +60,20 @@ check_code_tests <- function(expressions, columns, variables, env) {
     tests <- rlang::is_call(part, c("==", "%in%"), 2L) && is.name(part[[2L]])
     name <- if (tests) intersect(as.character(part[[2L]]), names(coded))
     if (length(name) > 0L && !any(all.vars(part[[3L]]) %in% variables)) {
-      sought <- as.vector(explain_error(eval(part[[3L]], env), part))
-      if (any(is.na(plain_values(`attributes<-`(sought, coded[[name]]))) & !is.na(sought))) {
+      sought <- tryCatch(rlang::eval_tidy(part[[3L]], list(), env), error = function(error) NULL)
+      if (are_declared(sought, coded[[name]])) {
         abort_briskpca("formula", c(
           "{.code {deparse1(part)}} looks for a code that {.var {name}} declares missing.",
           i = "Such codes are NA here. Use {.fn is.na}, or recode the column first."
         ))
       }
     }
-    lapply(as.list(part)[-1L], visit)
+    if (!rlang::is_quosure(part)) lapply(as.list(part)[-1L], visit)
   }
   if (length(coded) > 0L) lapply(expressions, visit)
 }
 
-# What a computed term must find again in the same column of new rows, or NULL.
-column_coding <- function(column) {
-  if (is.ordered(column)) {
-    return(list(ranked = levels(column)))
-  }
-  if (is.factor(column)) {
-    # The levels of an identifier would give away the rows.
-    return(if (2L * nlevels(column) <= length(column)) list(levels = levels(column)))
-  }
-  if (inherits(column, "difftime")) {
-    return(list(units = units(column)))
-  }
-  labels <- if (inherits(column, "haven_labelled")) {
-    c(attributes_among(column, "labels"), class = "haven_labelled")
-  }
-  codes <- c(declared_codes(column), labels)
-  if (length(codes) > 0L) list(codes = codes, text = is.character(column))
-}
-
-apply_coding <- function(column, coding, name) {
-  if (!is.null(coding$ranked)) {
-    ranks <- level_ranks(column, coding$ranked, column_labels(name, 1L))
-    return(structure(ranks, levels = coding$ranked, class = c("ordered", "factor")))
-  }
-  if (!is.null(coding$levels)) {
-    return(factor(column, union(coding$levels, as.character(column))))
-  }
-  if (!is.null(coding$units)) {
-    return(as.difftime(as.double(column, units = coding$units), units = coding$units))
-  }
-  values <- plain_values(column)
-  same_kind <- if (coding$text) is.character(values) else is.numeric(values)
-  if (same_kind) `attributes<-`(values, coding$codes) else column
+are_declared <- function(values, codes) {
+  is.atomic(values) && length(values) > 0L && !anyNA(values) &&
+    all(is.na(plain_values(`attributes<-`(values, codes))))
 }

@@ -26,6 +26,13 @@ own_columns <- function(term, mask) {
 
 opaque_functions <- c("$", "@", "[", "[[", "::", "function")
 
+# A call such as scale(x) or poly(x, 2), with the parameters that it found for its `value`.
+with_parameters <- function(call, value) {
+  # makepredictcall() would give scale() its arguments twice unless they are named.
+  if (rlang::is_call(call, "scale", ns = "") && length(call) > 2L) call <- match.call(scale, call)
+  stats::makepredictcall(value, call)
+}
+
 # Replaces each argument that is not a column, such as mean(x) or the breaks of
 # cut(), by its value at the time of the fit.
 freeze_constants <- function(term, mask, env) {
@@ -38,7 +45,7 @@ freeze_constants <- function(term, mask, env) {
     if (is_constant(value, term[[i]], mask)) {
       term[[i]] <- value
     } else if (is.call(term[[i]])) {
-      term[[i]] <- freeze_constants(stats::makepredictcall(value, term[[i]]), mask, env)
+      term[[i]] <- freeze_constants(with_parameters(term[[i]], value), mask, env)
     }
   }
   term
@@ -69,20 +76,18 @@ changes_with_rows <- function(term, mask, n) {
   if (length(columns) == 0L || !all(free_variables(term) %in% names(columns))) {
     return(FALSE)
   }
-  attempt <- function(env) {
-    tryCatch(suppressWarnings(term_value(term, env)), error = function(error) NULL)
-  }
-  whole <- attempt(mask)
-  if (!is.atomic(whole) || NROW(whole) != n) {
+  whole <- attempt_term(term, mask)
+  # Text is passed over, since format() pads it to the widest row.
+  if (!is.atomic(whole) || is.character(whole) || NROW(whole) != n) {
     return(FALSE)
   }
-  among <- function(rows) attempt(list2env(take_rows(columns, rows), parent = parent.env(mask)))
-  differs <- function(values, rows) {
-    !isTRUE(all.equal(as.vector(values), as.vector(take_rows(list(whole), rows)[[1L]])))
+  among <- function(rows) {
+    attempt_term(term, list2env(take_rows(columns, rows), parent = parent.env(mask)))
   }
+  differs <- function(values, rows) !same_values(values, take_rows(list(whole), rows)[[1L]])
   spread <- unique(round(seq(n, 2, length.out = min(7L, n %/% 2L))))
-  # Some functions refuse a single row, which does no silent harm.
-  highest <- if (!is.character(whole)) which.max(unclass(whole)[seq_len(n)])
+  # One row, twice. A function that refuses it does no silent harm.
+  highest <- rep(which.max(unclass(whole)[seq_len(n)]), 2L)
   alone <- if (length(highest) > 0L) among(highest)
   differs(among(spread), spread) || (!is.null(alone) && differs(alone, highest))
 }

@@ -16,12 +16,11 @@ evaluate_terms <- function(terms, data, env) {
   for (j in calls) {
     mask <- mask_for(terms[[j]])
     if (is_elementwise(terms[[j]], mask)) next
-    term <- stats::makepredictcall(columns[[j]], terms[[j]])
+    term <- with_parameters(terms[[j]], columns[[j]])
     terms[[j]] <- freeze_constants(term, own_columns(term, mask), env)
     if (is_pooled(terms[[j]], mask, NROW(columns[[j]]))) pooled <- c(pooled, names(terms)[j])
   }
-  codings <- Filter(length, lapply(described, column_coding))
-  if (length(codings) == 0L) codings <- NULL
+  codings <- if (is.null(pooled)) term_codings(terms[calls], columns[calls], described, mask_for)
   list(columns = columns, terms = terms, codings = codings, pooled = pooled)
 }
 
@@ -91,6 +90,13 @@ term_value <- function(term, mask) {
   # A product of integers could overflow.
   Reduce(`*`, factors, 1)
 }
+
+# NULL if the term fails.
+attempt_term <- function(term, mask) {
+  tryCatch(suppressWarnings(term_value(term, mask)), error = function(error) NULL)
+}
+
+same_values <- function(a, b) isTRUE(all.equal(as.vector(a), as.vector(b)))
 
 explain_error <- function(value, expression) {
   withCallingHandlers(value, error = function(error) {

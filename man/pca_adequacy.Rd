@@ -9,7 +9,7 @@ pca_adequacy(fit, data = NULL, weights = NULL)
 \arguments{
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
-\item{data}{\code{NULL}, or the rows that were fitted, in any form that
+\item{data}{\code{NULL}, or the rows that were fitted, in any in-memory form that
 \code{\link[=predict.briskpca]{predict.briskpca()}} takes. Needed only if the fit did not keep every
 component.}
 

@@ -18,7 +18,7 @@ pca_bootstrap(
 \arguments{
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_rotate]{pca_rotate()}}.}
 
-\item{data}{The rows that were fitted, in any form that \code{\link[=predict.briskpca]{predict.briskpca()}}
+\item{data}{The rows that were fitted, in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}}
 takes. Other rows are an error.}
 
 \item{times}{A whole number of draws, from 50 to 100,000. They follow

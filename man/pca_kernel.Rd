@@ -82,7 +82,7 @@ missing codes are NA.}
 
 \item{object}{A fit from \code{pca_kernel()}.}
 
-\item{newdata}{Rows in any form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes. For a
+\item{newdata}{Rows in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes. For a
 precomputed kernel, the uncentred values between new rows and the training
 rows, one column for each of those. If absent, the fit's scores are used.}
 }

@@ -18,7 +18,8 @@ pca_moments(
 }
 \arguments{
 \item{...}{For \code{pca_merge()}, summaries. Columns are matched by name, and
-take the order of the first. \code{NULL} is skipped, so a loop can start from it.}
+take the order of the first. \code{NULL} is skipped, so a loop can start from it.
+When the fit scores rows, a code that any batch declared missing is missing.}
 
 \item{x}{A matrix, data frame or sparse \code{Matrix}, or a table in Arrow, a
 database or Spark; see \link{pca_engines}.}

@@ -10,7 +10,7 @@ pca_outliers(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL)
 \item{fit}{A centred fit of Pearson correlations or covariances, from
 \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
-\item{data}{Rows in any form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes.}
+\item{data}{Rows in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes.}
 
 \item{k}{\code{NULL} or a whole number of components. The default is all that a
 truncated fit kept, and otherwise those that reach its cutoff, or 80\%.}

@@ -13,7 +13,7 @@ pca_complete(fit, newdata)
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}. \code{pca_reconstruct()} also takes
 one from \code{\link[=pca_robust]{pca_robust()}}, and \code{pca_complete()} one from \code{\link[=pca_probabilistic]{pca_probabilistic()}}.}
 
-\item{newdata}{Rows in any form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes.
+\item{newdata}{Rows in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes.
 \code{pca_reconstruct()} defaults to the fit's own rows.}
 
 \item{k}{\code{NULL} or a whole number: how many components to use. The default is

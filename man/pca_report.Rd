@@ -17,7 +17,7 @@ pca_report(
 \arguments{
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
 
-\item{data}{The rows that were fitted, in any form that \code{\link[=predict.briskpca]{predict.briskpca()}}
+\item{data}{The rows that were fitted, in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}}
 takes, or \code{NULL} to leave out the parts that need them.}
 
 \item{file}{A string: the path to write.}

@@ -24,7 +24,7 @@ that need \code{data} or a sample size that is not there.}
 
 \item{cutoff}{\code{NULL} or a number up to 1. The default is the fit's, or 0.8.}
 
-\item{data}{\code{NULL}, or the rows that were fitted, in any form that
+\item{data}{\code{NULL}, or the rows that were fitted, in any in-memory form that
 \code{\link[=predict.briskpca]{predict.briskpca()}} takes.}
 
 \item{weights}{\code{NULL}, a numeric vector or the name of a column: the weights

@@ -68,7 +68,7 @@ missing codes are NA.}
 
 \item{object}{A fit from \code{pca_robust()}.}
 
-\item{newdata}{Rows in any form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes. If absent,
+\item{newdata}{Rows in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}} takes. If absent,
 the fit's own rows are used.}
 
 \item{type}{A string: \code{"scores"} or \code{"distances"}.}

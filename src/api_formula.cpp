@@ -26,13 +26,14 @@ std::vector<Summand> summands(SEXP sum) {
 }
 
 // Whether a column is a multiple of the weights or, if `inverse`, of their inverse. Constant
-// weights have many multiples, and must be matched exactly.
+// weights have many multiples, and must be matched exactly. Missing weights are passed over.
 bool is_multiple(SEXP column, Operand weights, bool varying, bool inverse) {
   constexpr double kRounding = 1e-12;
   double factor = varying ? 0 : 1;
   for (Index i = 0; i < weights.rows; ++i) {
     const double x = TYPEOF(column) == REALSXP ? REAL_ELT(column, i) : INTEGER_ELT(column, i);
     const double w = inverse ? 1 / weights(i, 0) : weights(i, 0);
+    if (std::isnan(w)) continue;
     if (factor == 0 && w != 0 && x != 0) factor = x / w;
     const bool alike = factor == 0 ? x == w : std::abs(x - factor * w) <= kRounding * std::abs(x);
     if (!alike) return false;
@@ -94,7 +95,8 @@ SEXP cpp_computed_terms(SEXP terms) {
 SEXP cpp_multiples(SEXP columns, SEXP weights) {
   using namespace briskpca;
   const Operand w = as_operand(weights);
-  const bool varying = std::any_of(w.data, w.data + w.rows, [&](double x) { return x != *w.data; });
+  const Extent extent = kernels().extent(w.data, w.rows, 0, nullptr);
+  const bool varying = extent.low < extent.high;
   return to_r_positions(which(Rf_xlength(columns), [&](Index j) {
     SEXP column = VECTOR_ELT(columns, j);
     return (TYPEOF(column) == REALSXP || TYPEOF(column) == INTSXP) &&

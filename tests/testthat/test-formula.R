@@ -80,6 +80,9 @@ test_that("dependence on other rows is found where it shows in few of them", {
   far <- transform(data[1:5, ], v2 = replace(v2, 1L, mean(data$v2) + 9 * sd(data$v2)))
   expect_identical(unname(which(is.na(predict(fit, far)[, 1L]))), 1L)
 
+  fit <- pca_fit(~ I(scale(v1, 3, 2)^2) + poly(v1, v2, degree = 2, raw = TRUE), data)
+  expect_equal(predict(fit, data[1:3, ]), fit$x[1:3, ])
+
   data$group <- rep(c("a", "b"), 100)
   for (formula in c(~ v1 + I(rank(v2) > 197), ~ v1 + as.numeric(factor(group)))) {
     expect_refusal(predict(pca_fit(formula, data), data[1:3, ]), "pooled_term")
@@ -94,6 +97,8 @@ test_that("a dot leaves out the weights, however they are written", {
     pca_fit(~., data, weights = 1 / data[, 3L]), pca_fit(~., data, weights = name)
   )
   for (fit in fits) expect_named(fit$center, c("mpg", "hp"))
+  gappy <- transform(data, wt = replace(wt, 1L, NA))
+  expect_named(pca_fit(~., gappy, weights = "wt", subset = !is.na(wt))$center, c("mpg", "hp"))
   expect_named(pca_fit(~., data, weights = 1 + (wt > 3))$center, names(data))
 
   skip_if_not_installed("survey")

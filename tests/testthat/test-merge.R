@@ -77,3 +77,17 @@ test_that("repeated names merge by position only when they are identical", {
     pca_merge(pca_moments(x), pca_moments(x[, 3:1])), class = "briskpca_error_duplicate_names"
   )
 })
+
+test_that("a merged fit knows the missing codes of every batch, in any order", {
+  site <- function(code) {
+    data <- data.frame(a = c(1, 3, 2, 5, 4, 6))
+    data$q <- structure(c(1, 2, code, 4, 5, 3), na_values = code)
+    quietly(pca_moments(data))
+  }
+  plain <- pca_moments(cbind(q = 1:3, a = c(2, 1, 5)))
+  for (parts in list(list(site(9), site(99)), list(plain, site(99), site(9)))) {
+    fit <- pca_fit(do.call(pca_merge, parts))
+    scores <- predict(fit, data.frame(a = 1, q = c(9, 99, 2)))
+    expect_identical(is.na(scores[, 1L]), c(TRUE, TRUE, FALSE))
+  }
+})

@@ -24,3 +24,11 @@ test_that("a table that cannot be scored says why", {
   expect_error(predict(fit, table, missing = "impute"), class = "briskpca_error_argument")
   expect_error(predict(pca_fit(cars, missing = "impute"), table), class = "briskpca_error_argument")
 })
+
+test_that("SQLite scores a computed ordinal item, and no old column hides a score", {
+  items <- data.frame(a = c(1, 3, 2, 5, 4, 6), q = c(1L, 2L, 3L, 4L, 5L, 3L))
+  fit <- pca_fit(transform(items, q = ordered(q)))
+  scores <- dplyr::collect(predict(fit, dplyr::mutate(dbplyr::memdb_frame(!!!items), q = 6L - q)))
+  expect_equal(scores$PC1, predict(fit, transform(items, q = 6L - q))[, 1L])
+  expect_refusal(predict(fit, dbplyr::memdb_frame(!!!items, pc1 = 1)), "duplicate_names", "pc1")
+})

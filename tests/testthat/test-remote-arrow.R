@@ -125,3 +125,29 @@ test_that("declared missing codes survive Parquet", {
   scores <- dplyr::collect(predict(reference, arrow::arrow_table(cars)))
   expect_equal(scores$PC1, unname(reference$x[, 1L]), tolerance = 1e-12)
 })
+
+test_that("scores follow the codes that a table declares, and a duration is refused", {
+  skip_if_not_installed("haven")
+  data <- data.frame(a = c(1, 3, 2, 5), q = c(1, 99, 3, 4))
+  fit <- pca_fit(data[-2L, ])
+  data$q <- haven::labelled_spss(data$q, na_values = 99)
+  scores <- dplyr::collect(predict(fit, arrow::arrow_table(data)))
+  expect_equal(scores$PC1, predict(fit, data)[, 1L])
+
+  waits <- arrow::arrow_table(a = data$a, t = as.difftime(c(1, 4, 2, 8), units = "secs"))
+  expect_refusal(predict(pca_fit(waits), waits), "not_numeric", "number of secs")
+})
+
+test_that("a batch with no rows merges, though it lacks the levels of its factors", {
+  table <- arrow::arrow_table(a = c(1, 3, 2, 5), q = ordered(c(1, 2, 2, 3)))
+  whole <- pca_moments(table)
+  empty <- pca_moments(dplyr::filter(table, a > 100))
+  expect_equal(pca_fit(pca_merge(empty, whole, empty)), pca_fit(whole))
+})
+
+test_that("a stream that comes from DuckDB is read", {
+  skip_if_not_installed("duckdb")
+  con <- withr::local_db_connection(DBI::dbConnect(duckdb::duckdb()))
+  DBI::dbWriteTable(con, "cars", cars)
+  expect_equal(pca_fit(arrow::to_arrow(dplyr::tbl(con, "cars")))$sdev, pca_fit(cars)$sdev)
+})

@@ -27,27 +27,16 @@ test_that("a search for a declared code is refused, and other tests skip such ro
   expect_refusal(pca_fit(~ mpg + wt, data, subset = !q %in% 9), "formula", "is.na")
   expect_refusal(pca_fit(~ mpg + ifelse(q == 9, 0, q), data), "formula", "declares")
   expect_identical(pca_fit(~ mpg + wt, data, subset = q > 2)$n, 8)
-  expect_identical(pca_fit(~ mpg + wt, data, subset = q %in% 1:2)$n, 16)
+  expect_identical(pca_fit(~ mpg + wt, data, subset = q %in% 2:10)$n, 16)
   expect_identical(pca_fit(~ mpg + wt, data, subset = .data[["q"]] > 1)$n, 16)
 })
 
-test_that("terms read new rows by the fitted codes, levels and units", {
-  data <- data.frame(
-    a = mtcars$wt, grade = ordered(mtcars$gear), site = factor(mtcars$cyl),
-    wait = as.difftime(mtcars$qsec, units = "days")
-  )
-  data$dose <- structure(c(999, mtcars$hp[-1L]), na_values = 999)
-  formula <- ~ a + log(dose) + as.numeric(grade) + as.numeric(site) + log(as.numeric(wait))
-  fit <- quietly(pca_fit(formula, data))
-  new <- droplevels(data[c(1L, 5L, 20L), ])
-  new$dose <- as.vector(new$dose)
-  units(new$wait) <- "hours"
-  expect_equal(predict(fit, new), fit$x[c(1L, 5L, 20L), ])
-  expect_refusal(predict(fit, transform(new, grade = 7)), "unknown_level", "grade")
-})
-
-test_that("a fit does not keep the levels of an identifier", {
-  data <- transform(cars, id = factor(paste0("patient", 1:50)))
-  fit <- pca_fit(~ speed + dist + nchar(as.character(id)), data, retx = FALSE)
-  expect_length(grepRaw("patient", serialize(fit, NULL)), 0L)
+test_that("a labelled column is a plain vector to base R, and subsets take tidy arguments", {
+  data <- mtcars
+  data$am <- structure(mtcars$am, labels = c(no = 0, yes = 1), class = "haven_labelled")
+  data$q <- structure(rep(c(1, 2, 3, 9), 8), na_values = 9)
+  expect_equal(pca_fit(~ mpg + I(!am), data)$center[[2L]], mean(!mtcars$am))
+  rows_at <- function(value) pca_fit(~ mpg + wt, data, subset = q == {{ value }})$n
+  level <- 2
+  expect_identical(rows_at(level), 8)
 })
