@@ -21,9 +21,11 @@
 #' column's own margin, and each correlation then maximises the likelihood of
 #' its pair.
 #'
-#' Unused levels and empty cells need no correction, with one exception. A
-#' single empty cell would put the estimate for a 2 x 2 table at 1 or -1, so it
-#' gets half an observation, with the margins kept. A correlation that still
+#' Unused levels and most empty cells need no correction. But an empty corner can
+#' put the estimate at 1 or -1, as with two rare symptoms that no one has both of.
+#' It then gets half an observation, or the count that independence predicts if
+#' that is less, with the margins kept. This is done in a 2 x 2 table, and in a
+#' larger one if the corner expects under three rows. A correlation that still
 #' reaches its bound of 0.9999 gives a warning. So does a matrix with negative
 #' eigenvalues, which is repaired as under `missing = "pairwise"`.
 #'
@@ -150,8 +152,8 @@ correlation_notes <- function(fit) {
     },
     if (filled > 0L) {
       paste0(
-        "Half an observation was put in the empty cell of ",
-        count_of(filled, "2 x 2 table"),
+        "Up to half an observation was put in the empty corner of ",
+        count_of(filled, "table"),
         "."
       )
     },

@@ -41,7 +41,7 @@ failure_messages <- list(
   ),
   no_overlap = c(
     "{subject} do not vary together in two or more rows.",
-    i = "Remove one of them, or use {.code missing = \"impute\"}."
+    i = "Remove one of them. Pearson correlations also allow {.code missing = \"impute\"}."
   ),
   too_small_to_impute = c(
     "Imputation needs at least two columns and three rows.",

@@ -85,7 +85,8 @@ kernel_matrix_table <- function(x) {
 kernel_failures <- list(
   flat_kernel = c(
     "The centred kernel has no positive component above rounding error.",
-    i = "Use {.code scale. = TRUE}, which also centres the columns, or another {.arg gamma}."
+    i = "Use {.code scale. = TRUE}, which also centres the columns, or another {.arg gamma}.",
+    i = "A precomputed kernel holds similarities. For distances {.code d}, give {.code -d^2 / 2}."
   ),
   kernel_overflow = c(
     "The kernel's values overflow.",

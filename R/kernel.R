@@ -14,7 +14,7 @@
 #' The median is that of the nonzero distances among at most 400 rows.
 #' Eigenvalues are the variances of the scores, with divisor n - 1. Components
 #' below 1e-12 of the size of the uncentred kernel matrix are rounding error,
-#' and are dropped.
+#' and are dropped. With `landmarks`, ones below about 1e-8 of it can be lost too.
 #'
 #' A sigmoid or precomputed kernel, or a negative `offset`, can have negative
 #' eigenvalues. Only positive components are kept, contributions are shares of
@@ -105,7 +105,8 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   }
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   fit <- new_kernel_fit(c(core, core$components), table, options, settings)
-  report_fewer(fit, rank., "the rest are not above rounding error")
+  lost <- if (is.null(landmarks)) "not above rounding error" else "too small for the landmarks"
+  report_fewer(fit, rank., paste("the rest are", lost))
   if (fit$negative_share > 0) warn_briskpca("indefinite", negative_part_note(fit))
   if (!retx) {
     return(fit)

@@ -59,7 +59,8 @@ unrotated_summary <- function(fit, k) {
     loadings = loadings,
     communalities = rowSums(loadings^2),
     variance = fit$eigenvalues[used],
-    contribution = fit$contribution[used]
+    contribution = fit$contribution[used],
+    measure = if (!fit$settings$centered) "cosines"
   )
 }
 
@@ -70,6 +71,8 @@ rotated_summary <- function(rotated, k = NULL) {
     abort_argument("k", "NULL for a rotated fit", k)
   }
   loadings <- per_unit_sd(rotated$loadings, fit)
+  # Printed correlations are rounded, so their communalities may pass 1 a little.
+  unscaled <- is.null(fit$settings) && any(rotated$communalities > 1.05)
   list(
     title = rotation_heading(rotated),
     variables = variable_names(fit),
@@ -78,7 +81,8 @@ rotated_summary <- function(rotated, k = NULL) {
     communalities = rowSums(loadings * per_unit_sd(rotated$structure, fit)),
     variance = rotated$variance,
     contribution = rotated$contribution,
-    phi = if (is_oblique(rotated$settings)) rotated$phi
+    phi = if (is_oblique(rotated$settings)) rotated$phi,
+    measure = if (unscaled) "in the units given" else if (isFALSE(fit$settings$centered)) "cosines"
   )
 }
 
@@ -143,7 +147,7 @@ table_note <- function(table) {
   paste(
     c(
       if (is.null(table$phi)) {
-        "Loadings are correlations."
+        sprintf("Loadings are %s.", table$measure %||% "correlations")
       } else {
         "Loadings are the standardised pattern."
       },

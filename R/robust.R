@@ -10,15 +10,16 @@
 #' The method works on a dense copy of the data; see [pca_limits].
 #'
 #' If a share of about `coverage` or more give an item the same answer, the rest
-#' can look like contamination. The item then gets no loading, and a message
-#' says so.
+#' can look like contamination. The item then gets little or no loading, and a
+#' message says so.
 #'
 #' # Outliers
 #'
 #' A row's *score distance* is its Mahalanobis distance within the subspace, and
 #' its *orthogonal distance* is its distance from the subspace. A row is an
 #' outlier if either passes its limit, so at the default `level` about 5% of
-#' clean normal rows are flagged.
+#' clean normal rows are flagged. In small samples it is more: about 8% of 50
+#' rows, and 16% of 20.
 #'
 #' | `type` | Score distance | Orthogonal distance |
 #' |---|---|---|
@@ -89,7 +90,7 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   if (!is.null(core$gaps)) report_gaps(core, table, missing)
   fit <- new_variant("robust", core, table$blueprint, options, list(cover = core$cover))
   report_fewer(fit, rank., "the least outlying rows span no more")
-  report_idle_columns(fit)
+  report_idle_columns(fit, core$uniform_columns)
 
   scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
   orthogonal <- orthogonal_distances(fit, table, threads)
@@ -128,13 +129,13 @@ predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", thr
 }
 
 # An item on which the bulk agrees drops out, and makes outliers of all who differ.
-report_idle_columns <- function(fit) {
-  idle <- which(rowSums(fit$loadings != 0) == 0L)
+report_idle_columns <- function(fit, uniform) {
+  idle <- sort(union(which(rowSums(fit$loadings != 0) == 0L), uniform))
   if (length(idle) > 0L) {
     subject <- columns_phrase(column_labels(rownames(fit$loadings), idle))
     inform_briskpca("idle_columns", c(
       "{subject} {cli::qty(length(idle))}{?is/are} constant in the bulk of the rows,
-      so any other value counts as outlying.",
+      so any other value can count as outlying.",
       i = "If those values are ordinary, raise {.arg coverage}."
     ))
   }

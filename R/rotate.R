@@ -138,6 +138,7 @@ new_rotated <- function(loadings, settings, total_sd) {
   }
   structure_matrix <- pattern %*% phi
   contribution <- colSums((pattern / total_sd) * (structure_matrix / total_sd))
+  report_degenerate(phi, contribution)
   structure(
     list(
       loadings = pattern,
@@ -154,6 +155,16 @@ new_rotated <- function(loadings, settings, total_sd) {
     ),
     class = c("briskpca_rotated", "briskpca_model")
   )
+}
+
+# One dominant variable can draw oblique axes together.
+report_degenerate <- function(phi, contribution) {
+  if (any(abs(phi[upper.tri(phi)]) > 0.95) || any(contribution < 0)) {
+    warn_briskpca("degenerate_rotation", c(
+      "The rotated components nearly coincide or have a negative variance, and cannot be read.",
+      i = "Fit with {.code scale. = TRUE}, rotate fewer components, or use {.val varimax}."
+    ))
+  }
 }
 
 is_oblique <- function(settings) !settings$method %in% c("varimax", "quartimax")

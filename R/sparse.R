@@ -194,7 +194,7 @@ describe_sparse <- function(fit) {
 sparse_failures <- list(
   empty_component = c(
     "No variable is left in {columns_phrase(failure$columns, 'component')}.",
-    i = "Lower {.arg penalty}. If variables tie for the last place, raise {.arg nonzero}."
+    i = "Lower {.arg penalty}, or raise {.arg nonzero}. Copies of a column can only enter together."
   ),
   repeated_component = c(
     "Component {failure$columns} adds nothing to those before it.",
@@ -206,6 +206,7 @@ sparse_failures <- list(
   ),
   sparse_unsettled = c(
     "The sparse loadings did not converge.",
-    i = "Raise {.arg max_iter}, {.arg ridge} or {.arg penalty}, or ask for fewer components."
+    i = "If the variances differ widely, use {.code scale. = TRUE}.",
+    i = "Otherwise raise {.arg max_iter} or {.arg ridge}, or ask for fewer components."
   )
 )

@@ -110,7 +110,7 @@ no rotation of the variables shows. Features are centred, for new rows too.
 The median is that of the nonzero distances among at most 400 rows.
 Eigenvalues are the variances of the scores, with divisor n - 1. Components
 below 1e-12 of the size of the uncentred kernel matrix are rounding error,
-and are dropped.
+and are dropped. With \code{landmarks}, ones below about 1e-8 of it can be lost too.
 
 A sigmoid or precomputed kernel, or a negative \code{offset}, can have negative
 eigenvalues. Only positive components are kept, contributions are shares of

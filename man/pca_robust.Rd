@@ -93,14 +93,15 @@ a private generator, so fits repeat and R's random numbers are left alone.
 The method works on a dense copy of the data; see \link{pca_limits}.
 
 If a share of about \code{coverage} or more give an item the same answer, the rest
-can look like contamination. The item then gets no loading, and a message
-says so.
+can look like contamination. The item then gets little or no loading, and a
+message says so.
 }
 \section{Outliers}{
 A row's \emph{score distance} is its Mahalanobis distance within the subspace, and
 its \emph{orthogonal distance} is its distance from the subspace. A row is an
 outlier if either passes its limit, so at the default \code{level} about 5\% of
-clean normal rows are flagged.\tabular{lll}{
+clean normal rows are flagged. In small samples it is more: about 8\% of 50
+rows, and 16\% of 20.\tabular{lll}{
    \code{type} \tab Score distance \tab Orthogonal distance \cr
    Regular \tab Within the limit \tab Within the limit \cr
    Good leverage \tab Beyond \tab Within \cr

@@ -77,19 +77,6 @@ Matrix cross_table(const Categories& x, const Categories& y, const double* weigh
   return cells.bottomRightCorner(x.count(), y.count());
 }
 
-// One empty cell would put the estimate of a 2 x 2 table at 1 or -1. This keeps the margins.
-bool fill_empty_cell(Matrix& table, double observation) {
-  if (table.size() != 4 || (table.array() == 0).count() != 1) return false;
-  Index i = 0;
-  Index j = 0;
-  table.minCoeff(&i, &j);
-  const double moved = std::min({observation, table(i, 1 - j), table(1 - i, j)}) / 2;
-  table.array() -= moved;
-  table(i, j) += 2 * moved;
-  table(1 - i, 1 - j) += 2 * moved;
-  return true;
-}
-
 // Whether no two rows of the data are in opposite orders on the two variables.
 bool is_staircase(const Matrix& table) {
   Index reached = 0;
@@ -100,6 +87,37 @@ bool is_staircase(const Matrix& table) {
       reached = i;
     }
   }
+  return true;
+}
+
+// The most weight that independence would put in an empty corner of the table.
+double largest_unmet_expectation(const Matrix& table, const Matrix& expected) {
+  double largest = 0;
+  for (const bool top : {true, false}) {
+    for (const bool left : {true, false}) {
+      for (Index rows = 1; rows < table.rows(); ++rows) {
+        const auto corner = [&](const Matrix& m, Index cols) {
+          return m.block(top ? 0 : m.rows() - rows, left ? 0 : m.cols() - cols, rows, cols);
+        };
+        for (Index cols = 1; cols < table.cols() && corner(table, cols).isZero(0); ++cols)
+          largest = std::max(largest, corner(expected, cols).sum());
+      }
+    }
+  }
+  return largest;
+}
+
+// A staircase puts the estimate at 1 or -1. If the table is 2 x 2, or chance would often leave its
+// corner empty, it moves towards independence until that holds half an observation.
+bool fill_empty_corner(Matrix& table, double observation) {
+  // A corner that expects three observations is empty once in twenty times.
+  constexpr double kConvincing = 3;
+  if (!is_staircase(table) && !is_staircase(table.colwise().reverse())) return false;
+  const bool one_to_one = (table.array() > 0).count() == std::min(table.rows(), table.cols());
+  const Matrix expected = table.rowwise().sum() * (table.colwise().sum() / table.sum());
+  const double unmet = largest_unmet_expectation(table, expected) / observation;
+  if (one_to_one || unmet == 0 || (table.size() > 4 && unmet >= kConvincing)) return false;
+  table += std::min(0.5 / unmet, 1.0) * (expected - table);
   return true;
 }
 
@@ -178,7 +196,7 @@ SparseTables latent_correlations(Runtime& runtime, const std::vector<Levels>& co
                         categories[i], weights, correlations(i, j));
     }
     Matrix table = cross_table(categories[i], categories[j], weights);
-    if (fill_empty_cell(table, observation)) ++filled;
+    if (fill_empty_corner(table, observation)) ++filled;
     return polychoric(table, categories[i].cuts, categories[j].cuts, correlations(i, j));
   };
   runtime.begin_stage("Estimating polychoric correlations", p * (p - 1) / 2);

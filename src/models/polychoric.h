@@ -9,7 +9,7 @@ namespace briskpca {
 
 // Where the data were too sparse for plain maximum likelihood.
 struct SparseTables {
-  Index filled = 0;  // 2 x 2 tables with one empty cell, which got half an observation.
+  Index filled = 0;                    // Tables whose empty corner got up to half an observation.
   std::vector<Index> extreme_columns;  // Those with a correlation at its bound.
 };
 

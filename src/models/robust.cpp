@@ -185,7 +185,8 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
           std::move(loadings),
           axes.values.cwiseSqrt() * unit,
           axes.values / (axes.values.sum() + subspace.remainder),
-          cover};
+          cover,
+          which(p, [&](Index j) { return (z.col(j).array() == 0).count() >= cover; })};
 }
 
 }  // namespace briskpca

@@ -13,6 +13,7 @@ struct RobustComponents {
   Vector sds;
   Vector contributions;
   Index cover;
+  std::vector<Index> uniform_columns;  // Those with one value in `cover` rows or more.
 };
 
 // `coverage` is the least share of the rows that is assumed to be clean. Of `prepared`, only the

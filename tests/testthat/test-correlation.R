@@ -172,3 +172,14 @@ test_that("ranks are right however the values are spread", {
     ignore_attr = TRUE, tolerance = 1e-13
   )
 })
+
+test_that("rare answers that never meet are no evidence of a correlation", {
+  expect_within(table_correlation(rbind(c(490, 5), c(5, 0))), 0, 1e-9)
+  expect_within(table_correlation(rbind(c(188, 4, 2), c(4, 0, 0), c(2, 0, 0))), 0, 1e-9)
+  # Independence expects 1.5 rows in the corner, so the table goes a third of the way to it.
+  floor <- rbind(c(120, 10, 5), c(10, 0, 0), c(5, 0, 0))
+  moved <- 2 * floor + outer(rowSums(floor), colSums(floor)) / 150
+  expect_within(table_correlation(floor), polychoric_by_quadrature(moved), 1e-6)
+  common <- rbind(c(40, 20, 20), c(20, 0, 0), c(20, 0, 0))
+  expect_warning(table_correlation(common), class = "briskpca_warning_extreme_correlation")
+})

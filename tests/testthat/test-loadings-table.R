@@ -35,3 +35,9 @@ test_that("labels stay text in Markdown", {
 test_that("a cutoff that keeps every component is followed", {
   expect_identical(ncol(pca_table(pca_fit(USArrests, scale. = TRUE, cutoff = 0.99))$loadings), 4L)
 })
+
+test_that("only correlations are called correlations", {
+  expect_output(print(pca_table(pca_fit(mtcars[1:5], center = FALSE), 2)), "are cosines")
+  covariances <- pca_loadings(pca_fit(mtcars[1:5]), "scaled")[, 1:2]
+  expect_output(print(pca_rotate(covariances)), "in the units given")
+})

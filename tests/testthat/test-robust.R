@@ -106,3 +106,10 @@ test_that("data too large to copy are refused", {
   x <- Matrix::sparseMatrix(1:9, 1:9, x = 1, dims = c(1e5, 3e4))
   expect_refusal(pca_robust(x), "too_large")
 })
+
+test_that("items with a floor are named, even if each keeps some loading", {
+  withr::local_seed(1)
+  latent <- 0.7 * matrix(rnorm(600), 300)[, rep(1:2, 5)] + 0.7 * rnorm(3000)
+  items <- matrix(findInterval(latent, c(1.3, 1.8, 2.3)), 300)
+  expect_message(pca_robust(items, 2), "coverage", class = "briskpca_message_idle_columns")
+})

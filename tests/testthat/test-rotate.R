@@ -97,3 +97,10 @@ test_that("bad requests are refused", {
   expect_refusal(pca_rotate(matrix(1, 4, 2)), "singular")
   expect_refusal(pca_rotate(matrix(NA_real_, 4, 2)), "argument")
 })
+
+test_that("oblique axes that merge, or have a negative variance, are reported", {
+  class <- "briskpca_warning_degenerate_rotation"
+  expect_warning(pca_rotate(pca_fit(mtcars), 4, "promax"), "scale.", class = class)
+  expect_warning(pca_rotate(pca_fit(state.x77), 2, "oblimin"), class = class)
+  expect_silent(pca_rotate(pca_fit(mtcars, scale. = TRUE), 3, "promax"))
+})
