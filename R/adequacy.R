@@ -23,7 +23,7 @@
 #' pca_adequacy(pca_fit(attitude, scale. = TRUE))
 #' @export
 pca_adequacy <- function(fit, data = NULL, weights = NULL) {
-  fit <- open_fit(fit)
+  fit <- fit_fields(fit)
   require_centered(fit, "Measuring adequacy")
   check_adequacy_shape(fit)
   covariance <- whole_matrix(fit, data, weights, parent.frame())

@@ -11,7 +11,8 @@ fitted_rows <- function(fit, data, weights, env, threads = NULL, whole = FALSE) 
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
   # The components must be eigenvectors of the analysed matrix. Sums of them test that in one pass.
-  sums <- outer(seq_len(kept_count(fit)) %% 8L, seq_len(min(kept_count(fit), 8L)) %% 8L, `==`)
+  k <- kept_count(fit)
+  sums <- diag(min(k, 8L))[rep_len(1:8, k), , drop = FALSE]
   probes <- fit$rotation %*% sums
   analysed <- run_core(
     cpp_analysed_matrix,

@@ -85,10 +85,14 @@ read_weights <- function(weights, data, design) {
 # of the `values` or of their inverse.
 weight_columns <- function(quosure, values, data, design) {
   named <- if (!is.null(quosure) && rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
-  stages <- if (!is.null(design)) as.list(design$object[["allprob"]])
-  candidates <- Filter(is.numeric, lapply(c(list(values), stages), plain_values))
-  multiples <- lapply(candidates, function(weights) cpp_multiples(data, as.double(weights)))
-  c(named, attr(data, "names")[unlist(multiples)], colnames(design$object[["repweights"]]))
+  # Calibration changes a design's weights, but not the probabilities of its stages.
+  stages <- .subset2(design$object, "allprob")
+  multiples <- NULL
+  for (weights in if (is.list(stages)) stages else list(plain_values(values))) {
+    if (is.numeric(weights)) multiples <- c(multiples, cpp_multiples(data, as.double(weights)))
+  }
+  replicates <- dimnames(.subset2(design$object, "repweights"))[[2L]]
+  c(named, attr(data, "names")[multiples], replicates)
 }
 
 subset_rows <- function(subset, row_names) {
