@@ -169,8 +169,7 @@ Eigenpairs tridiagonal_eigen(Runtime& runtime, Vector diagonal, const Vector& su
     diagonal.segment(edge(leaf) - 1, 2).array() -= std::abs(subdiagonal(edge(leaf) - 1));
   }
 
-  Eigenpairs pairs{std::move(diagonal), large_matrix(n, n)};
-  pairs.vectors.setZero();
+  Eigenpairs pairs{std::move(diagonal), zero_matrix(runtime, n, n)};
   for (Index span = 1; span <= leaves; span *= 2) {
     runtime.for_each(leaves / span, 1000 * volume(n, edge(span)), [&](Index node) {
       const Index first = edge(node * span);

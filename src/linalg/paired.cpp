@@ -7,7 +7,7 @@ namespace {
 
 // A panel of this shape stays in the second-level cache, and a strip of B in the first.
 constexpr Index kPairedRows = 5 * kPairedHeight;
-constexpr Index kPairedDepth = 540;
+constexpr Index kPairedDepth = 720;
 
 using Tile = Eigen::Matrix<double, kPairedHeight, kStripRows>;
 

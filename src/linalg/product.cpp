@@ -237,6 +237,14 @@ void multiply_symmetric(Runtime& runtime, Operand s, Operand v, View c) {
   sums.add_up(runtime);
 }
 
+Matrix zero_matrix(Runtime& runtime, Index rows, Index cols) {
+  Matrix zeros = large_matrix(rows, cols);
+  const Blocks groups(cols, 512);
+  runtime.for_each(groups.count(), volume(rows, cols),
+                   [&](Index g) { zeros.middleCols(groups[g].begin, groups[g].size).setZero(); });
+  return zeros;
+}
+
 void multiply_operands(Runtime& runtime, Operand a, Operand b, View c, Update update) {
   if (volume(a.rows, a.cols, b.cols + kReadCost) < 1e6) {
     multiply_panels(a, b, c, update);

@@ -16,6 +16,9 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a);
 // C = S V for a symmetric S. Where reading S would take the most time, only half of it is read.
 void multiply_symmetric(Runtime& runtime, Operand s, Operand v, View c);
 
+// Clearing gigabytes of fresh memory takes seconds, so this too is shared and can be cancelled.
+Matrix zero_matrix(Runtime& runtime, Index rows, Index cols);
+
 void multiply_operands(Runtime& runtime, Operand a, Operand b, View c, Update update);
 
 // C = A * B (or +=, -=) for Eigen matrices, blocks and transposes. C must not overlap A or B.

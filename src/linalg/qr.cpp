@@ -57,9 +57,11 @@ void absorb(Runtime& runtime, View r, const Operator& a, Range all_rows) {
 Matrix triangular_factor(Runtime& runtime, const Operator& a) {
   const Index p = a.cols();
   const Blocks slices = cut_slices(a.rows(), std::max(8 * p, 2 * kPanelRows), p * p);
-  std::vector<Matrix> factors(slices.count(), Matrix::Zero(p, p));
-  runtime.for_each(slices.count(), volume(a.rows(), p, p + 8),
-                   [&](Index s) { absorb(runtime, factors[s], a, slices[s]); });
+  std::vector<Matrix> factors(slices.count());
+  runtime.for_each(slices.count(), volume(a.rows(), p, p + 8), [&](Index s) {
+    factors[s] = zero_matrix(runtime, p, p);
+    absorb(runtime, factors[s], a, slices[s]);
+  });
   for (Index s = 1; s < slices.count(); ++s) {
     absorb(runtime, factors[0], MatrixOperator(operand(factors[s]), false), {0, p});
   }
