@@ -20,7 +20,7 @@ workloads <- list(
   }),
   tiny = workload(150, 4, peers = "prcomp", python = FALSE, repeats = 2000L),
   svd = workload(1e6, 50, peers = "prcomp", python = FALSE, solver = "svd"),
-  # Shapes that played no part in the tuning.
+  # Other shapes and spectra.
   p3 = workload(2000003, 3),
   p17 = workload(333337, 17),
   p1025 = workload(10007, 1025),
