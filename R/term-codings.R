@@ -6,8 +6,9 @@
 term_codings <- function(terms, values, columns, mask_for) {
   worded <- Filter(function(column) inherits(column, c("factor", "haven_labelled")), columns)
   read <- if (length(worded) > 0L) {
+    worded <- list2env(worded)
     Map(terms, values, f = function(term, value) {
-      own <- worded[intersect(all.vars(term), names(worded))]
+      own <- own_columns(term, worded)
       if (length(own) > 0L && reads_wording(term, value, own, mask_for(term))) names(own)
     })
   }
