@@ -65,7 +65,9 @@ new_fit <- function(core, blueprint, options, retx) {
     list(
       supplementary = extra$relations,
       rows = if (retx) {
-        list(distances = core$distances, weights = weights, supplementary = extra$columns)
+        # The weights may be a column of a data.table, which sorts it in place.
+        kept <- if (!is.null(weights)) rlang::duplicate(weights)
+        list(distances = core$distances, weights = kept, supplementary = extra$columns)
       },
       settings = list(
         source = if (is.null(options$source)) "data" else options$source,

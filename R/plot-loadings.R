@@ -32,8 +32,8 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
   fit <- open_model(fit)
   bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
   components <- check_components(components, fit, if (bars) 4L else 12L)
-  in_units <- inherits(fit, "briskpca_rotated") && isFALSE(fit[["fit"]]$settings$scaled)
-  if (in_units && identical(type, "eigenvector")) type <- "scaled"
+  rotated_covariances <- isFALSE(fit[["fit"]]$settings$scaled)
+  if (rotated_covariances && identical(type, "eigenvector")) type <- "scaled"
   data <- variable_data(fit, model_loadings(fit, type), components, top)
   title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[
     type
@@ -87,10 +87,10 @@ model_loadings <- function(fit, type = "eigenvector") {
   if (inherits(fit, "briskpca")) {
     return(pca_loadings(fit, type))
   }
-  rotated <- inherits(fit, "briskpca_rotated") && !is.null(fit[["fit"]])
-  types <- c("eigenvector", if (rotated) c("scaled", "correlation"))
+  unrotated <- fit[["fit"]]
+  types <- c("eigenvector", if (!is.null(unrotated)) c("scaled", "correlation"))
   if (check_choice(type, "type", types) == "correlation") {
-    return(per_unit_sd(fit$loadings, fit[["fit"]]))
+    return(per_unit_sd(fit$loadings, unrotated))
   }
   fit$loadings %||% abort_briskpca("no_loadings", c(
     "This model is not linear in the variables, so it has no loadings.",

@@ -33,8 +33,8 @@ print_components <- function(fit, digits, kind) {
   }
 }
 
-# Each number to its own significant digits, where format() would share them. It
-# is slow, and is left only those that may need an exponent.
+# Each number to its own significant digits, where format() would share them.
+# format() is slow, so it gets only the numbers that may need an exponent.
 format_each <- function(x, digits) {
   text <- sub(".", getOption("OutDec"), sprintf("%.*g", digits, x), fixed = TRUE)
   for (i in grep("e", text, fixed = TRUE)) text[i] <- format(x[[i]], digits = digits)

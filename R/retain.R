@@ -89,8 +89,8 @@ pca_retain <- function(
 
   shares <- all_shares(fit)
   # A published matrix keeps its trace, though its negative eigenvalues are left out.
-  dropped <- if (fit$settings$source == "matrix") sum(fit$details$negative_eigenvalues) else 0
-  mean_share <- (1 + if (dropped < 0) dropped / fit$total_variance else 0) / nrow(fit$rotation)
+  dropped <- if (fit$settings$source == "matrix") fit$details$negative_eigenvalues
+  mean_share <- (1 + sum(dropped / fit$total_variance)) / nrow(fit$rotation)
   evidence <- data.frame(
     component = seq_along(shares),
     eigenvalue = fit$sdev^2,

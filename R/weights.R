@@ -25,6 +25,5 @@ check_weights <- function(weights, table) {
       i = "At least two rows need a positive weight."
     ))
   }
-  # A fit keeps these, and data.table sorts a column in place.
-  rlang::duplicate(weights)
+  weights
 }

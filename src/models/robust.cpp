@@ -46,9 +46,8 @@ Vector outlyingness(Runtime& runtime, const Matrix& z, Index cover, double quant
   const Matrix directions = pair_directions(z);
   runtime.begin_stage("Looking for outliers", directions.cols());
   const Blocks slices = cut_slices(directions.cols(), 8, z.rows() / 8);
-  Matrix worst = large_matrix(z.rows(), slices.count());
+  Matrix worst = zero_matrix(runtime, z.rows(), slices.count());
   runtime.for_each(slices.count(), volume(z.rows(), kDirections, z.cols() + 100), [&](Index s) {
-    worst.col(s).setZero();
     Buffer buffers[2];
     for (const Range group : Blocks(slices[s], 8)) {
       const Map projections = scratch_matrix(buffers[0], z.rows(), group.size);
