@@ -60,7 +60,7 @@ unrotated_summary <- function(fit, k) {
     communalities = rowSums(loadings^2),
     variance = fit$eigenvalues[used],
     contribution = fit$contribution[used],
-    measure = if (!fit$settings$centered) "cosines"
+    measure = loading_measure(fit)
   )
 }
 
@@ -82,9 +82,11 @@ rotated_summary <- function(rotated, k = NULL) {
     variance = rotated$variance,
     contribution = rotated$contribution,
     phi = if (is_oblique(rotated$settings)) rotated$phi,
-    measure = if (unscaled) "in the units given" else if (isFALSE(fit$settings$centered)) "cosines"
+    measure = if (unscaled) "in the units given" else loading_measure(fit)
   )
 }
+
+loading_measure <- function(fit) if (isFALSE(fit$settings$centered)) "cosines" else "correlations"
 
 relabel <- function(labels, variables, given) {
   if (is.null(given)) {

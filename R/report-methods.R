@@ -23,7 +23,7 @@ methods_sentences <- function(fit, k, outliers) {
     "The sign of each component makes its loadings sum to a positive number.",
     "Contributions are shares of the total variance.",
     sprintf("The report covers %s, without rotation.", count_of(k, "component")),
-    "Tabled loadings are correlations between variables and components.",
+    sprintf("Tabled loadings are %s between variables and components.", loading_measure(fit)),
     if (settings$centered && !anyNA(fit$intercept)) "Scores have mean zero, and are not rescaled.",
     if (outliers) {
       c(

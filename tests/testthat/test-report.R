@@ -84,3 +84,9 @@ test_that("a fit with no complete row says why it has no scores", {
   text <- expect_silent(report_text(fit, x))
   expect_no_match(text, "rows exceed|Outliers are judged")
 })
+
+test_that("the methods and the table name uncentred loadings alike", {
+  text <- report_text(pca_fit(cars, center = FALSE), cars)
+  expect_match(text, "Tabled loadings are cosines")
+  expect_no_match(text, "oadings are correlations")
+})
