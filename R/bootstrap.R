@@ -62,7 +62,7 @@ pca_bootstrap <- function(
   threads = NULL
 ) {
   if (missing(data) || is.null(data)) {
-    abort_argument("data", "the rows that were fitted, as a fit keeps no copy", NULL)
+    abort_argument("data", "the rows that were fitted", NULL)
   }
   times <- check_count(times, "times", limits$draws, 50L)
   level <- check_level(level)

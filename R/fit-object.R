@@ -1,8 +1,7 @@
 #' The fields of a fit
 #'
-#' [pca_fit()] and [pca_cov()] return a plain list. It keeps no copy of the data
-#' and no environment. A fit saved with [saveRDS()] opens in every later
-#' version of the package.
+#' [pca_fit()] and [pca_cov()] return a plain list. A fit saved with [saveRDS()]
+#' opens in every later version of the package.
 #'
 #' | Field | Holds |
 #' |---|---|
@@ -25,6 +24,20 @@
 #' A component is tied if a computed neighbour has the same SD to 1e-8. Only
 #' iterative solvers give iterations and relative residuals. The other fields
 #' serve the package's own functions.
+#'
+#' # What a fit reveals
+#'
+#' By default a fit holds every row's scores, name, weight and supplementary
+#' values. The scores on all components give back every analysed value, so share
+#' such a fit only as you would share the data.
+#'
+#' With `retx = FALSE` it holds summaries alone, and nothing about groups. The
+#' one exception is a formula: its text is kept, with the constants that its terms
+#' need for new rows. Some of those are one person's value, such as the boundary
+#' knots of `ns(age, 2)`, the maximum in `I(x / max(x))`, or a median.
+#' [pca_formula()] shows them all. To avoid them, write round numbers in their place.
+#'
+#' A plot holds only what it draws.
 #'
 #' @name briskpca-fit
 #' @examples

@@ -55,8 +55,8 @@
 #'   `data`.
 #' @param na.action A function or its name, as in `prcomp()`. [na.omit()] also
 #'   drops incomplete rows from the scores. Prefer `missing`.
-#' @param retx A flag: whether to return scores. If `FALSE`, the fit holds
-#'   nothing about single rows.
+#' @param retx A flag: whether to return scores. Scores can give back the data;
+#'   [briskpca-fit] says what a fit holds with and without them.
 #' @param center,scale. A flag, or a numeric vector with one value per column:
 #'   what to subtract from each column, and what to divide it by.
 #' @param tol `NULL` or a number. Components whose SD is at most `tol` times the

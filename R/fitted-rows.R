@@ -1,5 +1,5 @@
-# A fit keeps no copy of its data, so analyses that need the rows are given them
-# again. This file reads them as the fit did, and proves that they are the same.
+# Analyses that need the rows of a fit are given them again.
+# This file reads them as the fit did, and proves that they are the same.
 
 # Imputation, the least exact step, repeats to well within this relative error.
 same_data_tolerance <- 1e-6

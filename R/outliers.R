@@ -56,7 +56,7 @@
 pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL) {
   fit <- open_fit(fit)
   if (missing(data) || is.null(data)) {
-    abort_argument("data", "the rows to check, as a fit keeps no copy", NULL)
+    abort_argument("data", "the rows to check", NULL)
   }
   check_outlier_fit(fit)
   level <- check_level(level)

@@ -36,7 +36,10 @@ autoplot.briskpca_retention <- function(object, top = 30, ...) {
   check_no_dots(...)
   retention <- open_fit(object, "object", "briskpca_retention")
   series <- retention_series(retention, check_count(top, "top"))
-  stops <- retention_stops(retention, max(series$component))
+  make_plot(draw_retention, series, retention_stops(retention, max(series$component)))
+}
+
+draw_retention <- function(series, stops) {
   ggplot2::ggplot(series, ggplot2::aes(.data$component, .data$value)) +
     ggplot2::geom_vline(
       ggplot2::aes(xintercept = .data$k + 0.5),
@@ -123,8 +126,7 @@ autoplot.briskpca_bootstrap <- function(
     data <- variable_data(model, model$loadings, components, top)
     flagged <- intervals$stability$unstable[components]
     levels(data$title)[flagged] <- paste0(levels(data$title)[flagged], "\nunstable")
-    variable_bars(data, "Loading") +
-      interval_layer(data, intervals) +
+    make_plot(draw_bars, data, "Loading", matching_intervals(data, intervals)) +
       variables_caption(model, data)
   } else {
     variance_intervals(intervals, type, components)
@@ -150,7 +152,10 @@ variance_intervals <- function(intervals, type, components) {
   data <- intervals[[type]][components, ]
   data$component <- factor(data$component, data$component)
   data$stability <- ifelse(intervals$stability$unstable[components], "Unstable", "Stable")
-  shares <- type == "contributions"
+  make_plot(draw_intervals, data, shares = type == "contributions")
+}
+
+draw_intervals <- function(data, shares) {
   ggplot2::ggplot(data, ggplot2::aes(.data$component, .data$estimate, colour = .data$stability)) +
     ggplot2::geom_pointrange(
       ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
@@ -179,11 +184,9 @@ autoplot.briskpca_outliers <- function(object, top = 10, ...) {
   }
   data <- list2DF(c(unclass(object)[columns], list(label = row.names(object))))
   data$group <- factor(1L + data$outlier, 1:2)
-  scale <- ggplot2::scale_colour_manual(
-    values = stats::setNames(plot_colors[c("blue", "vermilion")], 1:2),
-    guide = "none"
-  )
-  distance_map(data, c("t2", "q"), data[c("t2_limit", "q_limit")], scale, top, "top") +
+  colors <- stats::setNames(plot_colors[c("blue", "vermilion")], 1:2)
+  distance_map(data, c("t2", "q"), data[c("t2_limit", "q_limit")], colors, top, "top") +
+    ggplot2::theme(legend.position = "none") +
     ggplot2::labs(
       x = expression("T"^2 * ": distance within the components"),
       y = "Q: distance from the components",

@@ -40,9 +40,9 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
   ]]
   if (!bars && !is.null(intervals)) abort_argument("intervals", "NULL for a heat map", intervals)
   plot <- if (bars) {
-    variable_bars(data, title) + interval_layer(data, intervals)
+    make_plot(draw_bars, data, title, matching_intervals(data, intervals))
   } else {
-    heat_map(data, title)
+    make_plot(draw_heat_map, data, title)
   }
   plot + variables_caption(fit, data)
 }
@@ -52,11 +52,13 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
 pca_plot_contributions <- function(fit, components = NULL, top = 30) {
   fit <- open_fit(fit)
   data <- variable_data(fit, pca_contributions(fit), check_components(components, fit, 4L), top)
-  # For a layer without the facets' column, ggplot2 raises and catches a slow error.
-  even <- data.frame(title = unique(data$title), share = 1 / nrow(fit$loadings))
-  variable_bars(data, "Share of the component", percent_labels) +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$share), even, linetype = "dashed") +
-    variables_caption(fit, data)
+  make_plot(draw_contributions, data, 1 / nrow(fit$loadings)) + variables_caption(fit, data)
+}
+
+draw_contributions <- function(data, even) {
+  even <- data.frame(title = unique(data$title), share = even)
+  draw_bars(data, "Share of the component", labels = percent_labels) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$share), even, linetype = "dashed")
 }
 
 #' @rdname pca_plot_loadings
@@ -65,21 +67,23 @@ pca_plot_circle <- function(fit, components = 1:2, top = 30) {
   fit <- open_fit(fit)
   components <- check_components(components, fit, 2L, count = 2L)
   arrows <- arrow_data(fit, pca_loadings(fit, "correlation"), components, top)
+  titles <- axis_titles(fit, components)
+  caption <- shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows")
+  make_plot(draw_circle, arrows) + ggplot2::labs(x = titles[1L], y = titles[2L], caption = caption)
+}
+
+draw_circle <- function(arrows) {
   # Long labels take more steps to move apart.
   steps <- 200L * max(nchar(arrows$label, "width"), 5L)
   angle <- seq(0, 2 * pi, length.out = 201L)
-  titles <- axis_titles(fit, components)
   ggplot2::ggplot(arrows, ggplot2::aes(.data$x, .data$y)) +
     origin_lines() +
     ggplot2::geom_path(data = data.frame(x = cos(angle), y = sin(angle)), colour = plot_grey) +
-    arrow_layer(arrows, plot_colors[["blue"]]) +
-    # Dark text needs no halo, which is drawn as 16 copies of each label.
-    arrow_labels(arrows, colour = "grey15", segment.colour = "grey50", max.iter = steps) +
-    ggplot2::coord_equal(xlim = c(-1.15, 1.15), ylim = c(-1.15, 1.15)) +
-    ggplot2::labs(
-      x = titles[1L], y = titles[2L],
-      caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows")
+    arrow_layers(
+      arrows, plot_colors[["blue"]],
+      colour = "grey15", segment.colour = "grey50", max.iter = steps
     ) +
+    ggplot2::coord_equal(xlim = c(-1.15, 1.15), ylim = c(-1.15, 1.15)) +
     plot_theme()
 }
 
@@ -124,10 +128,12 @@ variables_caption <- function(fit, data) {
   )
 }
 
-variable_bars <- function(data, title, labels = ggplot2::waiver()) {
+draw_bars <- function(data, title, intervals = NULL, labels = ggplot2::waiver()) {
   colors <- c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]])
+  bounds <- ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high)
   ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$label)) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), position = "identity", width = 0.7) +
+    (if (!is.null(intervals)) ggplot2::geom_linerange(bounds, intervals)) +
     ggplot2::facet_wrap(ggplot2::vars(.data$title), ncol = min(nlevels(data$title), 5L)) +
     ggplot2::scale_fill_manual(values = colors, guide = "none") +
     ggplot2::scale_x_continuous(
@@ -141,7 +147,7 @@ variable_bars <- function(data, title, labels = ggplot2::waiver()) {
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1, "lines"))
 }
 
-heat_map <- function(data, title) {
+draw_heat_map <- function(data, title) {
   ggplot2::ggplot(data, ggplot2::aes(.data$title, .data$label, fill = .data$value)) +
     ggplot2::geom_tile(colour = "white") +
     ggplot2::scale_fill_gradient2(
@@ -159,37 +165,26 @@ heat_map <- function(data, title) {
     )
 }
 
-interval_layer <- function(data, intervals) {
+matching_intervals <- function(data, intervals) {
   if (is.null(intervals)) {
     return(NULL)
   }
   if (is.list(intervals) && !is.data.frame(intervals)) intervals <- intervals$loadings
-  if (
-    !is.data.frame(intervals) ||
-      !all(c("variable", "component", "conf.low", "conf.high") %in% names(intervals))
-  ) {
-    abort_argument(
-      "intervals",
-      "a data frame with variable, component, conf.low and conf.high",
-      intervals
-    )
+  needed <- c("variable", "component", "conf.low", "conf.high")
+  if (!is.data.frame(intervals) || !all(needed %in% names(intervals))) {
+    abort_argument("intervals", paste("a data frame with", enumerate(needed)), intervals)
   }
   variables <- as.character(intervals$variable)
   intervals$variable <- stats::ave(variables, intervals$component, FUN = make.unique)
   data <- merge(data, intervals, by = c("variable", "component"))
-  if (
-    nrow(data) == 0L ||
-      !isTRUE(all.equal(data$value, data$estimate %||% data$value, tolerance = 1e-6))
-  ) {
-    abort_briskpca(
-      "argument",
-      c(
-        "{.arg intervals} are not for the loadings shown.",
-        i = "Compute them from the same fit, for the same {.arg type}."
-      )
-    )
+  same <- isTRUE(all.equal(data$value, data$estimate %||% data$value, tolerance = 1e-6))
+  if (nrow(data) == 0L || !same) {
+    abort_briskpca("argument", c(
+      "{.arg intervals} are not for the loadings shown.",
+      i = "Compute them from the same fit, for the same {.arg type}."
+    ))
   }
-  ggplot2::geom_linerange(ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), data)
+  data
 }
 
 arrow_data <- function(fit, values, components, top) {
@@ -207,16 +202,13 @@ arrow_data <- function(fit, values, components, top) {
   data[!is.na(data$x), ]
 }
 
-arrow_layer <- function(arrows, color) {
-  ggplot2::geom_segment(
-    ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y),
-    arrows,
-    colour = color,
-    linewidth = 0.4,
-    arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
+# `...` styles the labels.
+arrow_layers <- function(arrows, stroke, ...) {
+  list(
+    ggplot2::geom_segment(
+      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
+      colour = stroke, linewidth = 0.4, arrow = ggplot2::arrow(length = ggplot2::unit(1.8, "mm"))
+    ),
+    repelled_labels(arrows, nudge_x = 0.1 * arrows$x, nudge_y = 0.1 * arrows$y, ...)
   )
-}
-
-arrow_labels <- function(arrows, ...) {
-  repelled_labels(arrows, nudge_x = 0.1 * arrows$x, nudge_y = 0.1 * arrows$y, ...)
 }

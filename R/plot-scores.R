@@ -29,34 +29,36 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
   labels <- check_count(labels, "labels", least = 0L)
   data <- score_data(fit, components, group)
   titles <- axis_titles(fit, components)
-  legend <- if (rlang::is_string(group)) group else "Group"
-
   passive <- data$weight == 0
   active <- if (any(passive)) data[!passive, ] else data
   counts <- identical((fit[["fit"]] %||% fit)$settings$weight_type, "frequency")
+  make_plot(
+    draw_scores,
+    points = shown_points(active), passive = shown_points(data[passive, ]),
+    outlines = if (check_flag(ellipse, "ellipse")) ellipse_outlines(active, counts),
+    named = if (labels > 0L) farthest_rows(fit, data, labels),
+    legend = if (rlang::is_string(group)) group else "Group"
+  ) +
+    ggplot2::labs(x = titles[1L], y = titles[2L])
+}
 
-  ggplot2::ggplot(thin_points(active), ggplot2::aes(.data$x, .data$y)) +
+draw_scores <- function(points, passive, outlines, named, legend) {
+  colored <- if (is.factor(points$group)) ggplot2::aes(colour = .data$group)
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
     origin_lines() +
-    point_layers(active, group_scale(data$group, legend)) +
-    (if (any(passive)) passive_layers(thin_points(data[passive, ]))) +
-    (if (check_flag(ellipse, "ellipse")) ellipse_layer(active, counts)) +
-    (if (labels > 0L) repelled_labels(farthest_rows(fit, data, labels))) +
-    ggplot2::labs(x = titles[1L], y = titles[2L]) +
-    (if (!is.null(group)) ggplot2::labs(colour = legend)) +
+    point_layers(points, group_scale(points$group, legend)) +
+    (if (nrow(passive) > 0L) passive_layers(passive)) +
+    (if (!is.null(outlines)) ggplot2::geom_path(colored, outlines, show.legend = FALSE)) +
+    (if (!is.null(named)) repelled_labels(named)) +
+    (if (!is.null(points$group)) ggplot2::labs(colour = legend)) +
     ggplot2::coord_equal() +
     plot_theme()
 }
 
 #' @rdname pca_plot_scores
 #' @export
-pca_plot_biplot <- function(
-  fit,
-  components = 1:2,
-  group = NULL,
-  ellipse = FALSE,
-  labels = 0,
-  top = 20
-) {
+pca_plot_biplot <- function(fit, components = 1:2, group = NULL, ellipse = FALSE, labels = 0,
+                            top = 20) {
   fit <- open_model(fit)
   components <- check_components(components, fit, 2L, count = 2L)
   plot <- pca_plot_scores(fit, components, group, ellipse, labels)
@@ -65,12 +67,12 @@ pca_plot_biplot <- function(
   arrows[c("x", "y")] <- arrows[c("x", "y")] * stretch
   color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]
   plot +
-    arrow_layer(arrows, color) +
-    arrow_labels(arrows, colour = color, bg.color = "white") +
+    make_plot(arrow_layers, arrows, color, colour = color, bg.color = "white") +
     ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows"))
 }
 
 most_points <- 20000L
+most_legend_keys <- 30L
 
 score_data <- function(fit, components, group) {
   scores <- fit_scores(fit)
@@ -79,11 +81,11 @@ score_data <- function(fit, components, group) {
     row = seq_len(nrow(scores)), weight = fit$rows$weights %||% 1
   )
   data$group <- score_groups(fit, group, nrow(scores))
-  if (!anyNA(data$x)) {
-    return(data)
-  }
   if (all(is.na(data$x))) refuse_unscored()
-  data[!is.na(data$x), ]
+  if (anyNA(data$x)) data <- droplevels(data[!is.na(data$x), ])
+  # Without a legend the names of the groups are not shown, and they may be those of people.
+  if (nlevels(data$group) > most_legend_keys) levels(data$group) <- seq_len(nlevels(data$group))
+  data
 }
 
 refuse_unscored <- function() {
@@ -111,29 +113,31 @@ score_groups <- function(fit, group, n) {
   as_supplementary(group, "group")
 }
 
-# One row for each cell of a fine grid and each group, with the `count` it stands for.
-thin_points <- function(data) {
-  if (nrow(data) <= most_points) {
-    return(data)
+# The `columns` of the points to draw. A crowd is thinned to one point for each cell of a fine grid
+# and each group, with the `count` that it stands for.
+shown_points <- function(data, columns = c("x", "y")) {
+  if (nrow(data) > most_points) {
+    cells <- 250
+    step <- max(diff(range(data$x)), diff(range(data$y))) / cells
+    place <- function(values) round((values - min(values)) / step)
+    cell <- place(data$x) + (cells + 1) * place(data$y)
+    if (is.factor(data$group)) cell <- cell + (cells + 1)^2 * as.integer(addNA(data$group))
+    data$count <- tabulate(match(cell, cell), nrow(data))
+    data <- data[data$count > 0L, ]
   }
-  cells <- 250
-  step <- max(diff(range(data$x)), diff(range(data$y))) / cells
-  cell <- round((data$x - min(data$x)) / step) + (cells + 1) * round((data$y - min(data$y)) / step)
-  if (is.factor(data$group)) cell <- cell + (cells + 1)^2 * as.integer(addNA(data$group))
-  first <- match(cell, cell)
-  data$count <- tabulate(first, nrow(data))
-  data[data$count > 0L, ]
+  list2DF(as.list(data)[intersect(c(columns, "group", "count"), names(data))])
 }
 
 # In a crowd, `faintest` is the opacity of a point that stands for one row.
 point_layers <- function(data, scale, faintest = 0.25) {
   grouped <- !is.null(data$group)
-  crowded <- nrow(data) > most_points
+  crowded <- !is.null(data$count)
+  many <- crowded || nrow(data) > 1000L
   mapping <- ggplot2::aes(colour = unclass_dates(.data$group), alpha = log(.data$count))
   fixed <- list(
-    size = if (nrow(data) > 1000L) 0.9 else 1.9, shape = 16L,
+    size = if (many) 0.9 else 1.9, shape = 16L,
     colour = if (!grouped) plot_colors[["blue"]],
-    alpha = if (!crowded) if (nrow(data) > 1000L) 0.5 else 0.8
+    alpha = if (!crowded) if (many) 0.5 else 0.8
   )
   list(
     do.call(ggplot2::geom_point, c(list(mapping[c(grouped, crowded)]), Filter(length, fixed))),
@@ -158,7 +162,7 @@ group_scale <- function(group, legend) {
     labels <- if (is.object(group)) as_dates else ggplot2::waiver()
     return(ggplot2::scale_colour_viridis_c(legend, labels = labels))
   }
-  guide <- if (nlevels(group) > 30L) {
+  guide <- if (nlevels(group) > most_legend_keys) {
     "none"
   } else {
     ggplot2::guide_legend(override.aes = list(alpha = 1, size = 2))
@@ -175,14 +179,10 @@ group_scale <- function(group, legend) {
 }
 
 # `counts` says whether the weights are frequencies.
-ellipse_layer <- function(data, counts) {
-  grouped <- is.factor(data$group)
-  rows <- if (grouped) split(seq_len(nrow(data)), data$group) else list(seq_len(nrow(data)))
-  outlines <- do.call(rbind, lapply(rows, function(i) normal_ellipse(data[i, ], counts)))
-  if (is.null(outlines)) {
-    return(NULL)
-  }
-  ggplot2::geom_path(if (grouped) ggplot2::aes(colour = .data$group), outlines, show.legend = FALSE)
+ellipse_outlines <- function(data, counts) {
+  if (!is.factor(data$group)) data$group <- NULL
+  groups <- split(data, data$group %||% 1L)
+  do.call(rbind, lapply(unname(groups), normal_ellipse, counts))
 }
 
 normal_ellipse <- function(data, counts) {
@@ -204,6 +204,5 @@ normal_ellipse <- function(data, counts) {
 
 farthest_rows <- function(fit, data, count) {
   shown <- data[largest_positions(data$x^2 + data$y^2, count, "labels"), ]
-  shown$label <- rownames(fit$x)[shown$row] %||% shown$row
-  shown
+  data.frame(x = shown$x, y = shown$y, label = rownames(fit$x)[shown$row] %||% shown$row)
 }

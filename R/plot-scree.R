@@ -20,6 +20,14 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
   fit <- open_model(fit)
   cutoff <- fit_cutoff(fit, cutoff)
   data <- scree_data(fit, cutoff, check_count(top, "top"))
+  make_plot(draw_scree, data, cutoff) +
+    ggplot2::labs(
+      subtitle = cutoff_sentence(fit, cutoff),
+      caption = shown_caption(nrow(data), kept_count(fit), "first components")
+    )
+}
+
+draw_scree <- function(data, cutoff) {
   ggplot2::ggplot(data, ggplot2::aes(.data$component)) +
     ggplot2::geom_col(
       ggplot2::aes(y = .data$contribution, fill = .data$status),
@@ -47,10 +55,6 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
       breaks = seq(0, 1, 0.2),
       labels = percent_labels
     ) +
-    ggplot2::labs(
-      subtitle = cutoff_sentence(fit, cutoff),
-      caption = shown_caption(nrow(data), kept_count(fit), "first components")
-    ) +
     plot_theme()
 }
 
@@ -76,6 +80,10 @@ pca_plot_error <- function(fit) {
     k = seq_along(left) - 1L,
     error = sqrt(left * fit$total_variance * correction / nrow(fit$loadings))
   )
+  make_plot(draw_error, data)
+}
+
+draw_error <- function(data) {
   ggplot2::ggplot(data, ggplot2::aes(.data$k, .data$error)) +
     ggplot2::geom_line(colour = plot_colors[["blue"]]) +
     ggplot2::geom_point(colour = plot_colors[["blue"]], size = if (nrow(data) > 20L) 0.7 else 2) +

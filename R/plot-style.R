@@ -7,6 +7,10 @@ plot_colors <- c(
 )
 plot_grey <- "grey65"
 
+# A ggplot keeps the frames in which its parts were made, and is saved and shared with them. So
+# each plot is made by a `draw` function that is given only what it shows, far from the fit.
+make_plot <- function(draw, ...) do.call(draw, list(...), envir = topenv())
+
 plot_theme <- function() {
   ggplot2::theme_minimal() +
     ggplot2::theme(

@@ -82,7 +82,7 @@ check_scores <- function(scores, fit) {
 pca_complete <- function(fit, newdata) {
   fit <- open_fit(fit, class = c("briskpca", "briskpca_probabilistic"))
   if (missing(newdata)) {
-    abort_argument("newdata", "the rows to complete, as a fit keeps no copy", NULL)
+    abort_argument("newdata", "the rows to complete", NULL)
   }
   table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, parent.frame())
   check_expansion(table, table$p, "The completed data")

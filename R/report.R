@@ -6,7 +6,8 @@
 #' part that does not apply to the fit says why in its place.
 #'
 #' Names and labels are written as text, whatever they look like. Rows appear as
-#' unnamed points, and are not named or numbered unless you ask.
+#' unnamed points. Unless you ask, they are not named, numbered or coloured by
+#' group, since a group may be the visits of one person.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()].
 #' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
@@ -15,7 +16,8 @@
 #' @param k `NULL` or a whole number: the components to report. The default is
 #'   all that a truncated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param title A string.
-#' @param identifiers A flag: whether to list the outlying rows by name or number.
+#' @param identifiers A flag: whether to list the outlying rows by name or number,
+#'   and to colour the biplot by the first supplementary column with few groups.
 #' @param overwrite A flag: whether `file` may be replaced.
 #' @return The path, invisibly.
 #' @examplesIf rlang::is_installed("htmltools") && capabilities("png")
@@ -44,7 +46,7 @@ pca_report <- function(fit, data, file, k = NULL, title = "Principal component a
     report_section("Number of components", report_retention(fit, k)),
     report_section("Loadings", report_loadings(fit, k)),
     report_section("Score equations", report_equations(fit, k)),
-    report_section("Scores", report_scores(fit)),
+    report_section("Scores", report_scores(fit, identifiers)),
     outliers,
     report_section("Methods", html_paragraph(methods))
   ))
@@ -186,12 +188,10 @@ report_equations <- function(fit, k) {
   lapply(unname(pca_formula(fit)[seq_len(k)]), htmltools::pre)
 }
 
-report_scores <- function(fit) {
-  # A factor with many levels may be an identifier, and its legend would list them.
-  few_levels <- function(x) {
-    is.factor(x) && nlevels(x) <= 8L && min(tabulate(x)) >= smallest_shared_group
-  }
-  groups <- names(Filter(few_levels, fit$rows$supplementary))
+# Nothing in a table says whether a group is a site or the visits of one patient.
+report_scores <- function(fit, identifiers) {
+  few_levels <- function(x) is.factor(x) && nlevels(x) <= length(plot_colors)
+  groups <- if (identifiers) names(Filter(few_levels, fit$rows$supplementary))
   html_plot(pca_plot_biplot(fit, group = if (length(groups) > 0L) groups[1L]), "Biplot")
 }
 

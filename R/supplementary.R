@@ -5,8 +5,10 @@
 #' columns with value labels are groups: each gets its mean score, and can
 #' colour [pca_plot_scores()]. Both use the fit's weights.
 #'
-#' A fit made with `retx = FALSE` leaves out groups of fewer than five rows,
-#' whose centres would give away their scores.
+#' A fit made with `retx = FALSE` holds nothing about groups: a group may be one
+#' person, and the centres of the other groups would give theirs away. For the
+#' same reason it has no correlations for a column with two values, or with fewer
+#' than five rows that differ from its commonest value.
 #'
 #' @param fit A fit from [pca_fit()].
 #' @return A list. `correlations` is a matrix with one row per numeric column.
@@ -22,8 +24,6 @@ pca_supplementary <- function(fit) {
     i = "Name them in {.code pca_fit(supplementary = )}."
   ))
 }
-
-smallest_shared_group <- 5L
 
 # A factor or a double vector, which may be of dates or times.
 as_supplementary <- function(column, name) {
@@ -74,18 +74,29 @@ as_groups <- function(values) {
 
 relate_supplementary <- function(columns, scores, options, retx, threads) {
   grouping <- vapply(columns, is.factor, NA)
-  smallest <- if (retx) 1L else smallest_shared_group
+  numbers <- columns[!grouping]
+  if (!retx) {
+    counted <- !is.na(scores[, 1L]) & (options$weights %||% 1) > 0
+    numbers <- Filter(function(column) !marks_a_group(column[counted]), numbers)
+  }
   list(
     columns = columns,
     relations = list(
-      correlations = if (!all(grouping)) {
-        score_correlations(columns[!grouping], scores, options$weights, threads)
+      correlations = if (length(numbers) > 0L) {
+        score_correlations(numbers, scores, options$weights, threads)
       },
-      centers = if (any(grouping)) {
-        group_centers(columns[grouping], scores, options, smallest, threads)
+      centers = if (retx && any(grouping)) {
+        group_centers(columns[grouping], scores, options, threads)
       }
     )
   )
+}
+
+# The correlations of such a column amount to the centre of a group of rows.
+marks_a_group <- function(values) {
+  values <- values[!is.na(values)]
+  counts <- tabulate(match(values, values))
+  sum(counts > 0L) <= 2L || sum(counts) - max(counts) < 5L
 }
 
 score_correlations <- function(columns, scores, weights, threads) {
@@ -98,24 +109,14 @@ score_correlations <- function(columns, scores, weights, threads) {
   correlations
 }
 
-# Groups of fewer than `smallest` rows are left out.
-group_centers <- function(columns, scores, options, smallest, threads) {
+# One row for each level of each column.
+group_centers <- function(columns, scores, options, threads) {
   weights <- options$weights
-  parts <- lapply(columns, function(groups) {
-    run_core(cpp_group_centers, scores, groups, weights, threads = threads)
-  })
-  levels <- lapply(columns, attr, "levels")
-  n <- unlist(lapply(parts, `[[`, "n"), use.names = FALSE)
-  shown <- n >= smallest
-  if (!is.null(weights) && options$weight_type == "frequency") {
-    n <- unlist(lapply(parts, `[[`, "weight"), use.names = FALSE)
-  }
-  means <- do.call(rbind, lapply(unname(parts), `[[`, "means"))[shown, , drop = FALSE]
-  list2DF(c(
-    list(
-      variable = rep.int(names(columns), lengths(levels))[shown],
-      level = unlist(levels, use.names = FALSE)[shown], n = n[shown]
-    ),
-    split_columns(means, dimnames(scores)[[2L]])
-  ))
+  size <- if (!is.null(weights) && options$weight_type == "frequency") "weight" else "n"
+  do.call(rbind, unname(Map(columns, names(columns), f = function(groups, name) {
+    found <- run_core(cpp_group_centers, scores, groups, weights, threads = threads)
+    colnames(found$means) <- colnames(scores)
+    about <- list(variable = rep(name, nlevels(groups)), level = levels(groups), n = found[[size]])
+    list2DF(lapply(c(about, as.data.frame(found$means)), `[`, found$n > 0L))
+  })))
 }

@@ -50,8 +50,8 @@ per observation.}
 
 \item{...}{Arguments of the default method. An unknown one is an error.}
 
-\item{retx}{A flag: whether to return scores. If \code{FALSE}, the fit holds
-nothing about single rows.}
+\item{retx}{A flag: whether to return scores. Scores can give back the data;
+\link{briskpca-fit} says what a fit holds with and without them.}
 
 \item{center, scale.}{A flag, or a numeric vector with one value per column:
 what to subtract from each column, and what to divide it by.}

@@ -27,7 +27,8 @@ all that a truncated fit kept, and otherwise those that reach its cutoff, or 80\
 
 \item{title}{A string.}
 
-\item{identifiers}{A flag: whether to list the outlying rows by name or number.}
+\item{identifiers}{A flag: whether to list the outlying rows by name or number,
+and to colour the biplot by the first supplementary column with few groups.}
 
 \item{overwrite}{A flag: whether \code{file} may be replaced.}
 }
@@ -42,7 +43,8 @@ part that does not apply to the fit says why in its place.
 }
 \details{
 Names and labels are written as text, whatever they look like. Rows appear as
-unnamed points, and are not named or numbered unless you ask.
+unnamed points. Unless you ask, they are not named, numbered or coloured by
+group, since a group may be the visits of one person.
 }
 \examples{
 \dontshow{if (rlang::is_installed("htmltools") && capabilities("png")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -21,8 +21,10 @@ columns with value labels are groups: each gets its mean score, and can
 colour \code{\link[=pca_plot_scores]{pca_plot_scores()}}. Both use the fit's weights.
 }
 \details{
-A fit made with \code{retx = FALSE} leaves out groups of fewer than five rows,
-whose centres would give away their scores.
+A fit made with \code{retx = FALSE} holds nothing about groups: a group may be one
+person, and the centres of the other groups would give theirs away. For the
+same reason it has no correlations for a column with two values, or with fewer
+than five rows that differ from its commonest value.
 }
 \examples{
 fit <- pca_fit(iris, supplementary = c("Species", "Petal.Width"))

@@ -1,0 +1,64 @@
+visits <- function(patients = 40L, each = 6L) {
+  data <- as.data.frame(correlated_data(patients * each, 4L))
+  data$mrn <- rep(sprintf("MRN%04d", seq_len(patients)), each = each)
+  rownames(data) <- paste0(data$mrn, "-", seq_len(each))
+  data
+}
+
+holds_text <- function(object, text) {
+  length(grepRaw(text, serialize(object, NULL), fixed = TRUE)) > 0L
+}
+
+holds_number <- function(object, number) {
+  holds_text(object, writeBin(unname(number), raw(), endian = "big"))
+}
+
+test_that("without scores, a fit holds no level, count or centre of a group", {
+  data <- visits()
+  data$age <- data$v1 + seq_len(nrow(data))
+  data$first <- as.double(data$mrn == "MRN0001")
+  data$rare <- c(1, 2, numeric(nrow(data) - 2L))
+  extra <- c("mrn", "age", "first", "rare")
+  fit <- pca_fit(data, supplementary = extra, retx = FALSE)
+  expect_true(holds_text(pca_fit(data, supplementary = extra), "MRN"))
+  expect_false(holds_text(fit, "MRN"))
+  expect_null(pca_supplementary(fit)$centers)
+  expect_equal(pca_supplementary(fit)$correlations, cor(data["age"], predict(fit, data)))
+})
+
+test_that("a plot holds only what it draws", {
+  data <- visits()
+  fit <- pca_fit(data, supplementary = "mrn")
+  robust <- pca_robust(data, rank. = 3, supplementary = "mrn")
+  outliers <- pca_outliers(fit, data, 3)
+  types <- c("scree", "scores", "loadings", "biplot", "circle", "contributions", "error")
+  # The calls are made from a frame that holds the fit, as a user's function would.
+  plots <- c(lapply(types, function(type) autoplot(fit, type)), list(
+    pca_plot_biplot(fit, group = "mrn", ellipse = TRUE),
+    pca_plot_loadings(fit, style = "heatmap"),
+    autoplot(pca_rotate(fit, 2), "biplot"),
+    autoplot(pca_retain(fit)),
+    autoplot(withr::with_seed(1, pca_bootstrap(fit, data, 50)), "loadings"),
+    autoplot(outliers, top = 0),
+    pca_plot_outlier_map(robust, labels = 0)
+  ))
+  expect_true(holds_number(fit, fit$x[7L, 3L]))
+  for (plot in plots) {
+    expect_false(holds_text(plot, "MRN"))
+    expect_false(holds_number(plot, fit$x[7L, 3L]))
+    expect_false(holds_number(plot, robust$x[7L, 3L]))
+  }
+})
+
+test_that("a report shows groups only with identifiers", {
+  skip_if_not_installed("htmltools")
+  skip_if_not(capabilities("png"))
+  data <- visits(6L)
+  page <- function(fit, ...) {
+    readLines(pca_report(fit, data, withr::local_tempfile(fileext = ".html"), ...))
+  }
+  grouped <- pca_fit(data, supplementary = "mrn")
+  plain <- pca_fit(data[1:4])
+  expect_identical(page(grouped), page(plain))
+  expect_false(identical(page(grouped, identifiers = TRUE), page(plain, identifiers = TRUE)))
+})
