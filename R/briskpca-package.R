@@ -1,9 +1,9 @@
 #' @section Options:
 #' * `briskpca.threads`: a whole number of threads. The default is every core
 #'   that the process may use. Results are bit-identical for any number.
-#' * `briskpca.kernel`: `"auto"` (the default), or one of `"avx512-paired"`,
-#'   `"avx512"`, `"avx2"` and `"baseline"` to force inner loops that the processor
-#'   can run. They differ in speed and in rounding.
+#' * `briskpca.kernel`: `"auto"` (the default), or one of `"avx512"`, `"avx2"` and
+#'   `"baseline"` to force inner loops that the processor can run. They differ in
+#'   speed and in rounding.
 #'
 #' @section Conditions:
 #' Every error has class `briskpca_error` and a subclass that names its cause,

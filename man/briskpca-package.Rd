@@ -13,9 +13,9 @@ Principal component analysis for survey and clinical data, with a threaded 'C++'
 \itemize{
 \item \code{briskpca.threads}: a whole number of threads. The default is every core
 that the process may use. Results are bit-identical for any number.
-\item \code{briskpca.kernel}: \code{"auto"} (the default), or one of \code{"avx512-paired"},
-\code{"avx512"}, \code{"avx2"} and \code{"baseline"} to force inner loops that the processor
-can run. They differ in speed and in rounding.
+\item \code{briskpca.kernel}: \code{"auto"} (the default), or one of \code{"avx512"}, \code{"avx2"} and
+\code{"baseline"} to force inner loops that the processor can run. They differ in
+speed and in rounding.
 }
 }
 

@@ -92,7 +92,7 @@ void FitResult::add_scores(const Source& source, const Prepared& prepared, const
     distances = allocate_matrix(runtime_, distances_, source.rows(), 1).data();
     Rf_setAttrib(distances_, R_DimSymbol, R_NilValue);
   }
-  project_fitted(runtime_, source, prepared, operand(fit.loadings), scores, distances);
+  project(runtime_, source, prepared.for_scores(), operand(fit.loadings), scores, distances);
   if (prepared.audit) blank_incomplete_rows(runtime_, scores, distances);
 }
 

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "linalg/paired.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
 
@@ -166,10 +165,9 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     }
   }
   const auto tile_count = static_cast<Index>(tiles.size());
-  const bool paired = gram_by_pairs(a);
   const bool turn = p >= 2 * kWorthTurning;
   const Transposed transposed(a);
-  const Index depth = paired ? 144 : (a.row_major() || turn ? 192 : 480);
+  const Index depth = a.row_major() || turn ? 192 : 480;
   const Blocks slices = cut_slices(a.rows(), depth, p * p, ceil_div(32, tile_count));
 
   Matrix gram = large_matrix(p, p);
@@ -184,8 +182,6 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     if (!diagonal) sums[slice].block(right.begin, left.begin, right.size, left.size).setZero();
     PanelReader left_reader(transposed, turn);
     PanelReader right_reader(transposed, turn);
-    Slivers slivers[2];
-    PairedSum paired_sum(paired ? left.size : 0, right.size, diagonal);
     Lookahead ahead;
     const Blocks row_blocks(slices[slice], depth, 24);
     for (Index i = 0; i < row_blocks.count(); ++i) {
@@ -195,18 +191,11 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
         a.foresee(row_blocks[i + 1], left, ahead);
         if (!diagonal) a.foresee(row_blocks[i + 1], right, ahead);
       }
-      if (paired) {
-        slivers[0].pack(transposed, left, rows);
-        if (!diagonal) slivers[1].pack(transposed, right, rows);
-        paired_sum.add(slivers[0], slivers[diagonal ? 0 : 1], ahead);
-      } else {
-        const Operand panel = left_reader.read(left, rows);
-        multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(),
-                        out, Update::kAdd, diagonal ? Part::kLower : Part::kAll, &ahead);
-      }
+      const Operand panel = left_reader.read(left, rows);
+      multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(), out,
+                      Update::kAdd, diagonal ? Part::kLower : Part::kAll, &ahead);
       runtime.advance(rows.size * left.size * right.size * (diagonal ? 1 : 2) / p);
     }
-    paired_sum.copy_to(out);
   });
   sums.add_up(runtime);
   mirror_lower(gram);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "linalg/orthonormalize.h"
-#include "linalg/paired.h"
 #include "solvers/route.h"
 
 namespace briskpca {
@@ -19,7 +18,7 @@ void lift(Runtime& runtime, const Operator& a, const Spectrum& spectrum, Map loa
   const Vector factors = (values > kNullShare * values(0)).select(values.rsqrt(), 0.0);
   const Matrix scaled = spectrum.pairs.vectors * factors.asDiagonal();
   runtime.begin_stage("Computing the loadings", a.rows() * a.cols());
-  times_by_pairs(runtime, Transposed(a), operand(scaled), loadings, nullptr);
+  a.transpose_times(runtime, operand(scaled), loadings);
   // The division magnifies errors in small components, and leaves null ones undefined.
   Generator generator(1);
   orthonormalize(runtime, generator, loadings,

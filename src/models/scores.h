@@ -10,10 +10,6 @@ namespace briskpca {
 void project(Runtime& runtime, const Source& source, const Standardization& columns, Operand v,
              View scores, double* distances);
 
-// The same for the rows that were prepared, whose spreads are known.
-void project_fitted(Runtime& runtime, const Source& source, const Prepared& prepared, Operand v,
-                    View scores, double* distances);
-
 // Whether the solver has already found the scores, as left vectors of the whole of wide data.
 bool scores_are_known(const Components& fit, const Prepared& prepared);
 void copy_known_scores(const Components& fit, const Prepared& prepared, View scores);

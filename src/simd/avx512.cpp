@@ -6,7 +6,6 @@
 #define BRISKPCA_TARGET __attribute__((target("avx512f,avx2,fma")))
 #include "simd/fused.h"
 #include "simd/kernel_set.h"
-#include "simd/paired.h"
 
 namespace briskpca {
 
@@ -48,18 +47,6 @@ const Kernels& avx512_kernels() {
     extended.pick = pick_by_shuffles;
     extended.fused_product = simd::fused_product<Avx512>;
     return extended;
-  }();
-  return set;
-}
-
-// Zen 5 has full-width adders beside its multiply-add units, which a plain product leaves idle.
-const Kernels& paired_kernels() {
-  static const Kernels set = [] {
-    Kernels with_pairs = avx512_kernels();
-    with_pairs.name = "avx512-paired";
-    with_pairs.balance = simd::balance<Avx512>;
-    with_pairs.paired_tile = simd::paired_tile<Avx512>;
-    return with_pairs;
   }();
   return set;
 }

@@ -42,24 +42,6 @@ struct Target {
   Lookahead* ahead = nullptr;
 };
 
-// A sliver is kSliverRows rows of a matrix, stored column by column, with zeros to make whole
-// rounds of kRound columns. Once balanced, it ends with two more columns; see simd/paired.h.
-constexpr Index kSliverRows = 8;
-constexpr Index kRound = 3;
-constexpr Index kPairedHeight = 3 * kSliverRows;
-constexpr Index kStripRows = 6;
-
-using Strip = std::array<const double*, kStripRows>;
-
-// The factors of A B'. A is `slivers` that follow each other, and B is rows of other slivers.
-struct PairedFactors {
-  const double* a;
-  Index slivers;  // At most kPairedHeight / kSliverRows.
-  Strip b;
-  Index b_step;  // Between columns. If it is kStripRows, the other rows follow b[0] in memory.
-  Index rounds;
-};
-
 // Runs of columns that count as (x - center), and those that will be wanted next.
 struct ColumnGroup {
   const double* const* columns;
@@ -151,11 +133,6 @@ struct Kernels {
   // few.
   void (*fused_product)(ColumnGroup x, Index begin, const double* v, const double* roots,
                         double* scratch, double* z) = nullptr;
-  // These two are null where a paired product gains nothing.
-  // Prepares a sliver for paired_tile, and writes the squared lengths of its rows to `squares`.
-  void (*balance)(double* sliver, Index rounds, double* squares) = nullptr;
-  // A * B'. It fetches `ahead` meanwhile.
-  void (*paired_tile)(const PairedFactors& factors, const Target& c, Lines ahead) = nullptr;
 };
 
 constexpr Index kSparseBlock = 8;
@@ -171,7 +148,6 @@ void select_kernels(const std::string& name);
 // MinGW's GCC misaligns AVX spills (GCC bug 54412), so Windows keeps to the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define BRISKPCA_WIDE_KERNELS
-const Kernels& paired_kernels();
 const Kernels& avx512_kernels();
 const Kernels& avx2_kernels();
 #endif

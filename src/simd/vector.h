@@ -39,16 +39,6 @@ struct Vector {
     return v;
   }
 
-  // sum + a * b, left in the register of `sum`. Compilers otherwise move the sums around.
-  BRISKPCA_INLINE static Type add_product(Type sum, Type a, Type b) {
-#ifdef __x86_64__
-    __asm__ volatile("vfmadd231pd %1, %2, %0" : "+v"(sum) : "v"(a), "v"(b));
-    return sum;
-#else
-    return sum + a * b;
-#endif
-  }
-
   BRISKPCA_INLINE static Type splat(double x) { return x - Type{}; }
 
   BRISKPCA_INLINE static double sum(Type v) {

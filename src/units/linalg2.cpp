@@ -1,5 +1,4 @@
 // Written by tools/generate.R.
-#include "linalg/paired.cpp"
 #include "linalg/panel_product.cpp"
 #include "linalg/product.cpp"
 #include "linalg/qr.cpp"

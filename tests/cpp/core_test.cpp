@@ -12,7 +12,6 @@
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
-#include "linalg/paired.h"
 #include "linalg/product.h"
 #include "linalg/tridiagonal.h"
 #include "models/imputation.h"
@@ -83,17 +82,19 @@ void test_levels() {
         "codes");
 }
 
-void test_paired(Runtime& runtime) {
-  const Matrix b = random_matrix(257, 259);
+// Large enough to be cut into several panels in each direction.
+void test_large_products(Runtime& runtime) {
   const Matrix a = random_matrix(1039, 257);
+  const Matrix b = random_matrix(257, 259);
+  const Vector probe = random_matrix(b.cols(), 1);
   Matrix c(a.rows(), b.cols());
   Vector squares(a.rows());
-  times_by_pairs(runtime, MatrixOperator(operand(a)), operand(b), c, squares.data());
-  check(close(c, product(runtime, a, b), 1e-14), "paired product");
-  check(close(squares, a.rowwise().squaredNorm(), 1e-14), "paired row lengths");
+  MatrixOperator(operand(a)).times(runtime, operand(b), c, squares.data());
+  check(close(c * probe, a * (b * probe), 1e-14), "large product");
+  check(close(squares, a.rowwise().squaredNorm(), 1e-14), "row lengths");
   const Matrix x = random_matrix(389, 385);
   check(close(MatrixOperator(operand(x)).gram(runtime), product(runtime, x.transpose(), x), 1e-14),
-        "paired Gram matrix");
+        "large Gram matrix");
 }
 
 void test_fit(Runtime& runtime, const Source& source, const Preprocessing& options, Solver solver,
@@ -213,7 +214,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   }
   select_kernels("auto");
   test::test_solvers(runtime, 1001, 131, 3);
-  test::test_paired(runtime);
+  test::test_large_products(runtime);
   test::test_long_sides(runtime);
   test::test_levels();
   test::test_models(runtime);

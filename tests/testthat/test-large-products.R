@@ -1,4 +1,4 @@
-# Shapes that are large enough for the paired kernel, with ragged edges on every side.
+# Shapes that are large enough to be cut into several panels, with ragged edges on every side.
 
 set.seed(31)
 large <- matrix(rnorm(1631 * 389), 1631) +
