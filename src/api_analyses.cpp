@@ -3,11 +3,11 @@
 
 #include "api_result.h"
 #include "linalg/product.h"
-#include "models/bootstrap.h"
-#include "models/cross_validation.h"
-#include "models/distances.h"
-#include "models/draws.h"
-#include "models/parallel_analysis.h"
+#include "pca/distances.h"
+#include "resampling/bootstrap.h"
+#include "resampling/cross_validation.h"
+#include "resampling/draws.h"
+#include "resampling/parallel_analysis.h"
 
 namespace briskpca {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/failure.h"
-#include "models/pca.h"
+#include "pca/pca.h"
 
 namespace briskpca {
 

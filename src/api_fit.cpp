@@ -1,10 +1,10 @@
 #include <utility>
 
 #include "api_result.h"
+#include "covariance/definite.h"
+#include "covariance/imputation.h"
+#include "covariance/pairwise.h"
 #include "data/observed.h"
-#include "models/definite.h"
-#include "models/imputation.h"
-#include "models/pairwise.h"
 
 namespace briskpca {
 namespace {

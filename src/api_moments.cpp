@@ -1,5 +1,5 @@
 #include "api_result.h"
-#include "models/moment_pca.h"
+#include "pca/moment_pca.h"
 
 namespace briskpca {
 namespace {

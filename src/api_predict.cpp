@@ -1,6 +1,6 @@
 #include "api_result.h"
-#include "models/imputation.h"
-#include "models/scores.h"
+#include "covariance/imputation.h"
+#include "pca/scores.h"
 
 namespace briskpca {
 namespace {

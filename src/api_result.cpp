@@ -5,7 +5,7 @@
 #include <numeric>
 #include <string>
 
-#include "models/scores.h"
+#include "pca/scores.h"
 
 namespace briskpca {
 namespace {

@@ -1,5 +1,5 @@
 #include "api_bridge.h"
-#include "models/supplementary.h"
+#include "pca/supplementary.h"
 
 namespace briskpca {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/failure.h"
 #include "data/rows.h"
+#include "linalg/eigenvalues.h"
 #include "linalg/product.h"
-#include "models/eigenvalues.h"
 #include "solvers/route.h"
 
 namespace briskpca {

@@ -7,7 +7,7 @@
 #include "data/rows.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
-#include "models/small_cholesky.h"
+#include "linalg/small_cholesky.h"
 #include "solvers/route.h"
 
 namespace briskpca {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "models/pca.h"
+#include "pca/pca.h"
 
 namespace briskpca {
 

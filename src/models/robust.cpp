@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "covariance/univariate.h"
 #include "data/dense_source.h"
 #include "data/rows.h"
 #include "linalg/panel_product.h"
 #include "linalg/product.h"
 #include "linalg/slices.h"
-#include "models/scores.h"
-#include "models/univariate.h"
+#include "pca/scores.h"
 
 namespace briskpca {
 namespace {

@@ -1,8 +1,8 @@
 // ROBPCA: projection pursuit finds a clean subspace, and the MCD finds the axes within it.
 #pragma once
 
-#include "models/mcd.h"
-#include "models/pca.h"
+#include "covariance/mcd.h"
+#include "pca/pca.h"
 
 namespace briskpca {
 

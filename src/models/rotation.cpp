@@ -10,7 +10,7 @@
 #include "linalg/panel_product.h"
 #include "linalg/product.h"
 #include "models/descent.h"
-#include "models/pca.h"
+#include "pca/pca.h"
 
 namespace briskpca {
 namespace {

@@ -7,7 +7,7 @@
 #include "linalg/jacobi.h"
 #include "linalg/product.h"
 #include "models/elastic_net.h"
-#include "models/pca.h"
+#include "pca/pca.h"
 
 namespace briskpca {
 namespace {

@@ -8,8 +8,8 @@
 #include "linalg/orthonormalize.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
-#include "models/small_cholesky.h"
-#include "models/tracking.h"
+#include "linalg/small_cholesky.h"
+#include "solvers/tracking.h"
 
 namespace briskpca {
 namespace {

@@ -1,4 +1,5 @@
 // Written by tools/generate.R.
+#include "linalg/orthonormalize.cpp"
 #include "linalg/panel_product.cpp"
 #include "linalg/product.cpp"
 #include "linalg/qr.cpp"

@@ -3,3 +3,4 @@
 #include "solvers/covariance.cpp"
 #include "solvers/deflation.cpp"
 #include "solvers/lanczos.cpp"
+#include "solvers/power.cpp"

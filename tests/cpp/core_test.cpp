@@ -9,15 +9,15 @@
 
 #include "checks.h"
 #include "core/failure.h"
+#include "covariance/imputation.h"
+#include "covariance/levels.h"
+#include "covariance/pairwise.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
 #include "linalg/product.h"
 #include "linalg/tridiagonal.h"
-#include "models/imputation.h"
-#include "models/levels.h"
-#include "models/pairwise.h"
-#include "models/scores.h"
+#include "pca/scores.h"
 
 namespace briskpca::test {
 

@@ -3,20 +3,20 @@
 #include <utility>
 
 #include "checks.h"
+#include "covariance/imputation.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
+#include "linalg/eigenvalues.h"
 #include "linalg/product.h"
-#include "models/bootstrap.h"
-#include "models/cross_validation.h"
-#include "models/distances.h"
-#include "models/draws.h"
-#include "models/eigenvalues.h"
-#include "models/imputation.h"
 #include "models/kernel_pca.h"
-#include "models/parallel_analysis.h"
 #include "models/robust.h"
 #include "models/sparse.h"
 #include "models/wide_em.h"
+#include "pca/distances.h"
+#include "resampling/bootstrap.h"
+#include "resampling/cross_validation.h"
+#include "resampling/draws.h"
+#include "resampling/parallel_analysis.h"
 
 namespace briskpca::test {
 namespace {

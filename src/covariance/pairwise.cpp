@@ -1,0 +1,83 @@
+#include "covariance/pairwise.h"
+
+#include <cmath>
+#include <cstdint>
+#include <stdexcept>
+
+#include "core/failure.h"
+#include "covariance/pairwise_sums.h"
+
+namespace briskpca {
+namespace {
+
+// A pair's variance below this share of its mean square is rounding error.
+constexpr double kLeastVariance = 1e-12;
+
+// What is left of a total after its gaps come off has lost at most five bits, down to this share.
+constexpr double kLeastRemainder = 1.0 / 32;
+
+bool remainders_are_accurate(const PairSums& sums, Index p, Index j, bool correlate) {
+  const auto holds = [&](PairTerm term, Index i) {
+    return sums.over_pair(term, i, j) >= kLeastRemainder * sums.total(term, i);
+  };
+  for (Index i = 0; i < p; ++i) {
+    if (!holds(PairTerm::kWeight, i) || (correlate && !holds(PairTerm::kSquare, i))) return false;
+  }
+  return true;
+}
+
+PairSums sum_pairs(Runtime& runtime, const Source& source, const Prepared& prepared,
+                   const Audit& audit, bool correlate) {
+  const Index p = source.cols();
+  const Index terms = prepared.sample.weighted() ? 4 : (correlate ? 3 : 2);
+  std::vector<std::uint8_t> lists_gaps(p);
+  for (Index j = 0; j < p; ++j) lists_gaps[j] = 2 * audit.missing[j] <= source.rows() ? 1 : 0;
+  {
+    PairSums sums(runtime, source, prepared, terms, lists_gaps);
+    const std::vector<Index> cancelling = which(p, [&](Index j) {
+      return lists_gaps[j] != 0 && !remainders_are_accurate(sums, p, j, correlate);
+    });
+    if (cancelling.empty()) return sums;
+    for (const Index j : cancelling) lists_gaps[j] = 0;
+  }
+  return {runtime, source, prepared, terms, lists_gaps};
+}
+
+}  // namespace
+
+PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
+                                       const Prepared& prepared, const Preprocessing& options) {
+  const Index p = source.cols();
+  const Sample& sample = prepared.sample;
+  const bool correlate = options.scale.estimated;
+  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the gaps.");
+  const PairSums sums = sum_pairs(runtime, source, prepared, *prepared.audit, correlate);
+
+  PairwiseCovariance result{Matrix(p, p), kInfinity};
+  for (Index j = 0; j < p; ++j) {
+    for (Index i = j; i < p; ++i) {
+      const double weight = sums.over_pair(PairTerm::kWeight, i, j);
+      const double rows = sample.weighted() ? sums.over_pair(PairTerm::kRow, i, j) : weight;
+      const double count = options.count(sample, weight, rows);
+      if (rows < 2 || count <= 1) throw Failure("no_overlap", {j, i});
+      result.smallest_count = std::min(result.smallest_count, count);
+
+      const auto variation = [&](Index a, Index b) {
+        const double squares = sums.over_pair(PairTerm::kSquare, a, b);
+        const double centered =
+            squares - std::pow(sums.over_pair(PairTerm::kValue, a, b), 2) / weight;
+        if (centered <= kLeastVariance * squares) throw Failure("no_overlap", {j, i});
+        return centered;
+      };
+      const double cross = sums.cross(i, j) - sums.over_pair(PairTerm::kValue, i, j) *
+                                                  sums.over_pair(PairTerm::kValue, j, i) / weight;
+      result.matrix(i, j) =
+          correlate ? cross / std::sqrt(variation(i, j) * variation(j, i))
+                    : cross * prepared.denominator / options.denominator(sample, weight, rows);
+    }
+  }
+  mirror_lower(result.matrix);
+  return result;
+}
+
+}  // namespace briskpca

@@ -1,0 +1,5 @@
+// Written by tools/generate.R.
+#include "resampling/bootstrap.cpp"
+#include "resampling/cross_validation.cpp"
+#include "resampling/draws.cpp"
+#include "resampling/parallel_analysis.cpp"
