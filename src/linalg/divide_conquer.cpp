@@ -2,6 +2,8 @@
 // the roots; its own driver is not used because that spends its time in R's BLAS.
 #include "linalg/divide_conquer.h"
 
+#include <R_ext/Lapack.h>
+
 #include <Eigen/Eigenvalues>
 #include <cmath>
 #include <cstdint>
@@ -9,10 +11,6 @@
 
 #include "core/failure.h"
 #include "linalg/product.h"
-
-// Root i of 1 + rho * sum(z_j^2 / (d_j - x)); delta_j = d_j - root.
-extern "C" void dlaed4_(const int* n, const int* i, const double* d, const double* z,  // NOLINT
-                        double* delta, const double* rho, double* root, int* info);
 
 namespace briskpca {
 namespace {
@@ -80,8 +78,10 @@ Eigenpairs solve_secular(Runtime& runtime, const Secular& problem) {
     for (Index j = groups[g].begin; j < groups[g].end(); ++j) {
       const auto root = static_cast<int>(j + 1);
       int info = 0;
-      dlaed4_(&k, &root, problem.d.data(), problem.z.data(), delta.col(j).data(), &problem.rho,
-              &pairs.values(j), &info);
+      // A root of 1 + rho * sum(z_i^2 / (d_i - x)), with d - root in its column of delta.
+      F77_CALL(dlaed4)
+      (&k, &root, problem.d.data(), problem.z.data(), delta.col(j).data(), &problem.rho,
+       &pairs.values(j), &info);
       if (info != 0) throw Failure("no_convergence");
     }
   });

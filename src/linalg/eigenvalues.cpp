@@ -1,14 +1,13 @@
 #include "linalg/eigenvalues.h"
 
+#include <R_ext/Lapack.h>
+
 #include <cmath>
 #include <utility>
 
 #include "core/failure.h"
 #include "linalg/product.h"
 #include "linalg/tridiagonal.h"
-
-// The eigenvalues of a tridiagonal matrix, ascending, in place of its diagonal.
-extern "C" void dsterf_(const int* n, double* d, double* e, int* info);  // NOLINT
 
 namespace briskpca {
 namespace {
@@ -42,7 +41,8 @@ Vector symmetric_eigenvalues(Runtime& runtime, Matrix s) {
   Tridiagonal form = tridiagonalize(runtime, std::move(s));
   const auto n = static_cast<int>(form.diagonal.size());
   int info = 0;
-  dsterf_(&n, form.diagonal.data(), form.subdiagonal.data(), &info);
+  // The eigenvalues replace the diagonal, in ascending order.
+  F77_CALL(dsterf)(&n, form.diagonal.data(), form.subdiagonal.data(), &info);
   if (info != 0) throw Failure("no_convergence");
   return form.diagonal.reverse();
 }
