@@ -12,20 +12,19 @@
 namespace briskpca {
 namespace {
 
-Recipe as_recipe(SEXP options) {
-  Recipe recipe;
-  recipe.preprocessing = as_preprocessing(options);
-  if (is_choice(options, "correlation", "spearman")) recipe.correlation = Correlation::kSpearman;
-  if (is_choice(options, "correlation", "polychoric"))
-    recipe.correlation = Correlation::kPolychoric;
-  if (is_choice(options, "missing", "pairwise")) recipe.gaps = GapRule::kPairwise;
-  if (is_choice(options, "missing", "impute")) recipe.gaps = GapRule::kImpute;
-  if (SEXP x = field(options, "impute_rank"); x != R_NilValue) recipe.impute_rank = Rf_asInteger(x);
+Spec as_spec(SEXP options) {
+  Spec spec;
+  spec.preprocessing = as_preprocessing(options);
+  if (is_choice(options, "correlation", "spearman")) spec.correlation = Correlation::kSpearman;
+  if (is_choice(options, "correlation", "polychoric")) spec.correlation = Correlation::kPolychoric;
+  if (is_choice(options, "missing", "pairwise")) spec.missing = MissingRule::kPairwise;
+  if (is_choice(options, "missing", "impute")) spec.missing = MissingRule::kImpute;
+  if (SEXP x = field(options, "impute_rank"); x != R_NilValue) spec.impute_rank = Rf_asInteger(x);
   SEXP ordered = field(options, "ordered_factors");
   for (Index j = 0; j < Rf_xlength(ordered); ++j)
-    recipe.ordered_factors.push_back(INTEGER_ELT(ordered, j) - 1);
-  if (SEXP x = field(options, "most_levels"); x != R_NilValue) recipe.most_levels = Rf_asInteger(x);
-  return recipe;
+    spec.ordered_factors.push_back(INTEGER_ELT(ordered, j) - 1);
+  if (SEXP x = field(options, "most_levels"); x != R_NilValue) spec.most_levels = Rf_asInteger(x);
+  return spec;
 }
 
 RotationMethod as_rotation_method(SEXP settings) {
@@ -47,7 +46,7 @@ template <class Job>
 SEXP run_estimator(SEXP table, SEXP options, SEXP engine, const Job& job) {
   return run_job(engine, [&](Runtime& runtime) -> SEXP {
     const std::unique_ptr<Source> source = as_source(table);
-    return job(runtime, Estimator(runtime, *source, as_recipe(options)));
+    return job(runtime, Estimator(runtime, *source, as_spec(options)));
   });
 }
 

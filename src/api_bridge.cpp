@@ -186,7 +186,7 @@ SEXP run_job(SEXP engine, const std::function<SEXP(Runtime&)>& job) {
     Rcpp::Function(field(engine, "progress"))(progress.stage, progress.fraction);
   };
   try {
-    select_kernels(CHAR(Rf_asChar(field(engine, "kernel"))));
+    select_instruction_set(CHAR(Rf_asChar(field(engine, "kernel"))));
     const int threads = Rf_asInteger(field(engine, "threads"));
     Runtime runtime(threads > 0 ? threads : available_cores(), poll);
     // Any allocation by R may fail and jump out of the job. The threads must still be joined, and
@@ -214,7 +214,8 @@ SEXP run_job(SEXP engine, const std::function<SEXP(Runtime&)>& job) {
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> cpp_kernel_names() {
   std::vector<std::string> names;
-  for (const briskpca::Kernels* set : briskpca::available_kernels()) names.emplace_back(set->name);
+  for (const briskpca::InstructionSet* set : briskpca::available_instruction_sets())
+    names.emplace_back(set->name);
   return names;
 }
 

@@ -39,8 +39,8 @@ Rcpp::IntegerVector to_r_positions(const std::vector<Index>& positions);
 // Makes `result` a new, uninitialised double matrix and returns a view of it.
 Map allocate_matrix(Runtime& runtime, Rcpp::RObject& result, Index rows, Index cols);
 
-// Runs a job with the threads, kernels and progress bar of `engine` (see R/engine.R). A Failure
-// comes back as a list of class "briskpca_failure".
+// Runs a job with the threads, instruction set and progress bar of `engine` (see R/engine.R). A
+// Failure comes back as a list of class "briskpca_failure".
 SEXP run_job(SEXP engine, const std::function<SEXP(Runtime&)>& job);
 
 }  // namespace briskpca

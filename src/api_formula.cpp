@@ -95,7 +95,7 @@ SEXP cpp_computed_terms(SEXP terms) {
 SEXP cpp_multiples(SEXP columns, SEXP weights) {
   using namespace briskpca;
   const Operand w = as_operand(weights);
-  const Extent extent = kernels().extent(w.data, w.rows, 0, nullptr);
+  const Extent extent = simd().extent(w.data, w.rows, 0, nullptr);
   const bool varying = extent.low < extent.high;
   return to_r_positions(which(Rf_xlength(columns), [&](Index j) {
     SEXP column = VECTOR_ELT(columns, j);

@@ -72,7 +72,7 @@ SEXP fit_kernel(Runtime& runtime, SEXP table, SEXP options, SEXP kernel) {
       Named("components") = kernel_result(fit, linear ? prepared.unit : 1, a->rows()),
       Named("basis") = to_r_matrix(operand(rows)), Named("stretch") = stretch,
       Named("center") = to_r(columns.center), Named("scale") = to_r(prepared.scale),
-      Named("gaps") = Rcpp::RObject(gaps(prepared, field(table, "names"))));
+      Named("gaps") = Rcpp::RObject(missing_summary(prepared, field(table, "names"))));
 }
 
 }  // namespace

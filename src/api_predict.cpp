@@ -5,20 +5,21 @@
 namespace briskpca {
 namespace {
 
-// `transform` holds `center` and `scale`, and a gap model if gaps are to be filled.
+// `transform` holds `center` and `scale`, and an imputation model if missing values are to be
+// filled.
 class NewRows {
  public:
   NewRows(Runtime& runtime, SEXP table, SEXP transform)
       : given_(as_source(table)), columns_(as_standardization(transform, given_->cols())) {
     SEXP stored = field(transform, "gap_model");
     if (stored == R_NilValue) return;
-    const GapModel model{as_matrix(field(stored, "vectors")),
-                         as_vector(field(stored, "shrinkage"))};
+    const ImputationModel model{as_matrix(field(stored, "vectors")),
+                                as_vector(field(stored, "shrinkage"))};
     if (model.vectors.rows() != given_->cols() || model.vectors.cols() != model.shrinkage.size())
       throw Failure("damaged_fit");
     audit_finite(runtime, *given_);
     filled_ = std::make_unique<FilledSource>(runtime, *given_, columns_.center);
-    fill_gaps(runtime, *filled_, columns_, model);
+    fill_missing(runtime, *filled_, columns_, model);
   }
 
   const Source& source() const { return filled_ ? *filled_ : *given_; }

@@ -8,7 +8,7 @@
 namespace briskpca {
 namespace {
 
-// Whether some row has both values and gaps.
+// Whether some row has both observed and missing values.
 bool has_partial_rows(const Source& source, const Prepared& prepared) {
   if (!prepared.audit) return false;
   const std::vector<Index>& missing = prepared.audit->missing;
@@ -45,14 +45,14 @@ SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP engine) {
     auto loadings = fit.pairs.vectors.leftCols(rank);
     for (Index j = 0; j < rank; ++j) orient(loadings.col(j).data(), loadings.rows());
     const Vector values = fit.pairs.values.head(rank);
-    return Rcpp::List::create(Named("loadings") = to_r_matrix(operand(loadings)),
-                              Named("sdev") = to_r(values.cwiseSqrt() * prepared.unit),
-                              Named("contribution") = to_r(values / fit.total),
-                              Named("center") = to_r(prepared.normalized.center),
-                              Named("scale") = to_r(prepared.scale), Named("n") = prepared.count,
-                              Named("gaps") = Rcpp::RObject(gaps(prepared, field(table, "names"))),
-                              Named("noise_sd") = std::sqrt(fit.noise) * prepared.unit,
-                              Named("unit") = prepared.unit,
-                              Named("log_likelihoods") = fit.log_likelihoods);
+    return Rcpp::List::create(
+        Named("loadings") = to_r_matrix(operand(loadings)),
+        Named("sdev") = to_r(values.cwiseSqrt() * prepared.unit),
+        Named("contribution") = to_r(values / fit.total),
+        Named("center") = to_r(prepared.normalized.center), Named("scale") = to_r(prepared.scale),
+        Named("n") = prepared.count,
+        Named("gaps") = Rcpp::RObject(missing_summary(prepared, field(table, "names"))),
+        Named("noise_sd") = std::sqrt(fit.noise) * prepared.unit, Named("unit") = prepared.unit,
+        Named("log_likelihoods") = fit.log_likelihoods);
   });
 }

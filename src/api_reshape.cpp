@@ -106,8 +106,8 @@ SEXP cpp_scale_columns(SEXP matrix, const Rcpp::NumericVector& factors, SEXP eng
     Rcpp::RObject result;
     Map scaled = allocate_matrix(runtime, result, x.rows, x.cols);
     runtime.for_each(x.cols, volume(x.rows, x.cols, 8), [&](Index j) {
-      kernels().standardize(x.data + j * x.col_step, x.rows, 0, factor[j], nullptr,
-                            scaled.col(j).data());
+      simd().standardize(x.data + j * x.col_step, x.rows, 0, factor[j], nullptr,
+                         scaled.col(j).data());
     });
     SHALLOW_DUPLICATE_ATTRIB(result, matrix);
     return result;

@@ -45,7 +45,7 @@ Rcpp::List convergence(const Components& fit) {
 
 }  // namespace
 
-SEXP gaps(const Prepared& prepared, SEXP names) {
+SEXP missing_summary(const Prepared& prepared, SEXP names) {
   if (!prepared.audit) return R_NilValue;
   const Audit& audit = *prepared.audit;
   Rcpp::IntegerVector cells(audit.missing.begin(), audit.missing.end());
@@ -127,7 +127,7 @@ Rcpp::List FitResult::finish(const Prepared& prepared, const Components& fit, SE
       Named("rank") = fit.rank ? static_cast<int>(*fit.rank) : NA_INTEGER,
       Named("solver") = kSolverNames[static_cast<std::size_t>(fit.spectrum.solver)],
       Named("convergence") = convergence(fit), Named("distances") = distances_,
-      Named("gaps") = Rcpp::RObject(gaps(prepared, names)), Named("details") = details);
+      Named("gaps") = Rcpp::RObject(missing_summary(prepared, names)), Named("details") = details);
 }
 
 }  // namespace briskpca

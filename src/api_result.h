@@ -31,7 +31,7 @@ class FitResult {
 };
 
 // The rows omitted and the missing cells by column, or NULL if there are none.
-SEXP gaps(const Prepared& prepared, SEXP names);
+SEXP missing_summary(const Prepared& prepared, SEXP names);
 
 // Rows whose first score is not finite become NA throughout. Returns whether there were any.
 bool blank_incomplete_rows(Runtime& runtime, View scores, double* distances);

@@ -19,7 +19,7 @@ SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP engine) {
         Named("contribution") = to_r(fit.contributions), Named("center") = to_r(fit.center),
         Named("scale") = to_r(fit.scale), Named("n") = prepared.count, Named("cover") = fit.cover,
         Named("uniform_columns") = to_r_positions(fit.uniform_columns),
-        Named("gaps") = Rcpp::RObject(gaps(prepared, field(table, "names"))));
+        Named("gaps") = Rcpp::RObject(missing_summary(prepared, field(table, "names"))));
   });
 }
 

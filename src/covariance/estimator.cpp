@@ -14,28 +14,26 @@ namespace {
 // A column with no more distinct values than this is ordinal; a scale from 0 to 10 has 11.
 constexpr std::size_t kMostScalePoints = 12;
 
-Prepared prepare_by_rule(Runtime& runtime, const Source& source, const Recipe& recipe) {
-  return recipe.gaps == GapRule::kOmit ? prepare(runtime, source, recipe.preprocessing)
-                                       : prepare_observed(runtime, source, recipe.preprocessing);
+Prepared prepare_by_rule(Runtime& runtime, const Source& source, const Spec& spec) {
+  return spec.missing == MissingRule::kOmit ? prepare(runtime, source, spec.preprocessing)
+                                            : prepare_observed(runtime, source, spec.preprocessing);
 }
 
 }  // namespace
 
-Estimator::Estimator(Runtime& runtime, const Source& source, Recipe recipe)
-    : source_(source),
-      recipe_(std::move(recipe)),
-      prepared_(prepare_by_rule(runtime, source, recipe_)) {
-  if (recipe_.correlation == Correlation::kPearson) return;
+Estimator::Estimator(Runtime& runtime, const Source& source, Spec spec)
+    : source_(source), spec_(std::move(spec)), prepared_(prepare_by_rule(runtime, source, spec_)) {
+  if (spec_.correlation == Correlation::kPearson) return;
   const Index p = source.cols();
   levels_.resize(p);
   runtime.for_each(p, volume(sample().size(), p, 64),
                    [&](Index j) { levels_[j] = Levels(source, j, sample()); });
-  if (recipe_.correlation == Correlation::kSpearman) return;
+  if (spec_.correlation == Correlation::kSpearman) return;
   for (const Levels& column : levels_)
     ordinal_.push_back(column.values.size() <= kMostScalePoints ? 1 : 0);
-  for (const Index j : recipe_.ordered_factors) ordinal_[j] = 1;
+  for (const Index j : spec_.ordered_factors) ordinal_[j] = 1;
   refuse_columns("too_large", p, [&](Index j) {
-    return ordinal_[j] != 0 && static_cast<Index>(levels_[j].values.size()) > recipe_.most_levels;
+    return ordinal_[j] != 0 && static_cast<Index>(levels_[j].values.size()) > spec_.most_levels;
   });
 }
 
@@ -45,7 +43,7 @@ Vector Estimator::member_weights() const {
 }
 
 Estimate Estimator::operator()(Runtime& runtime) const {
-  return estimate(runtime, recipe_.preprocessing);
+  return estimate(runtime, spec_.preprocessing);
 }
 
 Estimate Estimator::operator()(Runtime& runtime, const Vector& member_weights) const {
@@ -54,20 +52,20 @@ Estimate Estimator::operator()(Runtime& runtime, const Vector& member_weights) c
   const double factor = prepared_.count / total;
   Vector weights = Vector::Zero(source_.rows());
   for (Index i = 0; i < sample().size(); ++i) weights(sample().row(i)) = member_weights(i) * factor;
-  Preprocessing options = recipe_.preprocessing;
+  Preprocessing options = spec_.preprocessing;
   options.weights = weights.data();
   options.frequency_weights = true;
   return estimate(runtime, options);
 }
 
 Estimate Estimator::pearson(Runtime& runtime) const {
-  return moments(runtime, source_, recipe_.preprocessing);
+  return moments(runtime, source_, spec_.preprocessing);
 }
 
 Estimate Estimator::moments(Runtime& runtime, const Source& source,
                             const Preprocessing& options) const {
-  if (recipe_.gaps == GapRule::kOmit) {
-    const bool reweighted = options.weights != recipe_.preprocessing.weights;
+  if (spec_.missing == MissingRule::kOmit) {
+    const bool reweighted = options.weights != spec_.preprocessing.weights;
     if (!reweighted && &source == &source_) return {prepared_, &source};
     // Incomplete rows have no weight in a resample, so the data need no second audit.
     Sample rows = reweighted ? Sample(source.rows(), options.weights, {}) : sample();
@@ -76,10 +74,10 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
     return {standardize(std::move(rows), summaries, options), &source};
   }
   Prepared observed = prepare_observed(runtime, source, options);
-  if (recipe_.gaps == GapRule::kImpute) {
+  if (spec_.missing == MissingRule::kImpute) {
     auto filled = std::make_unique<FilledSource>(runtime, source, observed.normalized.center);
     Estimate result{
-        impute(runtime, *filled, std::move(observed), options, recipe_.impute_rank).prepared,
+        impute(runtime, *filled, std::move(observed), options, spec_.impute_rank).prepared,
         filled.get()};
     result.imputed = std::move(filled);
     return result;
@@ -92,8 +90,8 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
 
 Estimate Estimator::estimate(Runtime& runtime, const Preprocessing& options) const {
   Estimate result = moments(runtime, source_, options);
-  if (recipe_.correlation == Correlation::kPearson) return result;
-  if (recipe_.correlation == Correlation::kSpearman) {
+  if (spec_.correlation == Correlation::kPearson) return result;
+  if (spec_.correlation == Correlation::kSpearman) {
     Matrix ranks = large_matrix(source_.rows(), source_.cols());
     runtime.for_each(ranks.cols(), volume(ranks.rows(), ranks.cols(), 16),
                      [&](Index j) { levels_[j].midranks(options.weights, ranks.col(j).data()); });

@@ -9,12 +9,12 @@
 namespace briskpca {
 
 enum class Correlation : std::uint8_t { kPearson, kSpearman, kPolychoric };
-enum class GapRule : std::uint8_t { kOmit, kPairwise, kImpute };
+enum class MissingRule : std::uint8_t { kOmit, kPairwise, kImpute };
 
-struct Recipe {
+struct Spec {
   Preprocessing preprocessing;
   Correlation correlation = Correlation::kPearson;
-  GapRule gaps = GapRule::kOmit;
+  MissingRule missing = MissingRule::kOmit;
   std::optional<Index> impute_rank;
   std::vector<Index> ordered_factors;
   Index most_levels = std::numeric_limits<Index>::max();
@@ -23,20 +23,20 @@ struct Recipe {
 class Estimator {
  public:
   // Checks the data as a fit does. The source must outlive the estimator.
-  Estimator(Runtime& runtime, const Source& source, Recipe recipe);
+  Estimator(Runtime& runtime, const Source& source, Spec spec);
 
-  // Under the recipe's own weights.
+  // Under the spec's own weights.
   Estimate operator()(Runtime& runtime) const;
 
   // Under one weight per member of sample(). They are scaled to add up to the original sample
   // size, so that every resample has the same correction for degrees of freedom.
   Estimate operator()(Runtime& runtime, const Vector& member_weights) const;
 
-  // Pearson's matrix, whatever the recipe's kind of correlation.
+  // Pearson's matrix, whatever the spec's kind of correlation.
   Estimate pearson(Runtime& runtime) const;
 
   const Source& source() const { return source_; }
-  const Recipe& recipe() const { return recipe_; }
+  const Spec& spec() const { return spec_; }
   const Sample& sample() const { return prepared_.sample; }
   const std::optional<Audit>& audit() const { return prepared_.audit; }
   double unit() const { return prepared_.unit; }
@@ -49,7 +49,7 @@ class Estimator {
   Estimate estimate(Runtime& runtime, const Preprocessing& options) const;
 
   const Source& source_;
-  Recipe recipe_;
+  Spec spec_;
   Prepared prepared_;
   std::vector<Levels> levels_;
   std::vector<std::uint8_t> ordinal_;

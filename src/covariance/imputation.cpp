@@ -14,15 +14,16 @@
 namespace briskpca {
 namespace {
 
-// Iteration stops when the root mean square change of the gaps is this share of their SD.
+// Iteration stops when the root mean square change of the missing values is this share of their SD.
 constexpr double kTolerance = 1e-8;
 constexpr int kMostIterations = 2000;
 
 // Noise-free data would leave a row with few values undetermined.
 constexpr double kMostShrinkage = 1 - 1e-12;
 
-// With G = the rows of V diag(shrinkage)^1/2 for a row's gaps and t = the scores of its values on
-// the same scale, the gaps solve z = G (t + G' z). The smaller of the two systems is used.
+// With G = the rows of V diag(shrinkage)^1/2 for a row's missing values and t = the scores of its
+// observed values on the same scale, the missing values solve z = G (t + G' z). The smaller of the
+// two systems is used.
 class RowSolver {
  public:
   // `by_column` has one column of `rank` entries per variable.
@@ -36,21 +37,23 @@ class RowSolver {
         solution_(k_) {}
 
   // `t` holds the scores of the row as it is now filled, and is overwritten.
-  void fill(const FilledSource::Gap* gaps, Index count, double* t) {
+  void fill(const FilledSource::MissingCell* missing, Index count, double* t) {
     if (count <= k_) {
-      fill_few(gaps, count, t);
+      fill_few(missing, count, t);
     } else {
-      fill_many(gaps, count, t);
+      fill_many(missing, count, t);
     }
   }
 
  private:
-  const double* g(const FilledSource::Gap& gap) const { return by_column_.col(gap.column).data(); }
-  double z(const FilledSource::Gap& gap) const {
-    return (values_(gap.position) - columns_.center(gap.column)) * columns_.factor(gap.column);
+  const double* g(const FilledSource::MissingCell& cell) const {
+    return by_column_.col(cell.column).data();
   }
-  void set(const FilledSource::Gap& gap, double z) {
-    values_(gap.position) = columns_.center(gap.column) + z / columns_.factor(gap.column);
+  double z(const FilledSource::MissingCell& cell) const {
+    return (values_(cell.position) - columns_.center(cell.column)) * columns_.factor(cell.column);
+  }
+  void set(const FilledSource::MissingCell& cell, double z) {
+    values_(cell.position) = columns_.center(cell.column) + z / columns_.factor(cell.column);
   }
 
   void solve(Index size, double* x) {
@@ -60,26 +63,26 @@ class RowSolver {
   }
 
   // (I - G G') z = G t
-  void fill_few(const FilledSource::Gap* gaps, Index count, double* t) {
+  void fill_few(const FilledSource::MissingCell* missing, Index count, double* t) {
     for (Index m = 0; m < count; ++m) {
-      const double now = z(gaps[m]);
-      const double* row = g(gaps[m]);
+      const double now = z(missing[m]);
+      const double* row = g(missing[m]);
       for (Index i = 0; i < k_; ++i) t[i] -= now * row[i];
-      for (Index l = 0; l <= m; ++l) cholesky_.matrix()(l, m) = -short_dot(row, g(gaps[l]), k_);
+      for (Index l = 0; l <= m; ++l) cholesky_.matrix()(l, m) = -short_dot(row, g(missing[l]), k_);
     }
-    for (Index m = 0; m < count; ++m) solution_(m) = short_dot(g(gaps[m]), t, k_);
+    for (Index m = 0; m < count; ++m) solution_(m) = short_dot(g(missing[m]), t, k_);
     solve(count, solution_.data());
-    for (Index m = 0; m < count; ++m) set(gaps[m], solution_(m));
+    for (Index m = 0; m < count; ++m) set(missing[m], solution_(m));
   }
 
   // z = G s, where (I - G' G) s = t
-  void fill_many(const FilledSource::Gap* gaps, Index count, double* t) {
+  void fill_many(const FilledSource::MissingCell* missing, Index count, double* t) {
     Map rows = scratch_matrix(buffer_, k_ + 1, count);
     for (Index m = 0; m < count; ++m) {
-      const double* from = g(gaps[m]);
+      const double* from = g(missing[m]);
       double* to = rows.col(m).data();
       for (Index i = 0; i < k_; ++i) to[i] = -from[i];
-      to[k_] = z(gaps[m]);
+      to[k_] = z(missing[m]);
     }
     multiply_panels(operand(rows), operand(rows.topRows(k_)).transposed(), sums_);
     for (Index j = 0; j < k_; ++j) {
@@ -87,7 +90,7 @@ class RowSolver {
       for (Index i = 0; i <= j; ++i) cholesky_.matrix()(i, j) = -sums_(i, j);
     }
     solve(k_, t);
-    for (Index m = 0; m < count; ++m) set(gaps[m], short_dot(g(gaps[m]), t, k_));
+    for (Index m = 0; m < count; ++m) set(missing[m], short_dot(g(missing[m]), t, k_));
   }
 
   const Matrix& by_column_;
@@ -114,7 +117,7 @@ class ModelFitter {
  public:
   explicit ModelFitter(Index rank) : rank_(rank) {}
 
-  GapModel operator()(Runtime& runtime, const Source& source, const Prepared& prepared) {
+  ImputationModel operator()(Runtime& runtime, const Source& source, const Prepared& prepared) {
     // A tracked eigenvalue is a lower bound, and the noise may need the next one exactly.
     if (!try_tracking(runtime, source, prepared) ||
         pairs_.values(rank_) < residual_noise(source, prepared)) {
@@ -163,8 +166,8 @@ class ModelFitter {
 
 }  // namespace
 
-void fill_gaps(Runtime& runtime, FilledSource& filled, const Standardization& columns,
-               const GapModel& model) {
+void fill_missing(Runtime& runtime, FilledSource& filled, const Standardization& columns,
+                  const ImputationModel& model) {
   const Index rank = model.shrinkage.size();
   const Matrix g =
       model.vectors * model.shrinkage.cwiseMin(kMostShrinkage).cwiseSqrt().asDiagonal();
@@ -177,9 +180,9 @@ void fill_gaps(Runtime& runtime, FilledSource& filled, const Standardization& co
     RowSolver solver(by_column, columns, filled.values());
     Vector t(rank);
     for (Index i = chunks[c].begin; i < chunks[c].end(); ++i) {
-      if (filled.gap_count(i) == 0) continue;
+      if (filled.missing_count(i) == 0) continue;
       t = scores.row(i);
-      solver.fill(filled.gaps(i), filled.gap_count(i), t.data());
+      solver.fill(filled.missing(i), filled.missing_count(i), t.data());
     }
   });
 }
@@ -195,13 +198,13 @@ Imputation impute(Runtime& runtime, FilledSource& filled, Prepared observed,
   const Index k = std::min(
       rank ? *rank : above_average_count(runtime, filled, state.prepared, order), order - 1);
 
-  // Changes are measured in SDs of the gap's own column.
+  // Changes are measured in SDs of each value's own column.
   Vector per_sd(filled.values().size());
   const Vector sds =
       observed.column_squares.cwiseSqrt().cwiseProduct(observed.scale.cwiseAbs()) * observed.unit;
   for (Index i = 0; i < filled.rows(); ++i) {
-    for (Index m = 0; m < filled.gap_count(i); ++m) {
-      const auto [position, j] = filled.gaps(i)[m];
+    for (Index m = 0; m < filled.missing_count(i); ++m) {
+      const auto [position, j] = filled.missing(i)[m];
       const double rounding = 8 * kEpsilon / kTolerance * std::abs(observed.normalized.center(j));
       per_sd(position) = sds(j) > 0 ? 1 / std::max(sds(j), rounding) : 0;
     }
@@ -213,12 +216,12 @@ Imputation impute(Runtime& runtime, FilledSource& filled, Prepared observed,
   for (state.iterations = 1; state.iterations <= kMostIterations; ++state.iterations) {
     state.model = fit_model(runtime, filled, state.prepared);
     before = filled.values();
-    fill_gaps(runtime, filled, state.prepared.for_scores(), state.model);
+    fill_missing(runtime, filled, state.prepared.for_scores(), state.model);
     const bool settled = extrapolation.advance(before, filled.values(), kTolerance);
     state.prepared = restandardize();
     if (settled) {
-      // One last fill makes the gaps exactly what predict() gives from the stored model.
-      fill_gaps(runtime, filled, state.prepared.for_scores(), state.model);
+      // One last fill makes the missing values exactly what predict() gives from the stored model.
+      fill_missing(runtime, filled, state.prepared.for_scores(), state.model);
       state.prepared.audit = std::move(observed.audit);
       return state;
     }

@@ -50,7 +50,7 @@ Vector mahalanobis_squares(Runtime& runtime, const Matrix& t, const Ellipsoid& s
   const Matrix white = product(runtime, deviations, shape.whitener);
   Vector squares = Vector::Zero(t.rows());
   for (Index j = 0; j < t.cols(); ++j) {
-    kernels().add_squares(white.col(j).data(), t.rows(), squares.data());
+    simd().add_squares(white.col(j).data(), t.rows(), squares.data());
   }
   return squares;
 }

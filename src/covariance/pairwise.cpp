@@ -13,7 +13,8 @@ namespace {
 // A pair's variance below this share of its mean square is rounding error.
 constexpr double kLeastVariance = 1e-12;
 
-// What is left of a total after its gaps come off has lost at most five bits, down to this share.
+// What is left of a total after the rows with missing values come off has lost at most five bits,
+// down to this share.
 constexpr double kLeastRemainder = 1.0 / 32;
 
 bool remainders_are_accurate(const PairSums& sums, Index p, Index j, bool correlate) {
@@ -30,17 +31,17 @@ PairSums sum_pairs(Runtime& runtime, const Source& source, const Prepared& prepa
                    const Audit& audit, bool correlate) {
   const Index p = source.cols();
   const Index terms = prepared.sample.weighted() ? 4 : (correlate ? 3 : 2);
-  std::vector<std::uint8_t> lists_gaps(p);
-  for (Index j = 0; j < p; ++j) lists_gaps[j] = 2 * audit.missing[j] <= source.rows() ? 1 : 0;
+  std::vector<std::uint8_t> lists_missing(p);
+  for (Index j = 0; j < p; ++j) lists_missing[j] = 2 * audit.missing[j] <= source.rows() ? 1 : 0;
   {
-    PairSums sums(runtime, source, prepared, terms, lists_gaps);
+    PairSums sums(runtime, source, prepared, terms, lists_missing);
     const std::vector<Index> cancelling = which(p, [&](Index j) {
-      return lists_gaps[j] != 0 && !remainders_are_accurate(sums, p, j, correlate);
+      return lists_missing[j] != 0 && !remainders_are_accurate(sums, p, j, correlate);
     });
     if (cancelling.empty()) return sums;
-    for (const Index j : cancelling) lists_gaps[j] = 0;
+    for (const Index j : cancelling) lists_missing[j] = 0;
   }
-  return {runtime, source, prepared, terms, lists_gaps};
+  return {runtime, source, prepared, terms, lists_missing};
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
   const Index p = source.cols();
   const Sample& sample = prepared.sample;
   const bool correlate = options.scale.estimated;
-  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the gaps.");
+  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the missing values.");
   const PairSums sums = sum_pairs(runtime, source, prepared, *prepared.audit, correlate);
 
   PairwiseCovariance result{Matrix(p, p), kInfinity};

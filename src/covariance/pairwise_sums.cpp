@@ -19,27 +19,26 @@ constexpr Index kMostSliced = 256;
 class PairPanel {
  public:
   PairPanel(const Source& source, const Prepared& prepared, Index terms,
-            const std::vector<std::uint8_t>& lists_gaps)
+            const std::vector<std::uint8_t>& lists_missing)
       : source_(source),
         prepared_(prepared),
         terms_(terms),
-        lists_gaps_(lists_gaps),
+        lists_missing_(lists_missing),
         height_(std::min(kPairRows, prepared.sample.size())),
         z_(scratch_matrix(buffer_, height_, source.cols())),
         lists_(height_, source.cols()),
         lengths_(source.cols()),
         ones_(Vector::Ones(height_)) {}
 
-  // Fills the panel with W^1/2 Z, NaN in the gaps, and lists each column's rows.
+  // Fills the panel with W^1/2 Z, NaN where values are missing, and lists each column's rows.
   void read(Range rows, Range cols) {
     const Standardization& columns = prepared_.normalized;
     for (Index j = cols.begin; j < cols.end(); ++j) {
       double* z = z_.col(j).data();
-      kernels().standardize(source_.read(j, prepared_.sample, rows, z), rows.size,
-                            columns.center(j), columns.factor(j),
-                            prepared_.sample.roots(rows.begin), z);
-      lengths_[j] = kernels().list_positions(z, static_cast<int>(rows.size), lists_gaps_[j] != 0,
-                                             &lists_(0, j));
+      simd().standardize(source_.read(j, prepared_.sample, rows, z), rows.size, columns.center(j),
+                         columns.factor(j), prepared_.sample.roots(rows.begin), z);
+      lengths_[j] = simd().list_positions(z, static_cast<int>(rows.size), lists_missing_[j] != 0,
+                                          &lists_(0, j));
     }
   }
 
@@ -76,8 +75,8 @@ class PairPanel {
       for (Index r = 0; r < count; ++r) values(c, r) = z[listed_rows_[r]];
     }
     weights = values;
-    kernels().zero_gaps(values.data(), size, false);
-    kernels().zero_gaps(weights.data(), size, true);
+    simd().zero_missing(values.data(), size, false);
+    simd().zero_missing(weights.data(), size, true);
     if (has(PairTerm::kSquare)) block(PairTerm::kSquare) = values.square();
     if (has(PairTerm::kRow)) block(PairTerm::kRow) = weights;
     if (const double* roots = prepared_.sample.roots(rows.begin); roots != nullptr) {
@@ -87,7 +86,7 @@ class PairPanel {
         weights.col(r) *= root * root;
       }
     }
-    const auto gather = kernels().gather;
+    const auto gather = simd().gather;
     for (Index term = 0; term < terms_; ++term) {
       for (Index j = 0; j < lists_.cols(); ++j) {
         if (lengths_[j] == 0) continue;
@@ -97,24 +96,24 @@ class PairPanel {
     }
   }
 
-  // Sets the gaps to zero, and adds the totals of all terms but the squares.
+  // Sets the missing values to zero, and adds the totals of all terms but the squares.
   void add_totals(Range rows, Range cols, View totals) {
     const double* roots = prepared_.sample.roots(rows.begin);
     const double full_weight = prepared_.sample.weight(rows);
     std::array<double, kPairRows> pattern{};
     for (Index j = cols.begin; j < cols.end(); ++j) {
       double* z = z_.col(j).data();
-      const Index present = lists_gaps_[j] != 0 ? rows.size - lengths_[j] : lengths_[j];
+      const Index present = lists_missing_[j] != 0 ? rows.size - lengths_[j] : lengths_[j];
       auto weight = roots != nullptr ? full_weight : static_cast<double>(present);
       if (present < rows.size) {
         if (roots != nullptr) {
           std::copy_n(z, rows.size, pattern.data());
-          kernels().zero_gaps(pattern.data(), rows.size, true);
-          weight = kernels().sum_squares(pattern.data(), rows.size, 0, 1, roots);
+          simd().zero_missing(pattern.data(), rows.size, true);
+          weight = simd().sum_squares(pattern.data(), rows.size, 0, 1, roots);
         }
-        kernels().zero_gaps(z, rows.size, false);
+        simd().zero_missing(z, rows.size, false);
       }
-      const double sum = kernels().dot(z, roots != nullptr ? roots : ones_.data(), rows.size);
+      const double sum = simd().dot(z, roots != nullptr ? roots : ones_.data(), rows.size);
       totals.col(j) += Eigen::Vector4d(sum, weight, 0, static_cast<double>(present));
     }
   }
@@ -141,7 +140,7 @@ class PairPanel {
   const Source& source_;
   const Prepared& prepared_;
   Index terms_;
-  const std::vector<std::uint8_t>& lists_gaps_;
+  const std::vector<std::uint8_t>& lists_missing_;
   Index height_;
   Buffer buffer_;
   Map z_;
@@ -154,9 +153,9 @@ class PairPanel {
 }  // namespace
 
 PairSums::PairSums(Runtime& runtime, const Source& source, const Prepared& prepared, Index terms,
-                   std::vector<std::uint8_t> lists_gaps)
+                   std::vector<std::uint8_t> lists_missing)
     : terms_(terms),
-      lists_gaps_(std::move(lists_gaps)),
+      lists_missing_(std::move(lists_missing)),
       cross_(large_matrix(source.cols(), source.cols())),
       totals_(4, source.cols()),
       listed_(large_matrix(kSparseBlock * terms * source.cols(),
@@ -174,7 +173,7 @@ PairSums::PairSums(Runtime& runtime, const Source& source, const Prepared& prepa
     cross[s].setZero();
     totals[s].setZero();
     listed[s].setZero();
-    PairPanel panel(source, prepared, terms, lists_gaps_);
+    PairPanel panel(source, prepared, terms, lists_missing_);
     std::vector<Buffer> buffers(bands.count());
     for (const Range rows : Blocks(slices[s], kPairRows, 8)) {
       const double work = volume(rows.size, p, p);

@@ -1,8 +1,9 @@
 // The sums over the rows that two columns share.
 //
-// With Z the standardised data, zero in the gaps, the cross products are Z'WZ. Every other sum is
-// that of a term of column i over the rows that have column j. It is taken from a list of rows:
-// those that have j or, if they are fewer, those that lack it, whose sum comes off the total.
+// With Z the standardised data, zero where values are missing, the cross products are Z'WZ. Every
+// other sum is that of a term of column i over the rows that have column j. It is taken from a list
+// of rows: those that have j or, if they are fewer, those that lack it, whose sum comes off the
+// total.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +13,14 @@
 
 namespace briskpca {
 
-// For a value z of weight w: w z, w, w z^2 and 1. A gap adds nothing.
+// For a value z of weight w: w z, w, w z^2 and 1. A missing value adds nothing.
 enum class PairTerm : std::uint8_t { kValue, kWeight, kSquare, kRow };
 
 class PairSums {
  public:
-  // Sums the first `terms` kinds. `lists_gaps` says by column which list is used.
+  // Sums the first `terms` kinds. `lists_missing` says by column which list is used.
   PairSums(Runtime& runtime, const Source& source, const Prepared& prepared, Index terms,
-           std::vector<std::uint8_t> lists_gaps);
+           std::vector<std::uint8_t> lists_missing);
 
   // For i >= j.
   double cross(Index i, Index j) const { return cross_(i, j); }
@@ -29,12 +30,12 @@ class PairSums {
     const double listed =
         listed_((j * terms_ + static_cast<Index>(term)) * kSparseBlock + i % kSparseBlock,
                 i / kSparseBlock);
-    return lists_gaps_[j] != 0 ? total(term, i) - listed : listed;
+    return lists_missing_[j] != 0 ? total(term, i) - listed : listed;
   }
 
  private:
   Index terms_;
-  std::vector<std::uint8_t> lists_gaps_;
+  std::vector<std::uint8_t> lists_missing_;
   Matrix cross_;
   Matrix totals_;
   Matrix listed_;  // One column per group of kSparseBlock columns i.

@@ -100,9 +100,9 @@ Location median_location(Vector values) {
 }
 
 Location mcd_location(const Eigen::Ref<const Vector>& values, Index cover, double quantile,
-                      Buffer& room) {
+                      Buffer& scratch) {
   const Index n = values.size();
-  double* const sorted = room.reserve(2 * n + 1);
+  double* const sorted = scratch.reserve(2 * n + 1);
   radix_sort(values.data(), n, sorted, sorted + n);
   const double mean =
       Vector::Map(sorted + tightest_window(sorted, n, cover, sorted + n), cover).mean();

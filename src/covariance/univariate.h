@@ -17,9 +17,9 @@ Location median_location(Vector values);
 // The mean and SD of the `cover` closest values, made consistent for normal data and reweighted.
 // `quantile` is that of chi-squared with one degree of freedom at cover / n. The spread is zero if
 // that many values agree to rounding. More than half of the values must be covered.
-// `room` is working memory, which many calls may share.
+// `scratch` is working memory, which many calls may share.
 Location mcd_location(const Eigen::Ref<const Vector>& values, Index cover, double quantile,
-                      Buffer& room);
+                      Buffer& scratch);
 
 // The value with `rank` others below it.
 double order_statistic(Vector values, Index rank);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
 namespace briskpca {
 
@@ -43,13 +43,13 @@ struct ColumnSummary {
 
   // Adds n values whose weights, given by their roots, come to `total`.
   void add(const double* x, Index n, const double* roots, double total) {
-    const Extent extent = kernels().extent(x, n, origin, roots);
+    const Extent extent = simd().extent(x, n, origin, roots);
     ColumnSummary part{origin, total, extent.sum / total, 0, extent.low, extent.high};
     const double range = extent.high - extent.low;
     if (range > std::numeric_limits<double>::min()) {
       // The mean is rounded before it is subtracted, which adds its error to every deviation.
       const double error = (origin - part.mean() + part.offset) / range;
-      const double squares = kernels().sum_squares(x, n, part.mean(), 1 / range, roots);
+      const double squares = simd().sum_squares(x, n, part.mean(), 1 / range, roots);
       part.spread = range * std::sqrt(std::max(squares - total * error * error, 0.0));
     }
     merge(part);

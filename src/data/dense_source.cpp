@@ -23,11 +23,11 @@ const double* read_stored(const Column& column, const Sample& sample, Range memb
   if (column.storage == Column::Storage::kDouble) {
     const auto* x = static_cast<const double*>(column.data);
     if (rows == nullptr) return x + first;
-    kernels().pick(x, rows + first, n, out);
+    simd().pick(x, rows + first, n, out);
   } else if (column.storage == Column::Storage::kInteger) {
     const auto* x = static_cast<const int*>(column.data);
     if (rows == nullptr) {
-      kernels().widen(x + first, n, out);
+      simd().widen(x + first, n, out);
     } else {
 #pragma GCC unroll 8
       for (Index i = 0; i < n; ++i) out[i] = integer_value(x[rows[first + i]]);
@@ -51,7 +51,7 @@ const double* DenseSource::read(Index column, const Sample& sample, Range member
                                 double* scratch) const {
   const double* x = read_stored(columns_[column], sample, members, scratch);
   if (columns_[column].missing_codes.count == 0) return x;
-  kernels().blank(x, members.size, columns_[column].missing_codes, scratch);
+  simd().mask_codes(x, members.size, columns_[column].missing_codes, scratch);
   return scratch;
 }
 

@@ -7,40 +7,40 @@ namespace briskpca {
 FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& start)
     : Source(base.rows(), base.cols()),
       base_(base),
-      gap_rows_(cols()),
+      missing_rows_(cols()),
       column_starts_(cols() + 1),
       row_starts_(rows() + 1) {
   const Sample all(rows());
   runtime.for_each(cols(), volume(rows(), cols(), 16), [&](Index j) {
     std::vector<double> scratch(std::min(kChunk, rows()));
-    std::vector<int> gaps(scratch.size());
+    std::vector<int> positions(scratch.size());
     for (const Range chunk : Blocks(rows(), kChunk)) {
       const double* x = base.read(j, all, chunk, scratch.data());
       const int count =
-          kernels().list_positions(x, static_cast<int>(chunk.size), true, gaps.data());
+          simd().list_positions(x, static_cast<int>(chunk.size), true, positions.data());
       for (int g = 0; g < count; ++g)
-        gap_rows_[j].push_back(static_cast<int>(chunk.begin) + gaps[g]);
+        missing_rows_[j].push_back(static_cast<int>(chunk.begin) + positions[g]);
     }
   });
 
   std::vector<Index> counts(rows());
-  for (const std::vector<int>& column : gap_rows_) {
+  for (const std::vector<int>& column : missing_rows_) {
     for (const int row : column) ++counts[row];
   }
   std::replace(counts.begin(), counts.end(), cols(), Index{0});
   std::partial_sum(counts.begin(), counts.end(), row_starts_.begin() + 1);
   values_.resize(row_starts_.back());
-  gaps_.resize(row_starts_.back());
+  missing_.resize(row_starts_.back());
 
   std::vector<Index> next = row_starts_;
   for (Index j = 0, position = 0; j < cols(); column_starts_[++j] = position) {
-    std::vector<int>& column = gap_rows_[j];
+    std::vector<int>& column = missing_rows_[j];
     column.erase(
         std::remove_if(column.begin(), column.end(), [&](int row) { return counts[row] == 0; }),
         column.end());
     for (const int row : column) {
       values_(position) = start(j);
-      gaps_[next[row]++] = {position++, j};
+      missing_[next[row]++] = {position++, j};
     }
   }
 }
@@ -49,9 +49,9 @@ const double* FilledSource::read(Index column, const Sample& sample, Range membe
                                  double* scratch) const {
   const double* x = base_.read(column, sample, members, scratch);
   if (x != scratch) std::copy_n(x, members.size, scratch);
-  const std::vector<int>& gap_rows = gap_rows_[column];
-  sample.overlay(members, gap_rows.data(), values_.data() + column_starts_[column],
-                 static_cast<Index>(gap_rows.size()), scratch);
+  const std::vector<int>& missing_rows = missing_rows_[column];
+  sample.overlay(members, missing_rows.data(), values_.data() + column_starts_[column],
+                 static_cast<Index>(missing_rows.size()), scratch);
   return scratch;
 }
 

@@ -23,8 +23,7 @@ FusedProduct::FusedProduct(const Source& source, const Sample& sample, const Vec
                            const Matrix& scaled)
     : sample_(sample) {
   const Index p = source.cols();
-  if (kernels().fused_product == nullptr || scaled.rows() != kFusedVectors || p > kMostFused)
-    return;
+  if (simd().fused_product == nullptr || scaled.rows() != kFusedVectors || p > kMostFused) return;
   columns_ = stored_columns(source, sample);
   if (columns_.empty()) return;
   const Index padded = round_up(p, kFusedColumns);
@@ -42,9 +41,9 @@ Range FusedProduct::add(Runtime& runtime, Range rows, View sum) const {
   Map z = scratch_matrix(buffers[0], kFusedVectors, v_.cols());
   z.setZero();
   for (const Range block : Blocks(taken, 150 * kFusedRows, 3 * kFusedRows)) {
-    kernels().fused_product({columns_.data(), nullptr, centers_.data(), block.size, v_.cols()},
-                            block.begin, v_.data(), sample_.roots(),
-                            buffers[1].reserve(kFusedRows * v_.cols()), z.data());
+    simd().fused_product({columns_.data(), nullptr, centers_.data(), block.size, v_.cols()},
+                         block.begin, v_.data(), sample_.roots(),
+                         buffers[1].reserve(kFusedRows * v_.cols()), z.data());
     runtime.checkpoint();
   }
   sum += z.leftCols(sum.cols());

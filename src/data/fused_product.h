@@ -1,4 +1,4 @@
-// The data's side of the fused kernel, which applies A'A to a Lanczos block in one sweep.
+// The data's side of the fused product, which applies A'A to a Lanczos block in one sweep.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,14 @@ class FusedProduct {
   FusedProduct(const Source& source, const Sample& sample, const Vector& center,
                const Matrix& scaled);
 
-  // sum += (A V)' W^1/2 (X - 1 center') over as many of these rows as the kernel can take, which
-  // may be none. Returns the others.
+  // sum += (A V)' W^1/2 (X - 1 center') over as many of these rows as the fused loop can take,
+  // which may be none. Returns the others.
   Range add(Runtime& runtime, Range rows, View sum) const;
 
  private:
   const Sample& sample_;
-  // Padded with copies of the first column, which V leaves out. Empty if the kernel is no use.
+  // Padded with copies of the first column, which V leaves out. Empty if the fused loop does not
+  // apply.
   std::vector<const double*> columns_;
   Vector centers_;
   Matrix v_;

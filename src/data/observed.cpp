@@ -34,11 +34,11 @@ ColumnSummary summarize_observed(const Source& source, Index column, const Sampl
   ColumnSummary summary;
   std::vector<double> values(std::min(kChunk, sample.size()));
   std::vector<double> roots(values.size());
-  std::vector<int> gaps(values.size());
+  std::vector<int> positions(values.size());
   for (const Range chunk : Blocks(sample.size(), kChunk)) {
     const Index n = chunk.size;
     const double* x = source.read(column, sample, chunk, values.data());
-    const int missing = kernels().list_positions(x, static_cast<int>(n), true, gaps.data());
+    const int missing = simd().list_positions(x, static_cast<int>(n), true, positions.data());
     if (missing == n) continue;
     const double stand_in = *std::find_if(x, x + n, [](double v) { return !std::isnan(v); });
     if (count == 0) summary.origin = stand_in;
@@ -48,12 +48,12 @@ ColumnSummary summarize_observed(const Source& source, Index column, const Sampl
     } else {
       std::fill_n(roots.data(), n, 1.0);
     }
-    // A gap repeats one of the values, with no weight.
+    // A missing value repeats an observed one, with no weight.
     for (int g = 0; g < missing; ++g) {
-      values[gaps[g]] = stand_in;
-      roots[gaps[g]] = 0;
+      values[positions[g]] = stand_in;
+      roots[positions[g]] = 0;
     }
-    summary.add(values.data(), n, roots.data(), kernels().dot(roots.data(), roots.data(), n));
+    summary.add(values.data(), n, roots.data(), simd().dot(roots.data(), roots.data(), n));
     count += n - missing;
   }
   return summary;
@@ -72,17 +72,17 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   const double weight = sample.weight({0, sample.size()});
   const double common = options.denominator(sample, weight, static_cast<double>(sample.size()));
   std::vector<ColumnSummary> summaries(source.cols());
-  std::vector<std::uint8_t> scarce(source.cols());
+  std::vector<std::uint8_t> too_few(source.cols());
   runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
     Index count = 0;
     ColumnSummary& column = summaries[j] = summarize_observed(source, j, sample, count);
     // Restate the column as if it were complete and had the same variance.
     const double own = options.denominator(sample, column.weight, static_cast<double>(count));
-    scarce[j] = count < 2 || !(own > 0) ? 1 : 0;
+    too_few[j] = count < 2 || !(own > 0) ? 1 : 0;
     column.spread *= std::sqrt(common / own);
     column.weight = weight;
   });
-  refuse_columns("too_few_values", source.cols(), [&](Index j) { return scarce[j] != 0; });
+  refuse_columns("too_few_values", source.cols(), [&](Index j) { return too_few[j] != 0; });
   Prepared prepared = standardize(std::move(sample), summaries, options);
   prepared.audit = std::move(audit);
   return prepared;

@@ -1,4 +1,4 @@
-// What is known of incomplete data before anything is assumed about their gaps.
+// What is known of incomplete data before anything is assumed about their missing values.
 #pragma once
 
 #include "data/preparation.h"
@@ -6,7 +6,7 @@
 namespace briskpca {
 
 // Prepares every row that has a value, with each column's centre and scale taken from the values
-// it has. The operator of the result still holds NaN in the gaps.
+// it has. The operator of the result still holds NaN where values are missing.
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
 
 }  // namespace briskpca

@@ -20,7 +20,7 @@ bool is_constant(const ColumnSummary& column, double center) {
   return std::max(column.high, center) - std::min(column.low, center) <= kConstantRange * magnitude;
 }
 
-std::vector<Index> gappy_columns(const Audit& audit) {
+std::vector<Index> incomplete_columns(const Audit& audit) {
   return which(static_cast<Index>(audit.missing.size()),
                [&](Index j) { return audit.missing[j] > 0; });
 }
@@ -49,8 +49,10 @@ void require_values(const Audit& audit) {
 
 Sample complete_rows(const Audit& audit, const Preprocessing& options) {
   const auto n = static_cast<Index>(audit.incomplete.size());
-  if (const auto gappy = gappy_columns(audit); !gappy.empty() && !options.omit_incomplete) {
-    throw Failure("missing", gappy, which(n, [&](Index i) { return audit.incomplete[i] != 0; }));
+  if (const auto incomplete = incomplete_columns(audit);
+      !incomplete.empty() && !options.omit_incomplete) {
+    throw Failure("missing", incomplete,
+                  which(n, [&](Index i) { return audit.incomplete[i] != 0; }));
   }
   return {n, options.weights, audit.incomplete};
 }
@@ -68,7 +70,7 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
   Audit audit = audit_finite(runtime, source);
   require_values(audit);
   sample = complete_rows(audit, options);
-  if (sample.size() < 2) throw Failure("too_few_complete_rows", gappy_columns(audit));
+  if (sample.size() < 2) throw Failure("too_few_complete_rows", incomplete_columns(audit));
   const std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
   Prepared prepared = standardize(std::move(sample), summaries, options);
   prepared.audit = std::move(audit);

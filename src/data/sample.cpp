@@ -27,7 +27,7 @@ Sample::Sample(Index source_rows, const double* weights, const std::vector<std::
 
 double Sample::weight(Range members) const {
   if (!weighted()) return static_cast<double>(members.size);
-  return kernels().dot(roots(members.begin), roots(members.begin), members.size);
+  return simd().dot(roots(members.begin), roots(members.begin), members.size);
 }
 
 void Sample::overlay(Range members, const int* source_rows, const double* values, Index n,

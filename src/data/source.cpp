@@ -46,20 +46,20 @@ Audit Source::audit(Runtime& runtime) const {
   runtime.for_each(slices.count(), volume(rows(), cols(), 8), [&](Index s) {
     Audit& part = parts[s];
     Buffer buffer;
-    std::vector<int> gaps(std::min(kChunk, slices[s].size));
+    std::vector<int> positions(std::min(kChunk, slices[s].size));
     for (Index j = 0; j < cols(); ++j) {
       for (const Range chunk : Blocks(slices[s], kChunk)) {
         const double* x = read(j, all, chunk, buffer.reserve(chunk.size));
-        if (std::isfinite(kernels().dot(x, x, chunk.size))) continue;
-        const Extent extent = kernels().extent(x, chunk.size, 0, nullptr);
+        if (std::isfinite(simd().dot(x, x, chunk.size))) continue;
+        const Extent extent = simd().extent(x, chunk.size, 0, nullptr);
         if (part.first_infinite[j] < 0 && (extent.low == -kInfinity || extent.high == kInfinity)) {
           const auto infinite = [](double value) { return std::isinf(value); };
           part.first_infinite[j] = chunk.begin + (std::find_if(x, x + chunk.size, infinite) - x);
         }
         const int count =
-            kernels().list_positions(x, static_cast<int>(chunk.size), true, gaps.data());
+            simd().list_positions(x, static_cast<int>(chunk.size), true, positions.data());
         part.missing[j] += count;
-        for (int g = 0; g < count; ++g) audit.incomplete[chunk.begin + gaps[g]] = 1;
+        for (int g = 0; g < count; ++g) audit.incomplete[chunk.begin + positions[g]] = 1;
       }
     }
   });

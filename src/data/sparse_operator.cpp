@@ -74,7 +74,7 @@ SparseOperator::Segment SparseOperator::segment(Index band, Index column,
   const int* starts = &band_starts_[band * cols() + column];
   const Segment stored{entries_->values + starts[0], entries_->rows + starts[0],
                        starts[cols()] - starts[0]};
-  // Segments are short and far apart, so the hardware cannot foresee the next ones.
+  // Segments are short and far apart, so the hardware cannot predict the next ones.
   constexpr Index kAhead = 2;
   if (column + kAhead < cols()) {
     const Index end = std::min(starts[cols() + kAhead], starts[kAhead] + 256);
@@ -116,7 +116,7 @@ Map SparseOperator::times_band(Index band, const Map& v_lines, Workspace& worksp
   const Range span = bands_[band];
   Map lines = scratch_matrix(workspace.lines, kSparseBlock, span.size);
   for (Index i = 0; i < span.size; ++i) lines.col(i).head<kSparseBlock>() = v_lines.col(cols());
-  const auto scatter = kernels().scatter;
+  const auto scatter = simd().scatter;
   for (Index j = 0; j < cols(); ++j) {
     const Segment run = segment(band, j, workspace);
     scatter(run.values, run.rows, run.size, span.begin, v_lines.col(j).data(), lines.data());
@@ -151,7 +151,7 @@ void SparseOperator::sum_over_bands(Runtime& runtime, View out, const MakeLines&
     View sum = sums[slice];
     sum.setZero();
     Workspace workspace;
-    const auto gather = kernels().gather;
+    const auto gather = simd().gather;
     for (Index band = slice; band < bands_.count(); band += slices) {
       Map lines = make_lines(band, workspace);
       weigh(bands_[band], lines);

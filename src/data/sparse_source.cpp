@@ -8,14 +8,14 @@ namespace briskpca {
 namespace {
 
 // The weight of the rows that have no entry. A difference of totals could be all rounding error,
-// so a nearly full column has its gaps added up.
+// so a nearly full column has its absent rows added up.
 double absent_weight(const Sample& sample, const int* rows, Index n, double present, double total) {
   if (!sample.weighted() || present < total / 2) return total - present;
   double absent = 0;
-  for (Index i = 0, gap = 0; i <= n; ++i) {
+  for (Index i = 0, start = 0; i <= n; ++i) {
     const Index end = i < n ? rows[i] : sample.size();
-    if (end > gap) absent += sample.weight({gap, end - gap});
-    gap = end + 1;
+    if (end > start) absent += sample.weight({start, end - start});
+    start = end + 1;
   }
   return absent;
 }
@@ -64,7 +64,7 @@ std::vector<ColumnSummary> SparseSource::summarize(Runtime& runtime, const Sampl
       if (sample.weighted()) {
         roots.resize(n);
         for (Index i = 0; i < n; ++i) roots[i] = *sample.roots(present_rows[i]);
-        present = kernels().dot(roots.data(), roots.data(), n);
+        present = simd().dot(roots.data(), roots.data(), n);
       }
       ColumnSummary& summary = summaries[j];
       summary.origin = 2 * n > sample.size() ? values[0] : 0;

@@ -25,7 +25,7 @@ bool has_few_rows(const Operator& a) { return a.rows() < kStreamRows && a.cols()
 
 Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) const {
   Map panel = scratch_matrix(buffer, rows.size, cols.size);
-  const auto standardize = kernels().standardize;
+  const auto standardize = simd().standardize;
   for (Index j = cols.begin; j < cols.end(); ++j) {
     double* out = panel.col(j - cols.begin).data();
     standardize(source_.read(j, sample_, rows, out), rows.size, columns_.center(j),
@@ -41,8 +41,9 @@ void StandardizedOperator::foresee(Range rows, Range cols, Lookahead& ahead) con
   if (spanned <= 4 * rows.size) source_.foresee({first, spanned}, cols, ahead);
 }
 
-// What a kernel should fetch for a later read() of these members: the source's own memory, or else
-// `fallback`. Kernels fetch one value per member, so what gaps add to the span is fetched here.
+// What a thin product should fetch for a later read() of these members: the source's own memory, or
+// else `fallback`. It fetches one value per member, so what omitted rows add to the span is fetched
+// here.
 const double* StandardizedOperator::to_fetch(Index column, Range members,
                                              const double* fallback) const {
   if (column >= cols()) return fallback;
@@ -84,8 +85,8 @@ Matrix StandardizedOperator::scaled_transpose(Operand v) const {
 void StandardizedOperator::weigh(Range rows, View m) const {
   if (!sample_.weighted()) return;
   for (Index c = 0; c < m.cols(); ++c) {
-    kernels().standardize(m.col(c).data(), rows.size, 0, 1, sample_.roots(rows.begin),
-                          m.col(c).data());
+    simd().standardize(m.col(c).data(), rows.size, 0, 1, sample_.roots(rows.begin),
+                       m.col(c).data());
   }
 }
 
@@ -107,10 +108,10 @@ void StandardizedOperator::times(Runtime& runtime, Operand v, View out, double* 
       sum.setZero();
       Buffer scratch;
       stream(block, bands[band], scratch, [&](const ColumnGroup& x, Range group) {
-        kernels().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
-                               adding_to(sum));
+        simd().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
+                            adding_to(sum));
         if (row_squares != nullptr)
-          kernels().thin_squares(x, &columns_.factor(group.begin), sum.col(v.cols).data());
+          simd().thin_squares(x, &columns_.factor(group.begin), sum.col(v.cols).data());
       });
     });
     parts.add_up(runtime);
@@ -140,8 +141,8 @@ void StandardizedOperator::transpose_times(Runtime& runtime, Operand u, View out
       copy(u.block(block, {0, u.cols}), y);
       weigh(block, y);
       stream(block, band, buffers[1], [&](const ColumnGroup& x, Range group) {
-        kernels().thin_transpose_product(x, operand(y),
-                                         adding_to(sum.middleCols(group.begin, group.size)));
+        simd().thin_transpose_product(x, operand(y),
+                                      adding_to(sum.middleCols(group.begin, group.size)));
       });
       runtime.advance(block.size * band.size);
     }
@@ -175,15 +176,15 @@ void StandardizedOperator::normal_times(Runtime& runtime, Operand v, View out,
       Map y = scratch_matrix(buffers[0], block.size, v.cols);
       y.setZero();
       stream(block, {0, cols()}, buffers[1], [&](const ColumnGroup& x, Range group) {
-        kernels().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
-                               adding_to(y));
+        simd().thin_product(x, operand(scaled.middleCols(group.begin, group.size)).transposed(),
+                            adding_to(y));
       });
       // Once for A V and once for A'.
       weigh(block, y);
       weigh(block, y);
       stream(block, {0, cols()}, buffers[1], [&](const ColumnGroup& x, Range group) {
-        kernels().thin_transpose_product(x, operand(y),
-                                         adding_to(sum.middleCols(group.begin, group.size)));
+        simd().thin_transpose_product(x, operand(y),
+                                      adding_to(sum.middleCols(group.begin, group.size)));
       });
       runtime.checkpoint();
     }
@@ -211,11 +212,11 @@ void StandardizedOperator::outer_times(Runtime& runtime, Operand u, View out,
     Matrix overlap(u.cols, kGroupSize);
     stream(all, slices[slice], buffer, [&](const ColumnGroup& x, Range group) {
       overlap.setZero();
-      kernels().thin_transpose_product(x, operand(weighted), adding_to(overlap));
+      simd().thin_transpose_product(x, operand(weighted), adding_to(overlap));
       // The factor is applied twice over, since its square could overflow.
       for (Index j = 0; j < 2 * group.size; ++j)
         overlap.col(j / 2) *= columns_.factor(group.begin + j / 2);
-      kernels().thin_product(x, operand(overlap).transposed(), adding_to(sum));
+      simd().thin_product(x, operand(overlap).transposed(), adding_to(sum));
       if (group.begin % 64 < kGroupSize) runtime.checkpoint();
     });
   });

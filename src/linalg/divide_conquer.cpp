@@ -49,7 +49,7 @@ Secular deflate(Eigen::Ref<Vector> d, View q, Index split, double coupling) {
       const double c = z(j) / length;
       const double s = z(i) / length;
       if (std::abs((d(j) - d(i)) * c * s) <= tolerance) {
-        kernels().rotate(q.col(i).data(), q.col(j).data(), n, c, s);
+        simd().rotate(q.col(i).data(), q.col(j).data(), n, c, s);
         const double shift = (d(j) - d(i)) * s * s;
         d(i) += shift;
         d(j) -= shift;
@@ -77,11 +77,11 @@ Eigenpairs solve_secular(Runtime& runtime, const Secular& problem) {
   runtime.for_each(groups.count(), 200 * volume(k, k), [&](Index g) {
     for (Index j = groups[g].begin; j < groups[g].end(); ++j) {
       const auto root = static_cast<int>(j + 1);
+      const double* d = problem.d.data();
+      const double* z = problem.z.data();
       int info = 0;
       // A root of 1 + rho * sum(z_i^2 / (d_i - x)), with d - root in its column of delta.
-      F77_CALL(dlaed4)
-      (&k, &root, problem.d.data(), problem.z.data(), delta.col(j).data(), &problem.rho,
-       &pairs.values(j), &info);
+      F77_CALL(dlaed4)(&k, &root, d, z, delta.col(j).data(), &problem.rho, &pairs.values(j), &info);
       if (info != 0) throw Failure("no_convergence");
     }
   });

@@ -10,13 +10,13 @@ namespace briskpca {
 // Finds the H that maps (head, tail) onto the first axis. `head` becomes the image, `tail` becomes
 // that of v, and tau is returned. Entries must be scaled so that their squares do not overflow.
 inline double make_reflection(double& head, double* tail, Index size) {
-  const double squares = kernels().dot(tail, tail, size);
+  const double squares = simd().dot(tail, tail, size);
   if (squares < 1e-280) {
     std::fill_n(tail, size, 0.0);
     return 0;
   }
   const double image = -std::copysign(std::sqrt(head * head + squares), head);
-  kernels().standardize(tail, size, 0, 1 / (head - image), nullptr, tail);
+  simd().standardize(tail, size, 0, 1 / (head - image), nullptr, tail);
   const double tau = (image - head) / image;
   head = image;
   return tau;

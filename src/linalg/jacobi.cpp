@@ -36,7 +36,7 @@ class Sweeper {
 
  private:
   double overlap(Index i, Index j) const {
-    return kernels().dot(b_.col(i).data(), b_.col(j).data(), b_.rows());
+    return simd().dot(b_.col(i).data(), b_.col(j).data(), b_.rows());
   }
 
   bool rotate(Index i, Index j) {
@@ -47,8 +47,8 @@ class Sweeper {
     const double t =
         std::copysign(1.0, cotangent) / (std::abs(cotangent) + std::hypot(1.0, cotangent));
     const double c = 1 / std::sqrt(1 + t * t);
-    kernels().rotate(b_.col(i).data(), b_.col(j).data(), b_.rows(), c, c * t);
-    kernels().rotate(v_.col(i).data(), v_.col(j).data(), v_.rows(), c, c * t);
+    simd().rotate(b_.col(i).data(), b_.col(j).data(), b_.rows(), c, c * t);
+    simd().rotate(v_.col(i).data(), v_.col(j).data(), v_.rows(), c, c * t);
     update_square(i, -t * cross);
     update_square(j, t * cross);
     return true;

@@ -4,7 +4,7 @@ namespace briskpca {
 
 void copy(Operand from, View to) {
   if (from.row_step != 1) {
-    kernels().transpose(from, to.data(), to.outerStride());
+    simd().transpose(from, to.data(), to.outerStride());
     return;
   }
   for (Index j = 0; j < from.cols; ++j) {

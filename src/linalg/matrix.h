@@ -4,7 +4,7 @@
 
 #include "core/buffer.h"
 #include "core/generator.h"
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
 namespace briskpca {
 

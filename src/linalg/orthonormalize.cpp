@@ -21,13 +21,13 @@ constexpr int kMostRounds = 16;
 double normalize(Generator& generator, View column) {
   double* x = column.data();
   const Index n = column.rows();
-  const double length = std::sqrt(kernels().dot(x, x, n));
+  const double length = std::sqrt(simd().dot(x, x, n));
   if (length < 1e-140) {
     fill_random(generator, column);
     normalize(generator, column);
     return 0;
   }
-  kernels().standardize(x, n, 0, 1 / length, nullptr, x);
+  simd().standardize(x, n, 0, 1 / length, nullptr, x);
   return length;
 }
 

@@ -11,7 +11,7 @@ constexpr Index kCachedDoubles = 64 * Index{1024};
 void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Lookahead* ahead) {
   if (ahead != nullptr) {
     // A tile has about 24 sums per lane.
-    const Index tiles = a.rows * b.cols / (Index{24} * kernels().lanes);
+    const Index tiles = a.rows * b.cols / (Index{24} * simd().lanes);
     ahead->spread_over(part == Part::kLower ? tiles / 2 : tiles);
   }
   Buffer reoriented;
@@ -21,7 +21,7 @@ void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Loo
     b = operand(columns);
   }
   const bool by_columns = a.row_step == 1 && (a.rows > 1 || a.col_step != 1 || b.row_step != 1);
-  const auto product = by_columns ? kernels().column_product : kernels().dot_product;
+  const auto product = by_columns ? simd().column_product : simd().dot_product;
   const Range depth{0, a.cols};
   const auto run = [&](Range rows, Range cols, Part wanted) {
     if (cols.size == 0) return;

@@ -13,7 +13,7 @@ namespace {
 constexpr Index kThin = 16;
 
 // From this many columns, a product repays the transposition of a panel.
-constexpr Index kWorthTurning = 48;
+constexpr Index kWorthTransposing = 48;
 
 // Reading an entry from memory costs about as much as this many multiply-adds.
 constexpr Index kReadCost = 8;
@@ -24,42 +24,43 @@ struct PanelShape {
 };
 
 PanelShape panel_shape(const Operator& a, Index product_cols) {
-  if (product_cols >= kWorthTurning) return {a.cols() <= 128 ? 480 : 240, 256};
+  if (product_cols >= kWorthTransposing) return {a.cols() <= 128 ? 480 : 240, 256};
   return a.row_major() ? PanelShape{96, 640} : PanelShape{960, 32};
 }
 
-// Panels of A, with contiguous columns if `turn` asks for them. Products with such panels run at
-// the processor's full rate, and those with the other kind at about four fifths of it.
+// Panels of A, with contiguous columns if `transpose` asks for them. Products with such panels run
+// at the processor's full rate, and those with the other kind at about four fifths of it.
 class PanelReader {
  public:
-  PanelReader(const Operator& a, bool turn) : a_(a), turn_(turn && a.row_major()) {}
+  PanelReader(const Operator& a, bool transpose) : a_(a), transpose_(transpose && a.row_major()) {}
 
   Operand read(Range rows, Range cols) {
-    if (!turn_) return a_.panel(rows, cols, panel_);
-    Map turned = scratch_matrix(turned_, rows.size, cols.size);
+    if (!transpose_) return a_.panel(rows, cols, panel_);
+    Map transposed = scratch_matrix(transposed_, rows.size, cols.size);
     for (const Range strip : Blocks(rows, 8, 8)) {
-      copy(a_.panel(strip, cols, panel_), turned.middleRows(strip.begin - rows.begin, strip.size));
+      copy(a_.panel(strip, cols, panel_),
+           transposed.middleRows(strip.begin - rows.begin, strip.size));
     }
-    return operand(turned);
+    return operand(transposed);
   }
 
  private:
   const Operator& a_;
-  bool turn_;
+  bool transpose_;
   Buffer panel_;
-  Buffer turned_;
+  Buffer transposed_;
 };
 
 void add_row_squares(Operand panel, double* sums) {
   if (panel.row_step == 1) {
     for (Index j = 0; j < panel.cols; ++j) {
-      kernels().add_squares(panel.data + j * panel.col_step, panel.rows, sums);
+      simd().add_squares(panel.data + j * panel.col_step, panel.rows, sums);
     }
     return;
   }
   for (Index i = 0; i < panel.rows; ++i) {
     const double* row = panel.data + i * panel.row_step;
-    sums[i] += kernels().dot(row, row, panel.cols);
+    sums[i] += simd().dot(row, row, panel.cols);
   }
 }
 
@@ -88,7 +89,7 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
     const Blocks row_blocks(bands[task % bands.count()], shape.rows, 24);
     const Blocks depths(slices[slice], shape.depth, 8);
     const Index panels = row_blocks.count() * depths.count();
-    PanelReader reader(a, b.cols >= kWorthTurning);
+    PanelReader reader(a, b.cols >= kWorthTransposing);
     Lookahead ahead;
     for (Index i = 0; i < panels; ++i) {
       const Range rows = row_blocks[i / depths.count()];
@@ -165,9 +166,9 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     }
   }
   const auto tile_count = static_cast<Index>(tiles.size());
-  const bool turn = p >= 2 * kWorthTurning;
+  const bool transpose = p >= 2 * kWorthTransposing;
   const Transposed transposed(a);
-  const Index depth = a.row_major() || turn ? 192 : 480;
+  const Index depth = a.row_major() || transpose ? 192 : 480;
   const Blocks slices = cut_slices(a.rows(), depth, p * p, ceil_div(32, tile_count));
 
   Matrix gram = large_matrix(p, p);
@@ -180,8 +181,8 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     View out = sums[slice].block(left.begin, right.begin, left.size, right.size);
     out.setZero();
     if (!diagonal) sums[slice].block(right.begin, left.begin, right.size, left.size).setZero();
-    PanelReader left_reader(transposed, turn);
-    PanelReader right_reader(transposed, turn);
+    PanelReader left_reader(transposed, transpose);
+    PanelReader right_reader(transposed, transpose);
     Lookahead ahead;
     const Blocks row_blocks(slices[slice], depth, 24);
     for (Index i = 0; i < row_blocks.count(); ++i) {

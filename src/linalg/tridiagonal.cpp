@@ -24,19 +24,19 @@ Vector squared_column_lengths(const Matrix& lower) {
   Vector squares = Vector::Zero(n);
   for (Index j = 0; j < n; ++j) {
     const double* column = lower.col(j).data() + j;
-    squares(j) += kernels().dot(column, column, n - j);
-    kernels().add_squares(column + 1, n - j - 1, squares.data() + j + 1);
+    squares(j) += simd().dot(column, column, n - j);
+    simd().add_squares(column + 1, n - j - 1, squares.data() + j + 1);
   }
   return squares;
 }
 
 // Whether only rounding error is left from column `first` on, as happens soon after the rank of a
 // singular matrix. Each column has its own scale, so that those in small units are not lost.
-bool is_spent(const Matrix& lower, Index first, const Vector& first_squares) {
+bool rest_is_negligible(const Matrix& lower, Index first, const Vector& first_squares) {
   const Index n = lower.rows();
   for (Index j = first; j < n; ++j) {
     const auto column = lower.col(j).tail(n - j);
-    const double squares = kernels().dot(column.data(), column.data(), n - j);
+    const double squares = simd().dot(column.data(), column.data(), n - j);
     // A column whose squares underflow is spent only if it is zero.
     if (!(squares < kSpentShare * kSpentShare * first_squares(j)) && !column.isZero(0))
       return false;
@@ -51,7 +51,7 @@ void symmetric_times(Runtime& runtime, Operand lower, const double* x, double* y
   runtime.for_each(slices, 16 * volume(n, n), [&](Index s) {
     double* sum = s == 0 ? y : partial.col(s).data();
     std::fill_n(sum, n, 0.0);
-    kernels().symmetric_product(lower, triangle_slice(n, slices, s), x, sum);
+    simd().symmetric_product(lower, triangle_slice(n, slices, s), x, sum);
   });
   for (Index s = 1; s < slices; ++s) Eigen::Map<Vector>(y, n) += partial.col(s).head(n);
 }
@@ -84,7 +84,7 @@ Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
   Matrix overlap(2 * kReductionBlock, 1);
 
   for (const Range block : Blocks(n - 1, kReductionBlock)) {
-    if (is_spent(s, block.begin, first_squares)) {
+    if (rest_is_negligible(s, block.begin, first_squares)) {
       form.taus.conservativeResize(block.begin);
       s(n - 1, n - 1) = 0;
       break;
@@ -108,7 +108,7 @@ Tridiagonal tridiagonalize(Runtime& runtime, Matrix s) {
                       overlap.topRows(owed));
       multiply_panels(operand(left.block(j + 1, 0, m, owed)), operand(overlap.topRows(owed)),
                       left.block(j + 1, owed + 1, m, 1), Update::kSubtract);
-      w = tau * w - (tau * tau * kernels().dot(w.data(), v.data(), m) / 2) * v;
+      w = tau * w - (tau * tau * simd().dot(w.data(), v.data(), m) / 2) * v;
       left.col(owed).tail(m) = v;
       right.col(owed).tail(m) = w;
       right.col(owed + 1).tail(m) = v;
@@ -129,18 +129,18 @@ void back_transform(Runtime& runtime, const Tridiagonal& form, View z) {
   const Blocks groups(z.cols(), 48, 24);
   Buffer v_buffer;
   Buffer vt_buffer;
-  Buffer turned_buffer;
+  Buffer transposed_buffer;
   for (Index b = blocks.count() - 1; b >= 0; --b) {
     const Range block = blocks[b];
     const Index m = n - block.begin - 1;
     Map v = scratch_matrix(v_buffer, m, block.size);
     v = form.reflections.block(block.begin + 1, block.begin, m, block.size);
     for (Index j = 1; j < block.size; ++j) v.col(j).head(j).setZero();
-    const Map turned = scratch_matrix(turned_buffer, block.size, m);
-    copy(operand(v).transposed(), turned);
+    const Map transposed = scratch_matrix(transposed_buffer, block.size, m);
+    copy(operand(v).transposed(), transposed);
     const Map vt = scratch_matrix(vt_buffer, m, block.size);
-    multiply(runtime, v, combine_reflections(product(runtime, turned, v), &form.taus(block.begin)),
-             vt);
+    multiply(runtime, v,
+             combine_reflections(product(runtime, transposed, v), &form.taus(block.begin)), vt);
 
     // Z -= (V T) (V' Z)
     runtime.for_each(groups.count(), 2 * volume(m, block.size, z.cols()), [&](Index g) {
@@ -148,7 +148,7 @@ void back_transform(Runtime& runtime, const Tridiagonal& form, View z) {
       Buffer buffer;
       const Map overlap = scratch_matrix(buffer, block.size, part.cols());
       for (const Range depth : Blocks(m, 512, 8)) {
-        multiply_panels(operand(turned.middleCols(depth.begin, depth.size)),
+        multiply_panels(operand(transposed.middleCols(depth.begin, depth.size)),
                         operand(part.middleRows(depth.begin, depth.size)), overlap,
                         depth.begin == 0 ? Update::kAssign : Update::kAdd);
       }

@@ -39,7 +39,7 @@ class InverseHessian {
   }
 
   static double inner(const Matrix& a, const Matrix& b) {
-    return kernels().dot(a.data(), b.data(), a.size());
+    return simd().dot(a.data(), b.data(), a.size());
   }
 
  private:

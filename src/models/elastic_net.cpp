@@ -10,7 +10,7 @@ namespace {
 
 constexpr Index kMostKnots = 100000;
 
-// A pull that passes the threshold by less than this share of the largest c is rounding.
+// A correlation that passes the threshold by less than this share of the largest c is rounding.
 constexpr double kPullSlack = 1e-13;
 
 }  // namespace
@@ -21,7 +21,7 @@ ElasticNet::ElasticNet(Runtime& runtime, const Matrix& f, double ridge, Index mo
       ridge_(ridge),
       most_active_(most_active),
       b_(Vector::Zero(f.rows())),
-      pull_(b_),
+      correlations_(b_),
       signs_(b_) {}
 
 const Vector& ElasticNet::solve_for_threshold(const Vector& c, double threshold) {
@@ -88,8 +88,9 @@ Vector ElasticNet::active_solution(const Vector& c, double threshold) const {
 ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
   const Index s = size();
   const Vector goal = active_solution(c, threshold);
-  Vector pull = c;
-  if (s > 0) multiply_panels(operand(columns_.leftCols(s)), operand(goal), pull, Update::kSubtract);
+  Vector correlations = c;
+  if (s > 0)
+    multiply_panels(operand(columns_.leftCols(s)), operand(goal), correlations, Update::kSubtract);
 
   Knot first;
   // A margin that goes from `now` to a negative `then` crosses zero on the way.
@@ -103,13 +104,13 @@ ElasticNet::Knot ElasticNet::step_toward(const Vector& c, double threshold) {
   }
   const double bound = threshold + kPullSlack * c.cwiseAbs().maxCoeff();
   for (Index j = 0; j < c.size(); ++j) {
-    if (std::abs(pull(j)) <= bound || signs_(j) != 0) continue;
-    const double sign = std::copysign(1.0, pull(j));
-    consider(threshold_ - sign * pull_(j), threshold - sign * pull(j), j, sign);
+    if (std::abs(correlations(j)) <= bound || signs_(j) != 0) continue;
+    const double sign = std::copysign(1.0, correlations(j));
+    consider(threshold_ - sign * correlations_(j), threshold - sign * correlations(j), j, sign);
   }
 
   for (Index i = 0; i < s; ++i) b_(active_[i]) += first.fraction * (goal(i) - b_(active_[i]));
-  pull_ += first.fraction * (pull - pull_);
+  correlations_ += first.fraction * (correlations - correlations_);
   threshold_ += first.fraction * (threshold - threshold_);
   return first;
 }
@@ -146,8 +147,8 @@ void ElasticNet::leave(Index variable) {
   for (Index i = gone; i < s; ++i) {
     columns_.col(i) = columns_.col(i + 1);
     const double length = std::hypot(cholesky_(i, i), cholesky_(i, i + 1));
-    kernels().rotate(&cholesky_(i, i), &cholesky_(i, i + 1), s - i, cholesky_(i, i) / length,
-                     -cholesky_(i, i + 1) / length);
+    simd().rotate(&cholesky_(i, i), &cholesky_(i, i + 1), s - i, cholesky_(i, i) / length,
+                  -cholesky_(i, i + 1) / length);
   }
 }
 

@@ -52,7 +52,7 @@ class ElasticNet {
   Index most_active_;
 
   Vector b_;
-  Vector pull_;  // c - S b, which is within the threshold wherever b is inactive.
+  Vector correlations_;  // c - S b, which is within the threshold wherever b is inactive.
   double threshold_ = 0;
   Vector signs_;  // Zero where inactive.
   std::vector<Index> active_;

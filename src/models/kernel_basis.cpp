@@ -22,7 +22,7 @@ constexpr Index kTanhRun = 128;
 void apply_tanh(double* x, Index n) {
   std::array<double, kTanhRun> e{};
   for (Index i = 0; i < n; ++i) e[i] = -2 * std::abs(x[i]);
-  kernels().decay(e.data(), n);
+  simd().exp_nonpositive(e.data(), n);
   for (Index i = 0; i < n; ++i)
     x[i] = e[i] < 0.75 ? std::copysign((1 - e[i]) / (1 + e[i]), x[i]) : std::tanh(x[i]);
 }
@@ -39,7 +39,7 @@ double integer_power(double base, int degree) {
 
 void KernelFunction::apply(double* arguments, Index n) const {
   if (kind == Kind::kRbf) {
-    kernels().decay(arguments, n);
+    simd().exp_nonpositive(arguments, n);
   } else if (kind == Kind::kSigmoid) {
     for (const Range run : Blocks(n, kTanhRun)) apply_tanh(arguments + run.begin, run.size);
   } else if (kind == Kind::kPolynomial) {
@@ -70,7 +70,7 @@ Map KernelBasis::extend(const Operator& a, Range rows, Buffer& buffer) const {
   extended.col(p).setOnes();
   extended.col(p + 1).setZero();
   for (Index j = 0; j < p; ++j) {
-    kernels().add_squares(extended.col(j).data(), rows.size, extended.col(p + 1).data());
+    simd().add_squares(extended.col(j).data(), rows.size, extended.col(p + 1).data());
   }
   return extended;
 }
@@ -118,7 +118,7 @@ void KernelBasis::score(Runtime& runtime, const Operator& a, const Vector& means
       evaluate(operand(extended), members, tile);
       for (Index m = 0; m < members.size; ++m) {
         double* values = tile.col(m).data();
-        kernels().standardize(values, rows.size, means(members.begin + m), 1, nullptr, values);
+        simd().standardize(values, rows.size, means(members.begin + m), 1, nullptr, values);
       }
       multiply_panels(operand(tile), coefficients.block(members, {0, coefficients.cols}), scores,
                       members.begin == 0 ? Update::kAssign : Update::kAdd);

@@ -46,8 +46,8 @@ class CenteredKernel final : public Operator {
 struct KernelMatrix {
   explicit KernelMatrix(Index n) : values(large_matrix(n, n)), means(n), peaks(n) {}
 
-  void survey(Index j) {
-    const Extent extent = kernels().extent(values.col(j).data(), values.rows(), 0, nullptr);
+  void summarize_column(Index j) {
+    const Extent extent = simd().extent(values.col(j).data(), values.rows(), 0, nullptr);
     means(j) = extent.sum / static_cast<double>(values.rows());
     peaks(j) = std::max(extent.high, -extent.low);
   }
@@ -67,7 +67,7 @@ KernelMatrix form_kernel_matrix(Runtime& runtime, const Operator& a, const Kerne
   runtime.for_each(stretches.count(), volume(n, n, a.cols() + 32), [&](Index s) {
     for (const Range cols : Blocks(stretches[s], a.cols() <= 32 ? 8 : 64, 8)) {
       basis.evaluate(operand(extended), cols, k.values.middleCols(cols.begin, cols.size));
-      for (Index j = cols.begin; j < cols.end(); ++j) k.survey(j);
+      for (Index j = cols.begin; j < cols.end(); ++j) k.summarize_column(j);
       runtime.advance(cols.size);
     }
   });
@@ -86,11 +86,11 @@ void require_symmetric(Runtime& runtime, const KernelMatrix& k) {
     Matrix mirror(rows.size, cols.size);
     copy(operand(k.values).block(cols, rows).transposed(), mirror);
     for (Index j = cols.begin; j < cols.end(); ++j) {
-      const auto gaps = k.values.col(j).tail(rows.size) - mirror.col(j - cols.begin);
-      if (gaps.lpNorm<Eigen::Infinity>() <= kAsymmetry * k.peaks(j)) continue;
+      const auto differences = k.values.col(j).tail(rows.size) - mirror.col(j - cols.begin);
+      if (differences.lpNorm<Eigen::Infinity>() <= kAsymmetry * k.peaks(j)) continue;
       for (Index i = n - 1; i > j; --i) {
-        const double gap = std::abs(k.values(i, j) - mirror(i - rows.begin, j - cols.begin));
-        if (gap > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) first_differing[j] = i;
+        const double difference = std::abs(k.values(i, j) - mirror(i - rows.begin, j - cols.begin));
+        if (difference > kAsymmetry * std::max(k.peaks(i), k.peaks(j))) first_differing[j] = i;
       }
     }
   });
@@ -221,7 +221,7 @@ KernelComponents precomputed_kernel_pca(Runtime& runtime, const Source& gram, In
   runtime.for_each(stretches.count(), volume(n, n, 8), [&](Index s) {
     for (Index j = stretches[s].begin; j < stretches[s].end(); ++j) {
       k.values.col(j) = Vector::Map(gram.read(j, all, {0, n}, k.values.col(j).data()), n);
-      k.survey(j);
+      k.summarize_column(j);
     }
   });
   refuse_columns("kernel_not_finite", n, [&](Index j) { return !std::isfinite(k.means(j)); });

@@ -22,12 +22,12 @@ struct LatentModel {
   double noise;
 };
 
-// What a row's observed part o says about its gaps m. With L L' = I + G_o G_o', Y = L^-1 G_m and
-// y = L^-1 G_o r for the deviations r, the gaps have mean Y' y and covariance noise (I + Y' Y).
-// The loops are plain because the matrices are tiny.
-class GapPosterior {
+// What a row's observed part o says about its missing part m. With L L' = I + G_o G_o',
+// Y = L^-1 G_m and y = L^-1 G_o r for the deviations r, the missing values have mean Y' y and
+// covariance noise (I + Y' Y). The loops are plain because the matrices are tiny.
+class MissingPosterior {
  public:
-  explicit GapPosterior(const LatentModel& model)
+  explicit MissingPosterior(const LatentModel& model)
       : g_(model.g),
         noise_(model.noise),
         k_(g_.rows()),
@@ -38,18 +38,19 @@ class GapPosterior {
     whole_.diagonal().array() += 1;
   }
 
-  // `t` is G_o r, and is overwritten. Fills the gaps of `row`, adds their covariance to the lower
-  // triangle of `sums`, and returns log det(L L') - y' y / noise.
-  double absorb(const int* gaps, Index count, double* t, double* row, Index step, View sums) {
-    if (count > 0 || !factored_whole_) factor(gaps, count);
+  // `t` is G_o r, and is overwritten. Fills the missing values of `row`, adds their covariance to
+  // the lower triangle of `sums`, and returns log det(L L') - y' y / noise.
+  double absorb(const int* missing, Index count, double* t, double* row, Index step, View sums) {
+    if (count > 0 || !factored_whole_) factor(missing, count);
     cholesky_.substitute(t);
     for (Index a = 0; a < count; ++a) {
       double* y = y_.col(a).data();
-      for (Index i = 0; i < k_; ++i) y[i] = g_(i, gaps[a]);
+      for (Index i = 0; i < k_; ++i) y[i] = g_(i, missing[a]);
       cholesky_.substitute(y);
-      row[gaps[a] * step] = inner(y, t);
-      for (Index b = 0; b <= a; ++b) sums(gaps[a], gaps[b]) += noise_ * inner(y, y_.col(b).data());
-      sums(gaps[a], gaps[a]) += noise_;
+      row[missing[a] * step] = inner(y, t);
+      for (Index b = 0; b <= a; ++b)
+        sums(missing[a], missing[b]) += noise_ * inner(y, y_.col(b).data());
+      sums(missing[a], missing[a]) += noise_;
     }
     return log_determinant_ - inner(t, t) / noise_;
   }
@@ -57,11 +58,11 @@ class GapPosterior {
  private:
   double inner(const double* x, const double* y) const { return short_dot(x, y, k_); }
 
-  void factor(const int* gaps, Index count) {
+  void factor(const int* missing, Index count) {
     Matrix& system = cholesky_.matrix();
     system = whole_;
     for (Index a = 0; a < count; ++a) {
-      const double* g = g_.col(gaps[a]).data();
+      const double* g = g_.col(missing[a]).data();
       for (Index j = 0; j < k_; ++j) {
         for (Index i = 0; i <= j; ++i) system(i, j) -= g[i] * g[j];
       }
@@ -83,25 +84,25 @@ class GapPosterior {
 
 // Adds the expected products of [deviations, 1] for some rows to the lower triangle of `sums`, and
 // returns -2 times their log-likelihood.
-double absorb_rows(const Operator& a, Range rows, const LatentModel& model, GapPosterior& posterior,
-                   View sums) {
+double absorb_rows(const Operator& a, Range rows, const LatentModel& model,
+                   MissingPosterior& posterior, View sums) {
   const Index p = a.cols();
   Buffer buffer;
   Map r = scratch_matrix(buffer, rows.size, p + 1);
   copy_rows(a, rows, r.leftCols(p));
   r.col(p).setOnes();
-  Eigen::MatrixXi gaps(p + 1, rows.size);
+  Eigen::MatrixXi missing(p + 1, rows.size);
   Eigen::VectorXi counts = Eigen::VectorXi::Zero(rows.size);
   double squares = 0;
   for (Index j = 0; j < p; ++j) {
     double* x = r.col(j).data();
     for (Index i = 0; i < rows.size; ++i) {
-      gaps(counts(i), i) = static_cast<int>(j);
+      missing(counts(i), i) = static_cast<int>(j);
       counts(i) += std::isnan(x[i]) ? 1 : 0;
     }
-    kernels().standardize(x, rows.size, model.mean(j), 1, nullptr, x);
-    kernels().zero_gaps(x, rows.size, false);
-    squares += kernels().dot(x, x, rows.size);
+    simd().standardize(x, rows.size, model.mean(j), 1, nullptr, x);
+    simd().zero_missing(x, rows.size, false);
+    squares += simd().dot(x, x, rows.size);
   }
   Matrix projections(rows.size, model.g.rows());
   multiply_panels(operand(r.leftCols(p)), operand(model.g).transposed(), projections);
@@ -110,7 +111,8 @@ double absorb_rows(const Operator& a, Range rows, const LatentModel& model, GapP
   const double observed = volume(rows.size, p) - counts.sum();
   double deviance = observed * (kLogTwoPi + std::log(model.noise)) + squares / model.noise;
   for (Index i = 0; i < rows.size; ++i) {
-    deviance += posterior.absorb(&gaps(0, i), counts(i), &t(0, i), &r(i, 0), r.outerStride(), sums);
+    deviance +=
+        posterior.absorb(&missing(0, i), counts(i), &t(0, i), &r(i, 0), r.outerStride(), sums);
   }
   multiply_panels(operand(r).transposed(), operand(r), sums, Update::kAdd, Part::kLower);
   return deviance;
@@ -129,7 +131,7 @@ Expectation expect(Runtime& runtime, const Operator& a, const LatentModel& model
   PartialSums sums(moments, slices.count());
   Vector deviances = Vector::Zero(slices.count());
   runtime.for_each(slices.count(), volume(a.rows(), p, p + 100), [&](Index s) {
-    GapPosterior posterior(model);
+    MissingPosterior posterior(model);
     sums[s].setZero();
     for (const Range rows : Blocks(slices[s], 240, 8)) {
       deviances(s) += absorb_rows(a, rows, model, posterior, sums[s]);

@@ -32,9 +32,9 @@ double noise_variance(const Vector& values, Index rank, double total, Index p);
 ProbabilisticFit closed_form(Runtime& runtime, const Source& source, const Prepared& prepared,
                              Index rank);
 
-// EM with the gaps as the only unknowns. Each E step takes the expected mean and covariance of the
-// complete rows, and each M step is the closed form for those. That converges at the rate of the
-// missing information, however small the noise.
+// EM with the missing values as the only unknowns. Each E step takes the expected mean and
+// covariance of the complete rows, and each M step is the closed form for those. That converges at
+// the rate of the missing information, however small the noise.
 //
 // `prepared` comes from prepare_observed(), and gets the fitted centre.
 ProbabilisticFit expectation_maximization(Runtime& runtime, const Source& source,

@@ -104,8 +104,8 @@ Subspace clean_subspace(Runtime& runtime, const Matrix& z, const Source& source,
   const Vector distances = orthogonal_distances(
       runtime, *source.standardized(Sample(z.rows()), first.columns), operand(first.vectors));
   const Vector roots = distances.array().pow(2.0 / 3);
-  Buffer room;
-  const auto [center, spread] = mcd_location(roots, cover, quantile, room);
+  Buffer scratch;
+  const auto [center, spread] = mcd_location(roots, cover, quantile, scratch);
   if (spread == 0) return first;
   const Vector close = (roots.array() <= center + kSubspaceQuantile * spread).cast<double>();
   return marked_subspace(runtime, source, close, {Solver::kAuto, first.vectors.cols()});

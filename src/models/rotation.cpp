@@ -40,7 +40,7 @@ struct Optimum {
 // With z = x + i y for two columns, the criterion of a turn by t is the real part of w exp(-4 i t)
 // plus a constant, for this w = sum(z^4) - gamma / p * sum(z^2)^2.
 std::complex<double> plane_moment(const double* x, const double* y, Index p, double gamma) {
-  const PlanePowers sums = kernels().plane_powers(x, y, p);
+  const PlanePowers sums = simd().plane_powers(x, y, p);
   const std::complex<double> squares(sums.square_real, sums.square_imaginary);
   return std::complex<double>(sums.fourth_real, sums.fourth_imaginary) -
          gamma / static_cast<double>(p) * squares * squares;
@@ -62,8 +62,8 @@ Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, doub
         const double angle = std::arg(w) / 4 * (sweep < kPlainSweeps ? 1 : kOvershoot);
         const double c = std::cos(angle);
         const double s = -std::sin(angle);
-        kernels().rotate(l.col(i).data(), l.col(j).data(), l.rows(), c, s);
-        kernels().rotate(t.col(i).data(), t.col(j).data(), t.rows(), c, s);
+        simd().rotate(l.col(i).data(), l.col(j).data(), l.rows(), c, s);
+        simd().rotate(t.col(i).data(), t.col(j).data(), t.rows(), c, s);
         turned = true;
       }
       runtime.checkpoint();
@@ -86,8 +86,7 @@ struct Quartimin {
       Matrix l(rows.size, k);
       multiply_panels(operand(a->middleRows(rows.begin, rows.size)), operand(transform), l);
       Vector squares = Vector::Zero(rows.size);
-      for (Index j = 0; j < k; ++j)
-        kernels().add_squares(l.col(j).data(), rows.size, squares.data());
+      for (Index j = 0; j < k; ++j) simd().add_squares(l.col(j).data(), rows.size, squares.data());
       Matrix slopes(rows.size, k);
       for (Index j = 0; j < k; ++j)
         slopes.col(j) = l.col(j).array() * (squares.array() - l.col(j).array().square());

@@ -17,8 +17,9 @@ namespace {
 constexpr Index kFewestWideColumns = 200;
 constexpr double kMostTrackingSteps = 12;
 
-// The E step. For the columns G_m of a row's gaps and P = (I + G G' - G_m G_m')^-1, the gaps have
-// mean G_m' P G r for the deviations r of its values, and covariance noise (I + G_m' P G_m).
+// The E step. For the columns G_m of a row's missing values and P = (I + G G' - G_m G_m')^-1, the
+// missing values have mean G_m' P G r for the deviations r of its observed values, and covariance
+// noise (I + G_m' P G_m).
 class ExpectedRows {
  public:
   ExpectedRows(Runtime& runtime, const Source& source, const Sample& sample,
@@ -27,9 +28,9 @@ class ExpectedRows {
         sample_(sample),
         columns_(std::move(columns)),
         filled_(runtime, source, columns_.center),
-        gap_counts_(Vector::Zero(source.cols())),
+        missing_counts_(Vector::Zero(source.cols())),
         inverses_(rank, rank * sample.size()) {
-    for_each_gap([&](Index, Index column) { gap_counts_(column) += 1; });
+    for_each_missing([&](Index, Index column) { missing_counts_(column) += 1; });
   }
 
   // Takes the expectations under a model whose mean is center(), and moves that to their mean.
@@ -38,12 +39,13 @@ class ExpectedRows {
     g_ = g;
     noise_ = noise;
     const Index n = sample_.size();
-    for_each_gap([&](Index at, Index column) { filled_.values()(at) = columns_.center(column); });
+    for_each_missing(
+        [&](Index at, Index column) { filled_.values()(at) = columns_.center(column); });
     Matrix projections(n, g.rows());
     Vector deviances(n);
     filled_.standardized(sample_, columns_)
         ->times(runtime_, operand(g).transposed(), projections, deviances.data());
-    const double gap_variance = fill(projections, deviances);
+    const double missing_variance = fill(projections, deviances);
 
     const std::vector<ColumnSummary> summaries = filled_.summarize(runtime_, sample_);
     Vector spreads(filled_.cols());
@@ -51,7 +53,7 @@ class ExpectedRows {
       columns_.center(j) = summaries[j].mean();
       spreads(j) = summaries[j].spread * columns_.factor(j);
     }
-    total_ = (spreads.squaredNorm() + gap_variance) / static_cast<double>(n);
+    total_ = (spreads.squaredNorm() + missing_variance) / static_cast<double>(n);
     if (!std::isfinite(deviances.sum())) throw Failure("no_noise");
     return -deviances.sum() / 2;
   }
@@ -65,30 +67,32 @@ class ExpectedRows {
     filled_.standardized(sample_, columns_)->normal_times(runtime_, v, out, nullptr);
     Matrix by_column(v.cols, v.rows);
     copy(v.transposed(), by_column);
-    out += noise_ * (gap_products(by_column) + by_column * gap_counts_.asDiagonal()).transpose();
+    out += noise_ *
+           (missing_products(by_column) + by_column * missing_counts_.asDiagonal()).transpose();
     out /= static_cast<double>(sample_.size());
   }
 
  private:
   template <class Visit>
-  void for_each_gap(const Visit& visit) {
+  void for_each_missing(const Visit& visit) {
     for (Index row = 0; row < filled_.rows(); ++row) {
-      for (Index m = 0; m < filled_.gap_count(row); ++m)
-        visit(filled_.gaps(row)[m].position, filled_.gaps(row)[m].column);
+      for (Index m = 0; m < filled_.missing_count(row); ++m)
+        visit(filled_.missing(row)[m].position, filled_.missing(row)[m].column);
     }
   }
 
-  // The columns of `all` for the gaps of member i, in `room`.
-  View at_gaps(Index i, const Matrix& all, Matrix& room) const {
-    const Index count = filled_.gap_count(sample_.row(i));
-    const FilledSource::Gap* gaps = filled_.gaps(sample_.row(i));
-    if (room.cols() < count || room.rows() != all.rows()) room.resize(all.rows(), 2 * count);
-    for (Index m = 0; m < count; ++m) room.col(m) = all.col(gaps[m].column);
-    return room.leftCols(count);
+  // The columns of `all` for the missing values of member i, in `scratch`.
+  View missing_columns(Index i, const Matrix& all, Matrix& scratch) const {
+    const Index count = filled_.missing_count(sample_.row(i));
+    const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
+    if (scratch.cols() < count || scratch.rows() != all.rows())
+      scratch.resize(all.rows(), 2 * count);
+    for (Index m = 0; m < count; ++m) scratch.col(m) = all.col(missing[m].column);
+    return scratch.leftCols(count);
   }
 
-  // Sets the gaps and each P. Turns each row's squared length into -2 times its log-likelihood, and
-  // returns the sum of the variances of all gaps.
+  // Sets the missing values and each P. Turns each row's squared length into -2 times its
+  // log-likelihood, and returns the sum of the variances of all missing values.
   double fill(const Matrix& projections, Vector& deviances) {
     const Index k = g_.rows();
     Matrix whole(k, k);
@@ -98,10 +102,10 @@ class ExpectedRows {
     const Blocks chunks(sample_.size(), 16);
     runtime_.for_each(chunks.count(), volume(filled_.values().size(), k, 64), [&](Index c) {
       SmallCholesky cholesky(k);
-      Matrix room;
+      Matrix scratch;
       Matrix lost(k, k);
       for (Index i = chunks[c].begin; i < chunks[c].end(); ++i) {
-        const View g = at_gaps(i, g_, room);
+        const View g = missing_columns(i, g_, scratch);
         lost.setZero();
         if (g.cols() > 0) multiply_panels(operand(g), operand(g).transposed(), lost);
         cholesky.matrix() = whole - lost;
@@ -112,10 +116,10 @@ class ExpectedRows {
 
         Vector latent = projections.row(i);
         cholesky.solve(latent.data());
-        const FilledSource::Gap* gaps = filled_.gaps(sample_.row(i));
+        const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
         for (Index m = 0; m < g.cols(); ++m) {
-          filled_.values()(gaps[m].position) +=
-              short_dot(g.col(m).data(), latent.data(), k) / columns_.factor(gaps[m].column);
+          filled_.values()(missing[m].position) +=
+              short_dot(g.col(m).data(), latent.data(), k) / columns_.factor(missing[m].column);
         }
         const auto count = static_cast<double>(g.cols());
         variances(i) = noise_ * (count + inverse.cwiseProduct(lost).sum());
@@ -128,7 +132,7 @@ class ExpectedRows {
   }
 
   // The sum over rows of V_m' G_m' P G_m, given V'.
-  Matrix gap_products(const Matrix& by_column) const {
+  Matrix missing_products(const Matrix& by_column) const {
     const Index k = g_.rows();
     Matrix total(by_column.rows(), by_column.cols());
     const Blocks slices = cut_slices(sample_.size(), 16, total.size(), 8);
@@ -136,19 +140,19 @@ class ExpectedRows {
     runtime_.for_each(slices.count(), volume(total.size(), sample_.size(), k), [&](Index s) {
       View sum = sums[s];
       sum.setZero();
-      Matrix g_room;
-      Matrix v_room;
+      Matrix g_scratch;
+      Matrix v_scratch;
       Matrix overlap(total.rows(), k);
       Matrix latent(total.rows(), k);
       for (Index i = slices[s].begin; i < slices[s].end(); ++i) {
-        const View g = at_gaps(i, g_, g_room);
+        const View g = missing_columns(i, g_, g_scratch);
         if (g.cols() == 0) continue;
-        View v = at_gaps(i, by_column, v_room);
+        View v = missing_columns(i, by_column, v_scratch);
         multiply_panels(operand(v), operand(g).transposed(), overlap);
         multiply_panels(operand(overlap), operand(inverses_.middleCols(i * k, k)), latent);
         multiply_panels(operand(latent), operand(g), v);
-        const FilledSource::Gap* gaps = filled_.gaps(sample_.row(i));
-        for (Index m = 0; m < g.cols(); ++m) sum.col(gaps[m].column) += v.col(m);
+        const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
+        for (Index m = 0; m < g.cols(); ++m) sum.col(missing[m].column) += v.col(m);
         runtime_.checkpoint();
       }
     });
@@ -160,8 +164,8 @@ class ExpectedRows {
   const Sample& sample_;
   Standardization columns_;
   FilledSource filled_;
-  Vector gap_counts_;  // By column.
-  Matrix inverses_;    // The P of each row, side by side.
+  Vector missing_counts_;  // By column.
+  Matrix inverses_;        // The P of each row, side by side.
   Matrix g_;
   double noise_ = 0;
   double total_ = 0;
@@ -192,7 +196,7 @@ ProbabilisticFit wide_em(Runtime& runtime, const Source& source, Prepared& prepa
     const Vector center = rows.center();
     const double noise = fit.noise;
     fit.log_likelihoods.push_back(rows.expect(latent_map(fit.pairs, rank, noise), noise));
-    // Across a wide gap, one product improves the vectors faster than EM moves them.
+    // Across a wide eigengap, one product improves the vectors faster than EM moves them.
     const Vector& values = fit.pairs.values;
     const double steps = values(rank - 1) > 4 * std::abs(values(width - 1))
                              ? 0

@@ -13,7 +13,8 @@ namespace {
 constexpr double kSignTolerance = 1e-6;
 
 // Loadings V = A' U / sigma from the left vectors of wide data.
-void lift(Runtime& runtime, const Operator& a, const Spectrum& spectrum, Map loadings) {
+void loadings_from_left_vectors(Runtime& runtime, const Operator& a, const Spectrum& spectrum,
+                                Map loadings) {
   const auto values = spectrum.pairs.values.head(spectrum.kept()).array();
   const Vector factors = (values > kNullShare * values(0)).select(values.rsqrt(), 0.0);
   const Matrix scaled = spectrum.pairs.vectors * factors.asDiagonal();
@@ -52,7 +53,7 @@ Components finish(Runtime& runtime, Spectrum spectrum, const Map& loadings,
     for (Index j = groups[g].begin; j < groups[g].end(); ++j) {
       double* column = fit.loadings.col(j).data();
       fit.spectrum.pairs.vectors.col(j) *= orient(column, p);
-      fit.intercept(j) = 0.0 - kernels().dot(origin.data(), column, p);
+      fit.intercept(j) = 0.0 - simd().dot(origin.data(), column, p);
     }
   });
   fit.rank = numerical_rank(fit, prepared, noise);
@@ -67,7 +68,7 @@ Request make_request(const Prepared& prepared, const Truncation& truncation, Ind
 }
 
 double orient(double* column, Index size) {
-  const Extent extent = kernels().extent(column, size, 0, nullptr);
+  const Extent extent = simd().extent(column, size, 0, nullptr);
   const double largest = std::max(extent.high, -extent.low);
   double deciding = extent.sum;
   if (std::abs(extent.sum) <= kSignTolerance * largest) {
@@ -76,7 +77,7 @@ double orient(double* column, Index size) {
     });
   }
   if (deciding >= 0) return 1;
-  kernels().standardize(column, size, 0, -1, nullptr, column);
+  simd().standardize(column, size, 0, -1, nullptr, column);
   return -1;
 }
 
@@ -93,7 +94,7 @@ Components decompose(Runtime& runtime, const Source& source, const Prepared& pre
   Spectrum spectrum = solve(runtime, truncation.solver, tall, request);
   Map loadings = allocate(a->cols(), spectrum.kept());
   if (wide) {
-    lift(runtime, *a, spectrum, loadings);
+    loadings_from_left_vectors(runtime, *a, spectrum, loadings);
   } else {
     loadings = spectrum.pairs.vectors;
   }

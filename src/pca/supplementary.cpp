@@ -23,7 +23,7 @@ Standardization to_unit_length(Runtime& runtime, const Source& source, const Sam
   return unit;
 }
 
-// One column per column of `others`, none of which has a gap in the sample.
+// One column per column of `others`, none of which has a missing value in the sample.
 Matrix correlate_over(Runtime& runtime, const Sample& sample, Operand scores,
                       std::vector<Column> others) {
   const DenseSource left(scores.rows, columns_of(scores));
@@ -48,9 +48,9 @@ Matrix correlate(Runtime& runtime, const ScoredRows& rows,
                  const std::vector<const double*>& columns) {
   const Index n = rows.scores.rows;
   Matrix result(static_cast<Index>(columns.size()), rows.scores.cols);
-  const auto sample_without = [&](const double* gappy) {
+  const auto sample_without = [&](const double* incomplete) {
     std::vector<std::uint8_t> dropped(n);
-    for (Index i = 0; i < n; ++i) dropped[i] = !rows.counts(i) || std::isnan(gappy[i]) ? 1 : 0;
+    for (Index i = 0; i < n; ++i) dropped[i] = !rows.counts(i) || std::isnan(incomplete[i]) ? 1 : 0;
     return Sample(n, rows.weights, dropped);
   };
   // Complete columns share their rows, and so one pass over the scores.
@@ -58,7 +58,7 @@ Matrix correlate(Runtime& runtime, const ScoredRows& rows,
   std::vector<Index> places;
   for (Index c = 0; c < result.rows(); ++c) {
     const double* y = columns[c];
-    if (std::isnan(kernels().dot(y, y, n))) {
+    if (std::isnan(simd().dot(y, y, n))) {
       result.row(c) = correlate_over(runtime, sample_without(y), rows.scores, {{y}}).transpose();
     } else {
       complete.push_back({y});

@@ -25,7 +25,7 @@ Matrix pairwise_products(Runtime& runtime, const Operator& a, const Sample& rows
   Matrix z = all_rows(runtime, a);
   const Eigen::Map<const Vector> roots(rows.roots(), z.rows());
   const Matrix present = roots.asDiagonal() * (!z.array().isNaN()).cast<double>().matrix();
-  kernels().zero_gaps(z.data(), z.size(), false);
+  simd().zero_missing(z.data(), z.size(), false);
   const Matrix weights = MatrixOperator(operand(present)).gram(runtime);
   const Matrix sums = MatrixOperator(operand(z)).gram(runtime);
   Matrix products = (weights.array() > 0).select(sums.cwiseQuotient(weights), 0.0);
@@ -82,10 +82,10 @@ Vector cell_errors(Runtime& runtime, HeldOut held, const Matrix& vectors) {
 void cross_validate(Runtime& runtime, const Estimator& estimator, std::uint64_t seed, View errors) {
   const Sample& sample = estimator.sample();
   std::vector<Index> folds(sample.size());
-  Generator dealer(seed);
+  Generator shuffler(seed);
   for (Index i = 0; i < sample.size(); ++i) {
     folds[i] = i % errors.rows();
-    std::swap(folds[i], folds[random_index(dealer, i + 1)]);
+    std::swap(folds[i], folds[random_index(shuffler, i + 1)]);
   }
   const Vector weights = estimator.member_weights();
 

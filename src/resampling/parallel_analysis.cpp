@@ -34,10 +34,10 @@ void shuffle(Generator& generator, Index count, const At& at) {
   // While the rest is too long for the cache, a copy of the generator runs ahead to fetch partners.
   constexpr Index kCached = 100000;
   constexpr Index kLead = 64;
-  Generator scout = generator;
-  for (Index step = 0; step < kLead; ++step) scout.bits();
+  Generator ahead = generator;
+  for (Index step = 0; step < kLead; ++step) ahead.bits();
   for (Index i = count; i > 1; --i) {
-    if (i > kCached) __builtin_prefetch(&at(random_index(scout, i - kLead)), 0, 2);
+    if (i > kCached) __builtin_prefetch(&at(random_index(ahead, i - kLead)), 0, 2);
     std::swap(at(i - 1), at(random_index(generator, i)));
   }
 }
@@ -84,12 +84,12 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
     if (values.col(j).hasNaN()) present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
   }
   const Vector weights = estimator.member_weights();
-  Recipe recipe = estimator.recipe();
-  if (sample.weighted()) recipe.preprocessing.weights = weights.data();
+  Spec spec = estimator.spec();
+  if (sample.weighted()) spec.preprocessing.weights = weights.data();
   // Shuffling complete columns of equal weights leaves their means and SDs as they are.
   std::optional<Prepared> unchanged;
-  if (!sample.weighted() && recipe.gaps == GapRule::kOmit &&
-      recipe.correlation == Correlation::kPearson) {
+  if (!sample.weighted() && spec.missing == MissingRule::kOmit &&
+      spec.correlation == Correlation::kPearson) {
     unchanged = estimator(runtime).prepared;
     unchanged->sample = Sample(n);
     unchanged->audit.reset();
@@ -113,7 +113,7 @@ void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t
                   try {
                     const DenseSource source(n, columns_of(operand(shuffled)));
                     const Estimate estimate = unchanged ? Estimate{*unchanged, &source}
-                                                        : Estimator(alone, source, recipe)(alone);
+                                                        : Estimator(alone, source, spec)(alone);
                     shares.row(d) = leading_shares(estimate.eigenvalues(alone), shares.cols());
                   } catch (const Failure&) {
                     shares.row(d).setConstant(kNaN);

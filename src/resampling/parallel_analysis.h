@@ -11,8 +11,8 @@ namespace briskpca {
 void normal_shares(Runtime& runtime, const Vector& sds, double freedom, std::uint64_t seed,
                    View shares);
 
-// The data with the values of each column shuffled. Weights and gaps stay with their rows. A draw
-// that cannot be fitted gives a row of NaN.
+// The data with the values of each column shuffled. Weights and missing values stay with their
+// rows. A draw that cannot be fitted gives a row of NaN.
 void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t seed, View shares);
 
 }  // namespace briskpca

@@ -1,8 +1,8 @@
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
-#ifdef BRISKPCA_WIDE_KERNELS
+#ifdef BRISKPCA_HAS_AVX
 #define BRISKPCA_TARGET __attribute__((target("avx2,fma")))
-#include "simd/kernel_set.h"
+#include "simd/loops.h"
 
 namespace briskpca {
 
@@ -16,7 +16,7 @@ struct Avx2 {
   static constexpr int kDotTileWidth = 3;
 };
 
-const Kernels& avx2_kernels() { return simd::kKernelSet<Avx2>; }
+const InstructionSet& avx2_set() { return loops::kInstructionSet<Avx2>; }
 
 }  // namespace briskpca
 #endif

@@ -1,11 +1,11 @@
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
-#ifdef BRISKPCA_WIDE_KERNELS
+#ifdef BRISKPCA_HAS_AVX
 #include <immintrin.h>
 
 #define BRISKPCA_TARGET __attribute__((target("avx512f,avx2,fma")))
 #include "simd/fused.h"
-#include "simd/kernel_set.h"
+#include "simd/loops.h"
 
 namespace briskpca {
 
@@ -22,12 +22,12 @@ struct Avx512 {
 // Eight rows that lie within sixteen are picked by one shuffle.
 BRISKPCA_TARGET static void pick_by_shuffles(const double* x, const int* rows, Index n,
                                              double* out) {
-  using V = simd::Vector<Avx512>;
+  using V = loops::Vector<Avx512>;
   Index i = 0;
   for (; i + 8 <= n; i += 8) {
     const int last = rows[i + 7] - rows[i];
     if (last > 15) {
-      simd::pick<Avx512>(x, rows + i, 8, out + i);
+      loops::pick<Avx512>(x, rows + i, 8, out + i);
       continue;
     }
     V::Integers places;
@@ -38,14 +38,14 @@ BRISKPCA_TARGET static void pick_by_shuffles(const double* x, const int* rows, I
              _mm512_permutex2var_pd(V::load(first),
                                     __builtin_convertvector(places - rows[i], __m512i), rest));
   }
-  simd::pick<Avx512>(x, rows + i, n - i, out + i);
+  loops::pick<Avx512>(x, rows + i, n - i, out + i);
 }
 
-const Kernels& avx512_kernels() {
-  static const Kernels set = [] {
-    Kernels extended = simd::kKernelSet<Avx512>;
+const InstructionSet& avx512_set() {
+  static const InstructionSet set = [] {
+    InstructionSet extended = loops::kInstructionSet<Avx512>;
     extended.pick = pick_by_shuffles;
-    extended.fused_product = simd::fused_product<Avx512>;
+    extended.fused_product = loops::fused_product<Avx512>;
     return extended;
   }();
   return set;

@@ -1,7 +1,7 @@
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
 #define BRISKPCA_TARGET
-#include "simd/kernel_set.h"
+#include "simd/loops.h"
 
 namespace briskpca {
 
@@ -15,6 +15,6 @@ struct Baseline {
   static constexpr int kDotTileWidth = 4;
 };
 
-const Kernels& baseline_kernels() { return simd::kKernelSet<Baseline>; }
+const InstructionSet& baseline_set() { return loops::kInstructionSet<Baseline>; }
 
 }  // namespace briskpca

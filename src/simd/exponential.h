@@ -4,7 +4,7 @@
 
 #include "simd/vector.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 // 1 / i!. For |r| <= log(2) / 2, the first term left out of exp(r) is below 2^-57.
 constexpr std::array<double, 14> kExpSeries = [] {
@@ -16,7 +16,7 @@ constexpr std::array<double, 14> kExpSeries = [] {
 
 // exp(x) = 2^k exp(r), with k the integer nearest to x / log(2).
 template <class Set>
-BRISKPCA_INLINE void decay_lanes(double* at) {
+BRISKPCA_INLINE void exp_lanes(double* at) {
   using V = Vector<Set>;
   using Type = typename V::Type;
   // NOLINTNEXTLINE(modernize-use-using)
@@ -50,14 +50,14 @@ BRISKPCA_INLINE void decay_lanes(double* at) {
 }
 
 template <class Set>
-BRISKPCA_TARGET void decay(double* x, Index n) {
+BRISKPCA_TARGET void exp_nonpositive(double* x, Index n) {
   Index i = 0;
-  for (; i + Set::kLanes <= n; i += Set::kLanes) decay_lanes<Set>(x + i);
+  for (; i + Set::kLanes <= n; i += Set::kLanes) exp_lanes<Set>(x + i);
   if (i == n) return;
   double rest[Set::kLanes] = {};
   std::memcpy(rest, x + i, (n - i) * sizeof(double));
-  decay_lanes<Set>(rest);
+  exp_lanes<Set>(rest);
   std::memcpy(x + i, rest, (n - i) * sizeof(double));
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

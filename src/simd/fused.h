@@ -4,7 +4,7 @@
 
 #include "simd/tiles.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 // Rows are fetched this many at a time: enough for memory to deliver them quickly, and few enough
 // that two such blocks stay in the second-level cache.
@@ -62,12 +62,12 @@ template <class Set>
 BRISKPCA_INLINE void fused_overlap(const double* y, const double* roots, const double* centered,
                                    Index count, double* z, BlockFetcher& ahead) {
   using V = Vector<Set>;
-  double turned[kFusedRows * kFusedVectors];
-  transpose<Set>({y, kFusedVectors, kFusedRows, kFusedRows, 1}, turned, kFusedVectors);
+  double transposed[kFusedRows * kFusedVectors];
+  transpose<Set>({y, kFusedVectors, kFusedRows, kFusedRows, 1}, transposed, kFusedVectors);
   typename V::Type rows[kFusedRows];
 #pragma GCC unroll 24
   for (Index i = 0; i < kFusedRows; ++i) {
-    rows[i] = V::load(turned + i * kFusedVectors);
+    rows[i] = V::load(transposed + i * kFusedVectors);
     if (roots != nullptr) rows[i] = rows[i] * roots[i] * roots[i];
   }
   for (Index j = 0; j < count; j += kFusedColumns) {
@@ -101,4 +101,4 @@ BRISKPCA_TARGET void fused_product(ColumnGroup x, Index begin, const double* v, 
   }
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

@@ -1,9 +1,9 @@
-// Single passes over vectors. kernels.h says what each one computes.
+// Single passes over vectors. instruction_set.h says what each one computes.
 #pragma once
 
 #include "simd/vector.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 // Independent sums in flight, enough to hide the latency of an addition.
 constexpr Index kChains = 4;
@@ -41,7 +41,7 @@ BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
 }
 
 template <class Set>
-BRISKPCA_TARGET void blank(const double* x, Index n, Intervals codes, double* out) {
+BRISKPCA_TARGET void mask_codes(const double* x, Index n, Intervals codes, double* out) {
   using V = Vector<Set>;
   const double* const end = codes.bounds + 2 * codes.count;
   Index i = 0;
@@ -62,7 +62,7 @@ BRISKPCA_TARGET void blank(const double* x, Index n, Intervals codes, double* ou
 }
 
 template <class Set>
-BRISKPCA_TARGET void zero_gaps(double* x, Index n, bool as_pattern) {
+BRISKPCA_TARGET void zero_missing(double* x, Index n, bool as_pattern) {
   using V = Vector<Set>;
   Index i = 0;
   for (; i + Set::kLanes <= n; i += Set::kLanes) {
@@ -79,7 +79,7 @@ BRISKPCA_TARGET void zero_gaps(double* x, Index n, bool as_pattern) {
 // Bit i is set if x[i] is NaN, for up to 32 values. The bits are gathered as sums of doubles, which
 // every instruction set can select and add.
 template <class Set>
-BRISKPCA_INLINE std::uint64_t gap_bits(const double* x, int n) {
+BRISKPCA_INLINE std::uint64_t missing_bits(const double* x, int n) {
   using V = Vector<Set>;
   constexpr double kPowers[] = {1, 2, 4, 8, 16, 32, 64, 128};
   typename V::Type powers = V::load(kPowers);
@@ -94,16 +94,16 @@ BRISKPCA_INLINE std::uint64_t gap_bits(const double* x, int n) {
 }
 
 template <class Set>
-BRISKPCA_TARGET int list_positions(const double* x, int n, bool of_gaps, int* list) {
+BRISKPCA_TARGET int list_positions(const double* x, int n, bool of_missing, int* list) {
   int count = 0;
   for (int first = 0; first < n; first += 64) {
     const int size = std::min(n - first, 64);
     // Callers go on to the run that follows.
     BRISKPCA_UNROLL
     for (int line = 0; line < 64; line += 8) __builtin_prefetch(x + n + first + line, 0, 2);
-    std::uint64_t bits = gap_bits<Set>(x + first, std::min(size, 32));
-    if (size > 32) bits |= gap_bits<Set>(x + first + 32, size - 32) << 32U;
-    if (!of_gaps) bits ^= ~std::uint64_t{0} >> (64 - size);
+    std::uint64_t bits = missing_bits<Set>(x + first, std::min(size, 32));
+    if (size > 32) bits |= missing_bits<Set>(x + first + 32, size - 32) << 32U;
+    if (!of_missing) bits ^= ~std::uint64_t{0} >> (64 - size);
     for (; bits != 0; bits &= bits - 1) list[count++] = first + __builtin_ctzll(bits);
   }
   return count;
@@ -249,7 +249,7 @@ BRISKPCA_TARGET void scatter(const double* values, const int* rows, Index n, Ind
     double* to = block + (rows[i] - first) * kSparseBlock;
     BRISKPCA_UNROLL
     for (Index h = 0; h < kParts; ++h)
-      land<V>(to + h * Set::kLanes, value * parts[h], Update::kAdd);
+      write_result<V>(to + h * Set::kLanes, value * parts[h], Update::kAdd);
   }
 }
 
@@ -281,4 +281,4 @@ BRISKPCA_TARGET void gather(const double* values, const int* rows, Index n, Inde
   }
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

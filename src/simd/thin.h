@@ -4,7 +4,7 @@
 
 #include "simd/vector.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 template <class Set, int Lanes, int Height, int Width>
 BRISKPCA_TARGET void thin_tile(const ColumnGroup& x, const Operand& v, const Target& y, Index i,
@@ -32,7 +32,7 @@ BRISKPCA_TARGET void thin_tile(const ColumnGroup& x, const Operand& v, const Tar
   for (Index w = 0; w < Width; ++w) {
     BRISKPCA_UNROLL
     for (Index h = 0; h < Height; ++h)
-      land<V>(out + w * step + h * Lanes, sums[w][h], Update::kAdd);
+      write_result<V>(out + w * step + h * Lanes, sums[w][h], Update::kAdd);
   }
 }
 
@@ -72,7 +72,7 @@ BRISKPCA_TARGET void thin_dot_tile(const ColumnGroup& x, const Operand& u, const
     }
     BRISKPCA_UNROLL
     for (Index w = 0; w < Width; ++w) {
-      const typename V::Type column = V::held(V::load(right + w * u.col_step + i));
+      const typename V::Type column = V::in_register(V::load(right + w * u.col_step + i));
       BRISKPCA_UNROLL
       for (Index h = 0; h < Height; ++h) sums[h][w] += rows[h] * column;
     }
@@ -80,7 +80,7 @@ BRISKPCA_TARGET void thin_dot_tile(const ColumnGroup& x, const Operand& u, const
   double* out = z.data + c + j * z.col_step;
   BRISKPCA_UNROLL
   for (Index h = 0; h < Height; ++h) {
-    land_sums<Set, Set::kLanes, Width>(sums[h], out + h * z.col_step, Update::kAdd);
+    write_sums<Set, Set::kLanes, Width>(sums[h], out + h * z.col_step, Update::kAdd);
   }
   for (; i < x.rows; ++i) {
     for (Index h = 0; h < Height; ++h) {
@@ -126,4 +126,4 @@ BRISKPCA_TARGET void thin_squares(const ColumnGroup& x, const double* factors, d
   for (; i < x.rows; ++i) add_group_squares<Vector<Set, 1>>(x, factors, sums, i);
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

@@ -3,7 +3,7 @@
 
 #include "simd/vector.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 // The tile of (Height vectors) x Width at (i, j), as a sum of outer products.
 template <class Set, int Lanes, int Height, int Width>
@@ -39,7 +39,7 @@ BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Targe
   for (Index w = 0; w < Width; ++w) {
     BRISKPCA_UNROLL
     for (Index h = 0; h < Height; ++h) {
-      land<V>(out + w * step + h * Lanes, sums[w][h], update);
+      write_result<V>(out + w * step + h * Lanes, sums[w][h], update);
     }
   }
 }
@@ -100,10 +100,10 @@ BRISKPCA_TARGET void dot_tile(const Operand& a, const Operand& b, const Target& 
   for (Index k = ragged; k < a.cols; k += Lanes) {
     typename V::Type rows[Height];
     BRISKPCA_UNROLL
-    for (Index h = 0; h < Height; ++h) rows[h] = V::held(V::load(left + h * a.row_step + k));
+    for (Index h = 0; h < Height; ++h) rows[h] = V::in_register(V::load(left + h * a.row_step + k));
     BRISKPCA_UNROLL
     for (Index w = 0; w < Width; ++w) {
-      const typename V::Type column = V::held(V::load(right + w * b.col_step + k));
+      const typename V::Type column = V::in_register(V::load(right + w * b.col_step + k));
       BRISKPCA_UNROLL
       for (Index h = 0; h < Height; ++h) sums[w][h] += rows[h] * column;
     }
@@ -114,7 +114,7 @@ BRISKPCA_TARGET void dot_tile(const Operand& a, const Operand& b, const Target& 
   for (Index w = 0; w < Width; ++w) {
     BRISKPCA_UNROLL
     for (Index h = 0; h < Height; ++h) {
-      land<Vector<Set, 1>>(out + w * step + h, V::sum(sums[w][h]), update);
+      write_result<Vector<Set, 1>>(out + w * step + h, V::sum(sums[w][h]), update);
     }
   }
 }
@@ -221,4 +221,4 @@ BRISKPCA_TARGET void symmetric_product(Operand lower, Range columns, const doubl
   for (; j < columns.end(); ++j) symmetric_columns<Set, 1>(lower, j, x, y);
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

@@ -1,19 +1,19 @@
 // The vector type of one instruction set. Its source file defines BRISKPCA_TARGET, the attribute
-// that lets a function use that set, and includes kernel_set.h. Everything is a template over the
+// that lets a function use that set, and includes loops.h. Everything is a template over the
 // set, so the linker cannot merge code from two of them.
 #pragma once
 
 #include <cstring>
 #include <utility>
 
-#include "simd/kernels.h"
+#include "simd/instruction_set.h"
 
 #define BRISKPCA_INLINE BRISKPCA_TARGET __attribute__((always_inline)) inline
 // At -O2 a tile stays in registers only if its loops are unrolled by request. GCC 12 may
 // ignore the request if the loop also steps an index from outside.
 #define BRISKPCA_UNROLL _Pragma("GCC unroll 8")
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 template <class Set, int Lanes = Set::kLanes>
 struct Vector {
@@ -32,7 +32,7 @@ struct Vector {
   BRISKPCA_INLINE static void store(double* to, Type v) { std::memcpy(to, &v, sizeof v); }
 
   // Keeps a value in a register. GCC would otherwise load it anew for each of its uses.
-  BRISKPCA_INLINE static Type held(Type v) {
+  BRISKPCA_INLINE static Type in_register(Type v) {
 #if defined(__x86_64__) && !defined(__clang__)
     __asm__("" : "+v"(v));
 #endif
@@ -55,12 +55,12 @@ struct Vector<Set, 1> {
 
   BRISKPCA_INLINE static double load(const double* from) { return *from; }
   BRISKPCA_INLINE static void store(double* to, double v) { *to = v; }
-  BRISKPCA_INLINE static double held(double v) { return v; }
+  BRISKPCA_INLINE static double in_register(double v) { return v; }
   BRISKPCA_INLINE static double sum(double v) { return v; }
 };
 
 template <class V>
-BRISKPCA_INLINE void land(double* to, typename V::Type value, Update update) {
+BRISKPCA_INLINE void write_result(double* to, typename V::Type value, Update update) {
   if (update == Update::kAssign) {
     V::store(to, value);
   } else {
@@ -98,23 +98,23 @@ BRISKPCA_INLINE auto fold(const typename Vector<Set, Lanes>::Type* v) {
   }
 }
 
-// Lands the sum of each of Count vectors in successive places.
+// Writes the sum of each of Count vectors to successive places.
 template <class Set, int Lanes, int Count>
-BRISKPCA_INLINE void land_sums(const typename Vector<Set, Lanes>::Type* v, double* out,
-                               Update update) {
+BRISKPCA_INLINE void write_sums(const typename Vector<Set, Lanes>::Type* v, double* out,
+                                Update update) {
   if constexpr (Count == Lanes) {
-    land<Vector<Set, Lanes>>(out, fold<Set, Lanes, Count>(v), update);
+    write_result<Vector<Set, Lanes>>(out, fold<Set, Lanes, Count>(v), update);
   } else if constexpr (2 * Count == Lanes) {
     const auto halves = fold<Set, Lanes, Count>(v);
     const auto twice = pair_sums<Set, Lanes>(halves, halves);
     typename Vector<Set, Count>::Type sums;
     std::memcpy(&sums, &twice, sizeof sums);
-    land<Vector<Set, Count>>(out, sums, update);
+    write_result<Vector<Set, Count>>(out, sums, update);
   } else {
     BRISKPCA_UNROLL
     for (Index i = 0; i < Count; ++i)
-      land<Vector<Set, 1>>(out + i, Vector<Set, Lanes>::sum(v[i]), update);
+      write_result<Vector<Set, 1>>(out + i, Vector<Set, Lanes>::sum(v[i]), update);
   }
 }
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

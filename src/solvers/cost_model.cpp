@@ -8,7 +8,7 @@ namespace briskpca {
 namespace {
 
 // Arithmetic slows in step with the vector width; memory does not.
-double arithmetic() { return 8.0 / kernels().lanes; }
+double arithmetic() { return 8.0 / simd().lanes; }
 
 // One step: the product, reorthogonalisation, and a share of the restarts.
 double step_cost(double product, Index order, double wanted) {
@@ -66,7 +66,7 @@ double LanczosForecast::noise_ceiling() const { return 1.2 * std::pow(1 + std::s
 
 // The first product estimates the variance of the eigenvalues, which for noise is the aspect. This
 // asks whether the excess, with three standard errors, is too small to lift the wanted ones clear.
-bool LanczosForecast::is_mere_noise(Index wanted, const Vector& values,
+bool LanczosForecast::is_pure_noise(Index wanted, const Vector& values,
                                     const Vector& residuals) const {
   const auto p = static_cast<double>(order_);
   const double mean = request_.total / p;
@@ -89,7 +89,7 @@ bool LanczosForecast::operator()(const Search& search, int products, const Vecto
                                  const Vector& residuals) const {
   if (products == 1)
     return search.found.values.size() == 0 && !promising(true) &&
-           is_mere_noise(search.wanted, values, residuals);
+           is_pure_noise(search.wanted, values, residuals);
   // Ritz values beyond these have had too few steps to mean anything.
   const Index formed =
       std::min(search.wanted, std::max<Index>(values.size() - 3 * kLanczosBlock / 2, 1));

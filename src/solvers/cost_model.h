@@ -26,7 +26,7 @@ class LanczosForecast {
 
  private:
   double noise_ceiling() const;
-  bool is_mere_noise(Index wanted, const Vector& values, const Vector& residuals) const;
+  bool is_pure_noise(Index wanted, const Vector& values, const Vector& residuals) const;
 
   Request request_;
   Index order_;

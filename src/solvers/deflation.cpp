@@ -37,17 +37,17 @@ Index next_batch(const Request& request, const Vector& found, Index order) {
   return static_cast<Index>(std::max(std::min({batch, left, room}), 1.0));
 }
 
-void append(Spectrum& spectrum, const Finding& finding, Index count) {
+void append(Spectrum& spectrum, const SearchResult& result, Index count) {
   Eigenpairs& pairs = spectrum.pairs;
   const Index total = pairs.values.size() + count;
   pairs.values.conservativeResize(total);
-  pairs.values.tail(count) = finding.pairs.values.head(count).cwiseMax(0.0);
+  pairs.values.tail(count) = result.pairs.values.head(count).cwiseMax(0.0);
   pairs.vectors.conservativeResize(Eigen::NoChange, total);
-  pairs.vectors.rightCols(count) = finding.pairs.vectors.leftCols(count);
+  pairs.vectors.rightCols(count) = result.pairs.vectors.leftCols(count);
   for (Index i = 0; i < count; ++i) {
-    const double value = std::max(finding.pairs.values(i), kNullShare * pairs.values(0));
-    spectrum.iterations.push_back(finding.iterations);
-    spectrum.residuals.push_back(finding.residuals(i) / value);
+    const double value = std::max(result.pairs.values(i), kNullShare * pairs.values(0));
+    spectrum.iterations.push_back(result.iterations);
+    spectrum.residuals.push_back(result.residuals(i) / value);
   }
 }
 
@@ -76,7 +76,7 @@ void finish(Spectrum& spectrum, const Request& request) {
 }  // namespace
 
 std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, GramForms forms,
-                                           const Request& request, const Hopeless& hopeless) {
+                                           const Request& request, const AbortRule& should_abort) {
   const bool by_power = solver == Solver::kPower;
   const Method method = by_power ? power : (solver == Solver::kLanczos ? lanczos : randomized);
   SymmetricMap map = forms.stored != nullptr ? stored_map(runtime, *forms.stored)
@@ -84,8 +84,8 @@ std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, Gram
   Generator generator;
   Spectrum spectrum{{Vector(0), Matrix(map.size, 0)}, solver};
   Eigenpairs& found = spectrum.pairs;
-  Search search{runtime, generator, map, found, 0, by_power ? kPowerTolerance : kBlockTolerance,
-                hopeless};
+  Search search{runtime,     generator, map, found, 0, by_power ? kPowerTolerance : kBlockTolerance,
+                should_abort};
   runtime.begin_stage("Finding the components");
 
   // Whether the search has gone below what a stored Gram matrix resolves.
@@ -94,9 +94,9 @@ std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, Gram
     const Index batch = next_batch(request, found.values, map.size);
     search.wanted = by_power ? 1 : batch;
     const bool sketch = method == lanczos && map.factored && found.values.size() == 0;
-    const Finding finding =
+    const SearchResult result =
         sketch ? lanczos_from(search, sketched_start(search, *forms.factor)) : method(search);
-    const Vector& values = finding.pairs.values;
+    const Vector& values = result.pairs.values;
     if (values.size() == 0) return std::nullopt;
 
     Index count = values.size();
@@ -104,7 +104,7 @@ std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, Gram
       count = (values.array() * kResolvedSpread >= search.largest(values(0))).count();
     }
     const Index first = found.values.size();
-    append(spectrum, finding, count);
+    append(spectrum, result, count);
     if (deep) {
       purify(search, found.vectors, first);
     } else if (count < values.size()) {

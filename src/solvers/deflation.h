@@ -11,8 +11,9 @@ struct GramForms {
 };
 
 // Runs an iterative solver again and again, each time orthogonally to the components found, until
-// the request is met. Gives nothing if `hopeless` stopped it.
+// the request is met. Gives nothing if `should_abort` stopped it.
 std::optional<Spectrum> solve_by_deflation(Runtime& runtime, Solver solver, GramForms forms,
-                                           const Request& request, const Hopeless& hopeless = {});
+                                           const Request& request,
+                                           const AbortRule& should_abort = {});
 
 }  // namespace briskpca

@@ -116,7 +116,9 @@ class Krylov {
 
 }  // namespace
 
-Finding lanczos(const Search& search) { return lanczos_from(search, Matrix(search.map.size, 0)); }
+SearchResult lanczos(const Search& search) {
+  return lanczos_from(search, Matrix(search.map.size, 0));
+}
 
 Matrix sketched_start(const Search& search, const Operator& a) {
   constexpr Index kRuns = 16;
@@ -144,7 +146,7 @@ Matrix sketched_start(const Search& search, const Operator& a) {
   return krylov.ritz_vectors(krylov.ritz_pairs(), leading).rightCols(kLanczosBlock) + 0.01 * start;
 }
 
-Finding lanczos_from(const Search& search, const Matrix& start) {
+SearchResult lanczos_from(const Search& search, const Matrix& start) {
   Krylov krylov(search, start);
   double unchecked_cost = 0;
   for (int products = 1; products <= kMostProducts; ++products) {
@@ -153,7 +155,8 @@ Finding lanczos_from(const Search& search, const Matrix& start) {
     // Solving T is dear next to a cheap product, so it is then done less often.
     const Index m = krylov.size();
     unchecked_cost += search.map.cost;
-    const bool due = unchecked_cost > volume(m, m, 12000) && (m > search.wanted || search.hopeless);
+    const bool due =
+        unchecked_cost > volume(m, m, 12000) && (m > search.wanted || search.should_abort);
     if (!due && !krylov.full()) continue;
     unchecked_cost = 0;
 
@@ -166,7 +169,8 @@ Finding lanczos_from(const Search& search, const Matrix& start) {
               residuals.head(count),
               products};
     }
-    if (search.hopeless && search.hopeless(search, products, ritz.values, residuals)) return {};
+    if (search.should_abort && search.should_abort(search, products, ritz.values, residuals))
+      return {};
     if (krylov.full()) krylov.restart(ritz);
   }
   throw Failure("no_convergence");

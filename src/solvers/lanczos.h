@@ -7,10 +7,10 @@ namespace briskpca {
 constexpr Index kLanczosBlock = 8;
 
 // Block Lanczos with full reorthogonalisation and thick restarts.
-Finding lanczos(const Search& search);
+SearchResult lanczos(const Search& search);
 
 // The same, with the columns of `start` leading the first block.
-Finding lanczos_from(const Search& search, const Matrix& start);
+SearchResult lanczos_from(const Search& search, const Matrix& start);
 
 // A start that saves about one product with A'A: the leading components of one row in 64.
 // It has no columns where it would not pay.

@@ -13,7 +13,7 @@ constexpr double kLeastProgress = 0.1;
 
 }  // namespace
 
-Finding power(const Search& search) {
+SearchResult power(const Search& search) {
   Runtime& runtime = search.runtime;
   const Operand found = operand(search.found.vectors);
   // A start of ones is orthogonal to the first component of columns z and -z; a random one is not.
@@ -40,9 +40,9 @@ Finding power(const Search& search) {
     if (iteration % kStallWindow == 0) {
       if (!(residual < kLeastProgress * earlier_residual)) {
         // Lanczos takes the best vector in the span of the next iterates, not just the last one.
-        Finding finding = lanczos_from(search, v);
-        finding.iterations += iteration;
-        return finding;
+        SearchResult result = lanczos_from(search, v);
+        result.iterations += iteration;
+        return result;
       }
       earlier_residual = residual;
     }

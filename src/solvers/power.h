@@ -5,6 +5,6 @@
 namespace briskpca {
 
 // The power method: one eigenpair, by repeating v <- S v / |S v| on the deflated matrix.
-Finding power(const Search& search);
+SearchResult power(const Search& search);
 
 }  // namespace briskpca

@@ -17,7 +17,7 @@ constexpr Index kMostOversampling = 512;
 
 }  // namespace
 
-Finding randomized(const Search& search) {
+SearchResult randomized(const Search& search) {
   Runtime& runtime = search.runtime;
   const Index size = search.map.size;
   const Index locked = search.found.values.size();

@@ -6,6 +6,6 @@ namespace briskpca {
 
 // Randomized subspace iteration (Halko, Martinsson and Tropp, 2011), run until it converges
 // rather than for a fixed number of steps.
-Finding randomized(const Search& search);
+SearchResult randomized(const Search& search);
 
 }  // namespace briskpca

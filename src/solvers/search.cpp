@@ -5,12 +5,12 @@
 namespace briskpca {
 
 double stored_product_cost(Index order) {
-  return volume(order, order) * std::max(18.0, 80.0 / kernels().lanes);
+  return volume(order, order) * std::max(18.0, 80.0 / simd().lanes);
 }
 
 double factored_product_cost(const Operator& a) {
   if (a.sparse()) return 120 * a.entries() + 300 * static_cast<double>(a.rows() + a.cols());
-  return a.entries() * ((a.gathered() ? 28 : 8) + 22 * 8.0 / kernels().lanes);
+  return a.entries() * ((a.gathered() ? 28 : 8) + 22 * 8.0 / simd().lanes);
 }
 
 SymmetricMap stored_map(Runtime& runtime, const Matrix& s) {

@@ -26,7 +26,7 @@ SymmetricMap factored_map(Runtime& runtime, const Operator& a);
 struct Search;
 
 // Given the products so far, the Ritz values and their residuals, whether a run should give up.
-using Hopeless = std::function<bool(const Search&, int, const Vector&, const Vector&)>;
+using AbortRule = std::function<bool(const Search&, int, const Vector&, const Vector&)>;
 
 struct Search {
   Runtime& runtime;
@@ -36,7 +36,7 @@ struct Search {
   Index wanted;
   // A pair is accepted when |S v - value v| <= tolerance * value.
   double tolerance;
-  Hopeless hopeless = {};
+  AbortRule should_abort = {};
 
   // The largest eigenvalue of S, for a run whose own largest is `top`.
   double largest(double top) const { return found.values.size() > 0 ? found.values(0) : top; }
@@ -57,12 +57,12 @@ struct Search {
 };
 
 // The leading pairs that a run is sure of: at least one, unless it gave up.
-struct Finding {
+struct SearchResult {
   Eigenpairs pairs;
   Vector residuals;
   int iterations = 0;
 };
 
-using Method = Finding (*)(const Search&);
+using Method = SearchResult (*)(const Search&);
 
 }  // namespace briskpca

@@ -15,7 +15,7 @@ inline void check(bool holds, const char* what) {
   ++checks;
   if (holds) return;
   ++failures;
-  std::printf("FAILED on %s: %s\n", kernels().name, what);
+  std::printf("FAILED on %s: %s\n", simd().name, what);
 }
 
 inline bool close(const Matrix& a, const Matrix& b, double tolerance) {

@@ -44,17 +44,18 @@ void test_sweeps() {
     const Vector x = random_matrix(n, 1);
     const Vector y = random_matrix(n, 2).col(1);
     const Eigen::ArrayXcd z = x.array() + std::complex<double>(0, 1) * y.array();
-    const PlanePowers sums = kernels().plane_powers(x.data(), y.data(), n);
+    const PlanePowers sums = simd().plane_powers(x.data(), y.data(), n);
     const std::complex<double> squares(sums.square_real, sums.square_imaginary);
     const std::complex<double> fourths(sums.fourth_real, sums.fourth_imaginary);
     check(std::abs(squares - z.square().sum()) < 1e-13, "sums of squares in a plane");
     check(std::abs(fourths - z.square().square().sum()) < 1e-13, "fourth powers in a plane");
 
-    const Vector gappy = (x.array() > 0).select(kNaN, y);
-    for (const bool of_gaps : {false, true}) {
-      const std::vector<Index> expected = which(n, [&](Index i) { return (x(i) > 0) == of_gaps; });
+    const Vector incomplete = (x.array() > 0).select(kNaN, y);
+    for (const bool of_missing : {false, true}) {
+      const std::vector<Index> expected =
+          which(n, [&](Index i) { return (x(i) > 0) == of_missing; });
       std::vector<int> list(n);
-      list.resize(kernels().list_positions(gappy.data(), n, of_gaps, list.data()));
+      list.resize(simd().list_positions(incomplete.data(), n, of_missing, list.data()));
       check(std::equal(list.begin(), list.end(), expected.begin(), expected.end()), "positions");
     }
   }
@@ -153,7 +154,7 @@ void test_long_sides(Runtime& runtime) {
   }
 }
 
-void test_gaps(Runtime& runtime) {
+void test_missing_values(Runtime& runtime) {
   Matrix x = random_matrix(101, 5) + random_matrix(101, 1).replicate(1, 5);
   x = (random_matrix(5, 101).transpose().array() > 0.4).select(kNaN, x);
   const std::vector<int> integers(101, 3);
@@ -203,16 +204,16 @@ void test_cancellation() {
 int main() {  // NOLINT(bugprone-exception-escape)
   using namespace briskpca;
   Runtime runtime(3);
-  for (const Kernels* set : available_kernels()) {
-    select_kernels(set->name);
+  for (const InstructionSet* set : available_instruction_sets()) {
+    select_instruction_set(set->name);
     test::test_products(runtime);
     test::test_sweeps();
     test::test_singular_matrices(runtime);
     test::test_solvers(runtime, 57, 35, 35);
     test::test_solvers(runtime, 19, 75, 5);
-    test::test_gaps(runtime);
+    test::test_missing_values(runtime);
   }
-  select_kernels("auto");
+  select_instruction_set("auto");
   test::test_solvers(runtime, 1001, 131, 3);
   test::test_large_products(runtime);
   test::test_long_sides(runtime);

@@ -36,9 +36,9 @@ struct Planted {
   DenseSource source;
 };
 
-void test_draws(Runtime& runtime, const Source& source, const Recipe& recipe) {
+void test_draws(Runtime& runtime, const Source& source, const Spec& spec) {
   const Index p = source.cols();
-  const Estimator estimator(runtime, source, recipe);
+  const Estimator estimator(runtime, source, spec);
   const Estimate estimate = estimator(runtime);
   const Eigenpairs pairs = estimate.leading_pairs(runtime, 2);
   check(close(estimate.times(runtime, pairs.vectors), pairs.vectors * pairs.values.asDiagonal(),
@@ -72,15 +72,15 @@ void test_resampling(Runtime& runtime) {
   test_draws(runtime, Planted(runtime, 9, 27).source, {});
   Planted items(runtime, 61, 5, 0.05);
   items.x.leftCols(3) = items.x.leftCols(3).array().round();
-  Recipe recipe;
-  recipe.gaps = GapRule::kImpute;
-  recipe.impute_rank = 1;
-  test_draws(runtime, items.source, recipe);
-  recipe.gaps = GapRule::kPairwise;
-  recipe.preprocessing.scale.estimated = true;
+  Spec spec;
+  spec.missing = MissingRule::kImpute;
+  spec.impute_rank = 1;
+  test_draws(runtime, items.source, spec);
+  spec.missing = MissingRule::kPairwise;
+  spec.preprocessing.scale.estimated = true;
   for (const Correlation kind : {Correlation::kSpearman, Correlation::kPolychoric}) {
-    recipe.correlation = kind;
-    test_draws(runtime, items.source, recipe);
+    spec.correlation = kind;
+    test_draws(runtime, items.source, spec);
   }
 }
 

@@ -5,10 +5,10 @@
 #include "simd/thin.h"
 #include "simd/tiles.h"
 
-namespace briskpca::simd {
+namespace briskpca::loops {
 
 template <class Set>
-constexpr Kernels kKernelSet = {
+constexpr InstructionSet kInstructionSet = {
     Set::kName,
     Set::kLanes,
     column_product<Set>,
@@ -21,8 +21,8 @@ constexpr Kernels kKernelSet = {
     standardize<Set>,
     pick<Set>,
     widen<Set>,
-    blank<Set>,
-    zero_gaps<Set>,
+    mask_codes<Set>,
+    zero_missing<Set>,
     list_positions<Set>,
     extent<Set>,
     sum_squares<Set>,
@@ -32,7 +32,7 @@ constexpr Kernels kKernelSet = {
     plane_powers<Set>,
     scatter<Set>,
     gather<Set>,
-    decay<Set>,
+    exp_nonpositive<Set>,
 };
 
-}  // namespace briskpca::simd
+}  // namespace briskpca::loops

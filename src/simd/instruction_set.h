@@ -24,7 +24,7 @@ struct Operand {
   }
 };
 
-// How a product P lands in its column-major target C.
+// How a product P is written to its column-major target C.
 enum class Update : std::uint8_t {
   kAssign,    // C = P
   kAdd,       // C += P
@@ -78,7 +78,7 @@ struct PlanePowers {
 
 // The inner loops, compiled once per instruction set. `roots` are square roots of weights; null
 // stands for ones.
-struct Kernels {
+struct InstructionSet {
   const char* name;
   // Doubles per vector register.
   int lanes;
@@ -104,11 +104,11 @@ struct Kernels {
   // R's integers as doubles, NA as NaN.
   void (*widen)(const int* x, Index n, double* out);
   // x, with NaN in place of the values that lie in any of the intervals.
-  void (*blank)(const double* x, Index n, Intervals codes, double* out);
+  void (*mask_codes)(const double* x, Index n, Intervals codes, double* out);
   // NaN becomes 0 and, if `as_pattern`, everything else becomes 1.
-  void (*zero_gaps)(double* x, Index n, bool as_pattern);
+  void (*zero_missing)(double* x, Index n, bool as_pattern);
   // Writes the positions of the NaNs, or else of the other values, and returns their number.
-  int (*list_positions)(const double* x, int n, bool of_gaps, int* list);
+  int (*list_positions)(const double* x, int n, bool of_missing, int* list);
   Extent (*extent)(const double* x, Index n, double shift, const double* roots);
   // The sum of ((x - shift) * factor * roots)^2.
   double (*sum_squares)(const double* x, Index n, double shift, double factor, const double* roots);
@@ -127,7 +127,7 @@ struct Kernels {
   void (*gather)(const double* values, const int* rows, Index n, Index first, const double* block,
                  double* row);
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
-  void (*decay)(double* x, Index n);
+  void (*exp_nonpositive)(double* x, Index n);
   // Z += (X V)' diag(roots)^2 X, where V' and Z have contiguous columns, and `scratch` has room
   // for kFusedRows rows of X. X and `roots` start at row `begin`. Null where the registers are too
   // few.
@@ -138,19 +138,19 @@ struct Kernels {
 constexpr Index kSparseBlock = 8;
 
 // The sets that this processor can run, fastest first.
-const std::vector<const Kernels*>& available_kernels();
+const std::vector<const InstructionSet*>& available_instruction_sets();
 
-const Kernels& kernels();
+const InstructionSet& simd();
 
 // Chooses the set for the work that follows; "auto" is the fastest.
-void select_kernels(const std::string& name);
+void select_instruction_set(const std::string& name);
 
 // MinGW's GCC misaligns AVX spills (GCC bug 54412), so Windows keeps to the baseline.
 #if defined(__x86_64__) && !defined(_WIN32)
-#define BRISKPCA_WIDE_KERNELS
-const Kernels& avx512_kernels();
-const Kernels& avx2_kernels();
+#define BRISKPCA_HAS_AVX
+const InstructionSet& avx512_set();
+const InstructionSet& avx2_set();
 #endif
-const Kernels& baseline_kernels();
+const InstructionSet& baseline_set();
 
 }  // namespace briskpca
