@@ -1,5 +1,5 @@
 // Written by tools/generate.R.
-#include "linalg/paired.cpp"
+#include "linalg/orthonormalize.cpp"
 #include "linalg/panel_product.cpp"
 #include "linalg/product.cpp"
 #include "linalg/qr.cpp"

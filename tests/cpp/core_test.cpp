@@ -9,16 +9,15 @@
 
 #include "checks.h"
 #include "core/failure.h"
+#include "covariance/imputation.h"
+#include "covariance/levels.h"
+#include "covariance/pairwise.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
-#include "linalg/paired.h"
 #include "linalg/product.h"
 #include "linalg/tridiagonal.h"
-#include "models/imputation.h"
-#include "models/levels.h"
-#include "models/pairwise.h"
-#include "models/scores.h"
+#include "pca/scores.h"
 
 namespace briskpca::test {
 
@@ -45,17 +44,18 @@ void test_sweeps() {
     const Vector x = random_matrix(n, 1);
     const Vector y = random_matrix(n, 2).col(1);
     const Eigen::ArrayXcd z = x.array() + std::complex<double>(0, 1) * y.array();
-    const PlanePowers sums = kernels().plane_powers(x.data(), y.data(), n);
+    const PlanePowers sums = simd().plane_powers(x.data(), y.data(), n);
     const std::complex<double> squares(sums.square_real, sums.square_imaginary);
     const std::complex<double> fourths(sums.fourth_real, sums.fourth_imaginary);
     check(std::abs(squares - z.square().sum()) < 1e-13, "sums of squares in a plane");
     check(std::abs(fourths - z.square().square().sum()) < 1e-13, "fourth powers in a plane");
 
-    const Vector gappy = (x.array() > 0).select(kNaN, y);
-    for (const bool of_gaps : {false, true}) {
-      const std::vector<Index> expected = which(n, [&](Index i) { return (x(i) > 0) == of_gaps; });
+    const Vector incomplete = (x.array() > 0).select(kNaN, y);
+    for (const bool of_missing : {false, true}) {
+      const std::vector<Index> expected =
+          which(n, [&](Index i) { return (x(i) > 0) == of_missing; });
       std::vector<int> list(n);
-      list.resize(kernels().list_positions(gappy.data(), n, of_gaps, list.data()));
+      list.resize(simd().list_positions(incomplete.data(), n, of_missing, list.data()));
       check(std::equal(list.begin(), list.end(), expected.begin(), expected.end()), "positions");
     }
   }
@@ -83,17 +83,19 @@ void test_levels() {
         "codes");
 }
 
-void test_paired(Runtime& runtime) {
-  const Matrix b = random_matrix(257, 259);
+// Large enough to be cut into several panels in each direction.
+void test_large_products(Runtime& runtime) {
   const Matrix a = random_matrix(1039, 257);
+  const Matrix b = random_matrix(257, 259);
+  const Vector probe = random_matrix(b.cols(), 1);
   Matrix c(a.rows(), b.cols());
   Vector squares(a.rows());
-  times_by_pairs(runtime, MatrixOperator(operand(a)), operand(b), c, squares.data());
-  check(close(c, product(runtime, a, b), 1e-14), "paired product");
-  check(close(squares, a.rowwise().squaredNorm(), 1e-14), "paired row lengths");
+  MatrixOperator(operand(a)).times(runtime, operand(b), c, squares.data());
+  check(close(c * probe, a * (b * probe), 1e-14), "large product");
+  check(close(squares, a.rowwise().squaredNorm(), 1e-14), "row lengths");
   const Matrix x = random_matrix(389, 385);
   check(close(MatrixOperator(operand(x)).gram(runtime), product(runtime, x.transpose(), x), 1e-14),
-        "paired Gram matrix");
+        "large Gram matrix");
 }
 
 void test_fit(Runtime& runtime, const Source& source, const Preprocessing& options, Solver solver,
@@ -152,7 +154,7 @@ void test_long_sides(Runtime& runtime) {
   }
 }
 
-void test_gaps(Runtime& runtime) {
+void test_missing_values(Runtime& runtime) {
   Matrix x = random_matrix(101, 5) + random_matrix(101, 1).replicate(1, 5);
   x = (random_matrix(5, 101).transpose().array() > 0.4).select(kNaN, x);
   const std::vector<int> integers(101, 3);
@@ -202,18 +204,18 @@ void test_cancellation() {
 int main() {  // NOLINT(bugprone-exception-escape)
   using namespace briskpca;
   Runtime runtime(3);
-  for (const Kernels* set : available_kernels()) {
-    select_kernels(set->name);
+  for (const InstructionSet* set : available_instruction_sets()) {
+    select_instruction_set(set->name);
     test::test_products(runtime);
     test::test_sweeps();
     test::test_singular_matrices(runtime);
     test::test_solvers(runtime, 57, 35, 35);
     test::test_solvers(runtime, 19, 75, 5);
-    test::test_gaps(runtime);
+    test::test_missing_values(runtime);
   }
-  select_kernels("auto");
+  select_instruction_set("auto");
   test::test_solvers(runtime, 1001, 131, 3);
-  test::test_paired(runtime);
+  test::test_large_products(runtime);
   test::test_long_sides(runtime);
   test::test_levels();
   test::test_models(runtime);
