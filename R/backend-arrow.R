@@ -74,33 +74,14 @@ scanning_reader <- function(query, rows) {
 }
 
 arrow_scores <- function(x, equations) {
-  apply <- arrow::Expression$create
   # Going through the query finds the expression behind a computed or renamed column.
   query <- dplyr::select(dplyr::ungroup(x), dplyr::everything())
-  centered <- Map(
-    function(column, rule, center) apply("subtract", arrow_value(column, rule), center),
-    query$selected_columns[equations$columns], equations$rules, equations$center
-  )
+  columns <- query$selected_columns[equations$columns]
+  values <- Map(render_value, columns, equations$records, list(arrow_dialect))
+  centered <- Map(arrow_call, "subtract", values, equations$center)
   scores <- lapply(asplit(equations$slopes, 2L), function(slopes) {
-    terms <- Map(
-      function(value, slope) apply("multiply", value, slope), centered, as.vector(slopes)
-    )
-    balanced_sum(terms, function(a, b) apply("add", a, b))
+    terms <- Map(arrow_call, "multiply", centered, as.vector(slopes))
+    balanced_sum(terms, function(a, b) Map(arrow_call, "add", a, b))
   })
   replace_by_scores(query, equations, scores)
-}
-
-arrow_value <- function(column, rule) {
-  apply <- arrow::Expression$create
-  if (!is.null(rule$levels)) {
-    levels <- list(value_set = arrow::Array$create(rule$levels), skip_nulls = TRUE)
-    return(apply("add", apply("index_in", column$cast(arrow::utf8()), options = levels), 1))
-  }
-  # An unsafe cast rounds an integer beyond 2^53, as R does.
-  value <- column$cast(arrow::float64(), safe = FALSE)
-  codes <- rule$missing_codes
-  for (j in seq_len(length(codes) / 2L)) {
-    value <- apply("if_else", value >= codes[1L, j] & value <= codes[2L, j], NA_real_, value)
-  }
-  value
 }

@@ -51,7 +51,7 @@ is_remote <- function(x) inherits(x, c("tbl_lazy", "ArrowObject", "arrow_dplyr_q
 #
 # prototype(x)                   The columns, as a data frame without rows.
 # each_part(remote, step, emit)  Calls emit(step(batch, reading), rows) for each batch.
-# score(x, equations)            Adds the scores lazily; see predict-remote.R.
+# score(x, equations)            Adds the scores lazily; see backend-predict.R.
 engine_of <- function(x) {
   if (inherits(x, "tbl_spark")) {
     rlang::check_installed(c("arrow", "DBI", "dplyr", "sparklyr"), "to read a Spark table.")

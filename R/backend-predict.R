@@ -1,65 +1,69 @@
 # Scores a table inside its engine: the result is a lazy table.
 predict_remote <- function(fit, newdata, factors, missing) {
-  if (prediction_rule(fit, missing) != "omit") {
-    abort_briskpca("argument", c(
-      "Inside an engine, an incomplete row can only score NULL.",
-      i = "Set {.code missing = \"omit\"}, or bring the rows into R with {.fn dplyr::collect}."
-    ))
-  }
+  equations <- score_equations(fit, factors, missing)
   engine <- engine_of(newdata)
   prototype <- engine$prototype(newdata)
-  equations <- match_equations(score_equations(fit, factors), fit, prototype)
+  equations <- match_equations(equations, fit, prototype)
   check_score_names(equations, names(prototype), inherits(newdata, "tbl_lazy"))
   engine$score(newdata, equations)
 }
 
 # Score j is the sum over i of (value of columns[i] - center[i]) * slopes[i, j],
-# where a column becomes a value by its entry in `rules`.
-score_equations <- function(fit, factors) {
-  blueprint <- fit$blueprint
-  computed <- names(blueprint$terms)[cpp_computed_terms(blueprint$terms)]
+# where a column becomes a value by its entry in `records`.
+score_equations <- function(fit, factors, missing) {
+  require_loadings(fit)
+  slopes <- score_coefficients(fit)
+  computed <- records_with(fit$encoder$records, "term")
   if (length(computed) > 0L) {
     abort_briskpca("computed_term", c(
-      "{columns_phrase(column_labels(computed, seq_along(computed)), 'Term')} cannot be \\
+      "{columns_phrase(column_labels(fit$encoder$variables, computed), 'Term')} cannot be \\
        computed outside R.",
       i = "Add the values to the table as a column, and fit that."
     ))
   }
+  check_engine_rule(fit, missing)
   transform <- known_transform(fit)
   columns <- variable_names(fit)
   check_unique_names(columns, columns)
-  rules <- vector("list", length(columns))
-  if (!is.null(blueprint$rules)) rules <- blueprint$rules[match(columns, blueprint$variables)]
   list(
-    columns = columns, rules = rules, logical = logical(length(columns)),
-    center = unname(transform$center),
-    slopes = scale_columns(fit$rotation / transform$scale, factors)
+    columns = columns, records = records_by_column(fit$encoder),
+    logical = logical(length(columns)), center = unname(transform$center),
+    slopes = scale_columns(slopes / transform$scale, factors)
   )
+}
+
+check_engine_rule <- function(fit, missing) {
+  # Probabilistic PCA imputes unasked. Where it met no missing value, nobody has relied on that.
+  unasked <- is.null(missing) && fit$spec$model == "probabilistic" && sum(fit$gaps$cells) == 0L
+  if (unasked && prediction_rule(fit, missing) == "impute") {
+    inform_briskpca("not_imputed", "Outside R, an incomplete row scores NULL.")
+  } else if (prediction_rule(fit, missing) != "omit") {
+    abort_briskpca("argument", c(
+      "Outside R, an incomplete row can only score NULL.",
+      i = "Accept that with {.code missing = \"omit\"}, or score the rows in R."
+    ))
+  }
 }
 
 # Finds the columns in a table with this prototype, and checks their types.
 match_equations <- function(equations, fit, prototype) {
-  blueprint <- list(names = fit$blueprint$names)
-  positions <- match_columns(blueprint, prototype, "newdata") %||% seq_along(prototype)
-  if (length(positions) != length(equations$columns)) {
-    abort_briskpca("column_count", c(
-      "{.arg newdata} has {length(positions)} column{?s}, but the fit has \\
-       {length(equations$columns)}.",
-      i = "Columns without names are matched by position."
-    ))
+  encoder <- new_encoder(fit$encoder$columns, width = fit$encoder$width)
+  used <- .subset(prototype, match_variables(encoder, prototype, "newdata"))
+  own <- column_records(used)
+  ranked <- field_of(equations$records, "levels", present = TRUE)
+  for (j in which(!ranked)) {
+    # An engine would read a duration's ticks, and cannot match codes by their labels.
+    if (!is.null(own[[j]]$duration)) {
+      abort_briskpca("not_numeric", c(
+        "Column {column_labels(names(used), j)} is a duration, which an engine cannot score.",
+        i = "Convert it to a number of {equations$records[[j]]$duration %||% 'the fitted units'}."
+      ))
+    }
+    record <- equations$records[[j]]
+    check_same_meaning(own[[j]], record[names(record) != "parts"], column_labels(names(used), j))
   }
-  used <- .subset(prototype, positions)
-  as_levels <- vapply(equations$rules, function(rule) !is.null(rule$levels), NA)
-  # A factor's codes, or a duration's ticks, are not the numbers that were fitted.
-  for (j in which(vapply(used, inherits, NA, "difftime"))) {
-    abort_briskpca("not_numeric", c(
-      "Column {column_labels(names(used), j)} is a duration, which an engine cannot score.",
-      i = "Convert it to a number of {equations$rules[[j]]$units %||% 'the fitted units'}."
-    ))
-  }
-  check_numeric(used[!as_levels], hint = FALSE)
-  declared <- cpp_describe_columns(used, 0L, NULL)$codes
-  if (!is.null(declared)) equations$rules <- Map(add_codes, equations$rules, declared)
+  check_numeric(used[!ranked], hint = FALSE)
+  equations$records <- Map(add_codes, equations$records, own)
   equations$columns <- names(used)
   equations$logical <- vapply(used, is.logical, NA)
   equations
@@ -68,7 +72,7 @@ match_equations <- function(equations, fit, prototype) {
 # In SQL, a column that stays would hide a score whose name differs only in case.
 check_score_names <- function(equations, names, ignore_case) {
   scores <- colnames(equations$slopes)
-  hiding <- ignore_case & toupper(names) %in% scores & !names %in% equations$columns
+  hiding <- ignore_case & toupper(names) %in% toupper(scores) & !names %in% equations$columns
   taken <- which(names %in% scores | hiding)
   if (length(taken) > 0L) {
     abort_briskpca("duplicate_names", c(
@@ -79,10 +83,11 @@ check_score_names <- function(equations, names, ignore_case) {
 }
 
 # Engines limit the depth of an expression, so the terms are added in a balanced tree.
+# `add` takes two vectors of terms.
 balanced_sum <- function(terms, add) {
   while (length(terms) > 1L) {
     left <- seq.int(1L, length(terms) - 1L, by = 2L)
-    terms <- c(Map(add, terms[left], terms[left + 1L]), terms[-c(left, left + 1L)])
+    terms <- c(add(terms[left], terms[left + 1L]), terms[-c(left, left + 1L)])
   }
   terms[[1L]]
 }

@@ -1,10 +1,11 @@
 # `message` is a cli template, filled in from the caller's variables.
 
 abort_briskpca <- function(cause, message, ..., env = parent.frame()) {
+  frame <- user_frame()
   cli::cli_abort(
     message, ...,
     class = c(paste0("briskpca_error_", cause), "briskpca_error"),
-    call = user_frame(), .envir = env
+    call = sys.frame(frame), .envir = env
   )
 }
 
@@ -24,8 +25,8 @@ inform_briskpca <- function(cause, message, env = parent.frame()) {
   )
 }
 
-# The outermost of our functions in the chain of callers: the one that the user
-# called, and so the one that an error should name.
+# The number of the outermost of our frames in the chain of callers: the call that the user made,
+# and so the one that an error should name.
 user_frame <- function() {
   parents <- sys.parents()
   namespace <- environment(user_frame)
@@ -34,7 +35,7 @@ user_frame <- function() {
     if (identical(environment(sys.function(frame)), namespace)) found <- frame
     frame <- if (parents[frame] < frame) parents[frame] else 0L
   }
-  sys.frame(found)
+  found
 }
 
 # Columns as a message shows them: `age`, or 3 when there is no name.
@@ -61,13 +62,14 @@ columns_phrase <- function(labels, noun = "Column") {
   paste0(noun, if (length(labels) > 1L) "s", " ", enumerate(labels))
 }
 
-format_count <- function(n) {
-  # format() takes as long as a small fit, so whole numbers go round it.
-  if (anyNA(n) || any(n != trunc(n))) {
-    return(format(n, big.mark = ",", scientific = FALSE, trim = TRUE))
-  }
-  text <- sprintf("%.0f", n)
-  if (any(n >= 1000)) gsub("(\\d)(?=(\\d{3})+$)", "\\1,", text, perl = TRUE) else text
-}
+format_count <- function(n) format(n, big.mark = ",", scientific = FALSE, trim = TRUE, digits = 15L)
 
 format_percent <- function(share) sprintf("%.1f%%", 100 * share)
+
+quoted <- function(text) encodeString(as.character(text), quote = "\"")
+
+# For text that is finished. cli would take longer over it than many fits do.
+inform_text <- function(cause, action, notes) {
+  class <- c(paste0("briskpca_message_", cause), "briskpca_message")
+  rlang::inform(paste(c(action, sprintf("%s %s", cli::symbol$info, notes)), collapse = "\n"), class)
+}

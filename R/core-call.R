@@ -6,22 +6,22 @@ the <- new.env(parent = emptyenv())
   the$default_threads <- if (any(nzchar(checking))) 2L else 0L
 }
 
-# Calls job(table, ..., engine), a function of the C++ core, and turns a failure
+# Calls job(table, ..., context), a function of the C++ core, and turns a failure
 # into an error about the columns of `table`. `messages` adds a model's own
 # statuses to those in failures.R.
 run_core <- function(job, table, ..., threads = NULL, messages = NULL) {
   if (is.null(threads)) threads <- getOption("briskpca.threads")
   frame <- environment()
-  engine <- list(
+  context <- list(
     threads = if (is.null(threads)) {
       the$default_threads
     } else {
       check_count(threads, "threads", limits$threads)
     },
-    kernel = getOption("briskpca.kernel", "auto"),
+    instruction_set = getOption("briskpca.kernel", "auto"),
     progress = function(stage, fraction) show_progress(frame, stage, fraction)
   )
-  result <- withCallingHandlers(job(table, ..., engine), simpleError = function(error) {
+  result <- withCallingHandlers(job(table, ..., context), simpleError = function(error) {
     if (is_failed_allocation(error)) {
       # From this frame, through which the error finds the user's call.
       do.call(abort_failure, list(list(status = "out_of_memory"), NULL), envir = frame)

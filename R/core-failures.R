@@ -66,7 +66,7 @@ failure_messages <- list(
   ),
   damaged_fit = c(
     "The parts of this fit do not match each other.",
-    i = "Fit it again, and use {.arg rank.} rather than editing it."
+    i = "Fit it again. To change a fit, use {.fn pca_flip}, {.fn pca_label} or {.fn update}."
   ),
   unknown_kernel = c(
     "Option {.code briskpca.kernel} names no instruction set of this processor.",

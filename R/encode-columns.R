@@ -1,56 +1,32 @@
-# How each kind of data frame column becomes numbers.
+# Turns columns into numbers by their records.
 
-# `blueprint` is that of a fit when the columns are new data for it.
-table_of_columns <- function(columns, n, row_names, blueprint = NULL) {
-  found <- cpp_describe_columns(columns, n, blueprint$rules)
-  variables <- names(columns)
-  rules <- if (is.null(blueprint)) found$rules else blueprint$rules
-  if (length(rules) != length(columns)) rules <- rules[seq_along(columns)]
-  codes <- found$codes
-  # Most columns are read where they lie. The others are converted or refused.
-  special <- found$unusual
-  if (!identical(rules, found$rules)) {
-    rules <- rules %||% vector("list", length(columns))
-    differing <- which(!mapply(identical, rules, found$rules %||% list(NULL)))
-    special <- sort(union(special, differing))
-    codes <- Map(c, codes %||% list(NULL), lapply(rules, `[[`, "missing_codes"))
-    if (all(lengths(codes) == 0L)) codes <- NULL
+# The table of a list of columns. With an `encoder`, they are new rows that it reads.
+encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_records(columns)) {
+  fitting <- is.null(encoder)
+  encoder <- encoder %||% new_encoder(names(columns), own, length(columns))
+  records <- encoder$records %||% vector("list", length(columns))
+  differing <- if (!identical(own, records)) which(!mapply(identical, own, records))
+  for (j in differing) {
+    columns[[j]] <- conform_column(columns[[j]], own[[j]], records[[j]], names(columns), j)
+    records[j] <- list(add_codes(records[[j]], own[[j]]))
   }
-  for (j in special) {
-    if (anyNA(rules[[j]]$levels)) rules[[j]]$levels <- setdiff(rules[[j]]$levels, NA)
-    columns[j] <- list(apply_rule(columns[[j]], rules[[j]], column_labels(variables, j)))
+  # Most columns are read where they lie.
+  for (j in which(vapply(columns, is.object, NA))) {
+    if (!inherits(columns[[j]], "haven_labelled")) columns[[j]] <- stored_numbers(columns[[j]])
   }
-  if (length(special) > 0L) {
-    check_numeric(columns, is.null(blueprint), special)
-    check_heights(columns, n)
-  }
-
-  names <- flat_names(columns, found$matrices)
-  table <- new_table(columns, n, length(names), names, row_names, list(
-    names = names, variables = variables, rules = rules, labels = found$labels
-  ))
-  table$missing_codes <- codes
+  check_numeric(columns, hint = fitting)
+  check_heights(columns, n)
+  table <- new_table(columns, n, row_names, encoder)
+  bounds <- vector("list", length(columns))
+  coded <- lengths(records) > 0L
+  bounds[coded] <- lapply(records[coded], code_bounds)
+  if (any(lengths(bounds) > 0L)) table$missing_codes <- bounds
   table
 }
 
-# The rule with further missing codes, as pairs of bounds.
-add_codes <- function(rule, codes) {
-  if (!is.null(codes)) rule$missing_codes <- unique(cbind(rule$missing_codes, codes), MARGIN = 2L)
-  rule
-}
-
-apply_rule <- function(column, rule, label) {
-  if (!is.null(rule$levels)) {
-    return(level_ranks(column, rule$levels, label))
-  }
-  is_duration <- inherits(column, "difftime")
-  if (is.ordered(column) || (is_duration && is.null(rule$units))) {
-    abort_briskpca("column_type", c(
-      "Column {label} is of class {.cls {class(column)[1]}}, but held plain numbers in the fit.",
-      i = "Convert it to numbers on the scale that was fitted."
-    ))
-  }
-  if (is_duration) as.double(column, units = rule$units) else formal_values(column)
+stored_numbers <- function(column) {
+  if (is.ordered(column) && anyNA(levels(column))) column <- factor(column, levels(column))
+  if (is.ordered(column) || inherits(column, "difftime")) unclass(column) else formal_values(column)
 }
 
 # An S4 object may keep part of its value in slots, as lubridate's periods keep
@@ -59,59 +35,27 @@ formal_values <- function(column) {
   if (isS4(column) && is.numeric(column) && is.null(dim(column))) as.double(column) else column
 }
 
-level_ranks <- function(column, levels, label) {
-  if (is.factor(column) && identical(levels(column), levels)) {
-    return(unclass(column))
-  }
-  text <- as.character(column)
-  ranks <- match(text, levels)
-  unknown <- unique(text[is.na(ranks) & !is.na(text)])
-  if (length(unknown) > 0L) {
-    abort_briskpca("unknown_level", c(
-      "Column {label} has {columns_phrase(encodeString(unknown, quote = '\"'), 'level')}, which \\
-       the fit does not know.",
-      i = "Its levels are {enumerate(encodeString(levels, quote = '\"'))}."
-    ))
-  }
-  ranks
-}
-
-# The column as R's own arithmetic would need it. This makes a copy.
-plain_values <- function(column) {
-  if (is.null(attributes(column))) {
-    return(column)
-  }
+# The column as R's own arithmetic would need it, with the missing codes of `record` as NA.
+plain_values <- function(column, record = column_record(attributes(column))) {
+  force(record)
   if (inherits(column, "integer64")) {
     rlang::check_installed("bit64", "to convert 64-bit integers.")
-    return(bit64::as.double.integer64(column))
+    column <- bit64::as.double.integer64(column)
   }
-  declared <- attr(column, "na_values", exact = TRUE)
-  range <- attr(column, "na_range", exact = TRUE)
-  if (is.null(declared) && is.null(range) && !inherits(column, "haven_labelled")) {
+  if (is.null(c(record$codes, record$ranges)) && !inherits(column, "haven_labelled")) {
     return(formal_values(column))
   }
-  values <- as.vector(unclass(column))
-  values[values %in% declared] <- NA
-  if (length(range) == 2L) values[which(values >= range[1L] & values <= range[2L])] <- NA
-  values
+  values <- `attributes<-`(column, attributes_among(column, c("dim", "dimnames")))
+  replace(values, is_declared(values, record), NA)
 }
 
-# A matrix column `m` gives m.a, m.b, as in as.matrix().
-flat_names <- function(columns, wide = which(vapply(columns, is.matrix, NA))) {
-  names <- names(columns) %||% character(length(columns))
-  if (length(wide) == 0L) {
-    return(names)
-  }
-  names <- as.list(names)
-  for (j in wide[vapply(columns[wide], ncol, 1L) != 1L]) {
-    parts <- colnames(columns[[j]]) %||% seq_len(ncol(columns[[j]]))
-    names[[j]] <- paste(names[[j]], parts, sep = ".", recycle0 = TRUE)
-  }
-  unlist(names)
+attributes_among <- function(column, names) {
+  all <- attributes(column)
+  all[names(all) %in% names]
 }
 
 check_heights <- function(columns, n) {
-  uneven <- which(vapply(columns, NROW, 1) != n)
+  uneven <- which(vapply(columns, function(x) (attr(x, "dim") %||% length(x))[1L], 1) != n)
   if (length(uneven) > 0L) {
     abort_briskpca("damaged_data", c(
       "{columns_phrase(column_labels(names(columns), uneven))} must have {n} value{?s}.",
@@ -120,9 +64,9 @@ check_heights <- function(columns, n) {
   }
 }
 
-check_numeric <- function(columns, hint, among = seq_along(columns)) {
-  is_usable <- function(x) (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L
-  bad <- among[!vapply(.subset(columns, among), is_usable, NA)]
+check_numeric <- function(columns, hint) {
+  is_usable <- function(x) (is.numeric(x) || is.logical(x)) && length(attr(x, "dim")) <= 2L
+  bad <- which(!vapply(columns, is_usable, NA))
   if (length(bad) == 0L) {
     return(invisible())
   }
@@ -158,5 +102,5 @@ describe_number_text <- function(column, label) {
   if (is.na(row)) {
     return(sprintf("Column %s holds numbers stored as text or as a factor.", label))
   }
-  sprintf("Column %s has %s in row %d.", label, encodeString(text[row], quote = "\""), row)
+  sprintf("Column %s has %s in row %d.", label, quoted(text[row]), row)
 }

@@ -1,58 +1,130 @@
-# What computed terms must find again in the columns of new rows: `levels`,
-# value `labels`, `units` and declared missing `codes`.
-
-# By column, or NULL. Levels and labels may name people, so they are kept only
-# where the value of a term depends on them.
-term_codings <- function(terms, values, columns, mask_for) {
-  worded <- Filter(function(column) inherits(column, c("factor", "haven_labelled")), columns)
-  read <- if (length(worded) > 0L) {
-    worded <- list2env(worded)
-    Map(terms, values, f = function(term, value) {
-      own <- own_columns(term, worded)
-      if (length(own) > 0L && reads_wording(term, value, own, mask_for(term))) names(own)
-    })
+# An encoder says what each variable means. Fitting, scoring, completing, equations, engines and
+# merging all read it, and none has a rule of its own.
+#
+# variables  The names of the variables, or NULL if they had none.
+# records    One record per variable, or NULL if all are plain numbers.
+# columns    The names of the numeric columns that the variables fill, or NULL.
+# width      How many such columns there are.
+new_encoder <- function(variables, records = NULL, width = length(variables)) {
+  if (all(lengths(records) == 0L)) records <- NULL
+  columns <- as.list(variables)
+  for (j in records_with(records, "parts")) {
+    columns[[j]] <- paste(variables[j], records[[j]]$parts, sep = ".", recycle0 = TRUE)
   }
-  codings <- Filter(length, Map(column_coding, columns, names(columns) %in% unlist(read)))
-  if (length(codings) > 0L) codings
+  if (!is.null(records)) width <- sum(record_widths(records))
+  columns <- if (is.null(records)) variables else unlist(columns)
+  list(variables = variables, records = unname(records), columns = columns, width = width)
 }
 
-reads_wording <- function(term, value, columns, mask) {
-  reworded <- lapply(columns, function(column) {
-    if (!is.factor(column)) {
-      return(plain_values(column))
-    }
-    # Reversed, and shifted so that a symmetric use of the codes shows too.
-    factor(column, rev(make.unique(c(levels(column), "unused"))))
-  })
-  !same_values(attempt_term(term, list2env(reworded, parent = mask)), value)
+# A record is NULL for a plain number, and otherwise a list with some of these fields:
+#
+# label          The variable's label.
+# levels         The levels of a factor, and whether they are `ordered`.
+# value_labels   Its values, named by what they mean. Missing codes are not among them.
+# codes, ranges  The values, and the pairs of bounds, that stand for no answer.
+# duration       The units of a difftime, to which new rows are converted.
+# unit           Any other stated unit.
+# parts          The columns of a matrix.
+# term           The call that computes it from `inputs`, a record for each column that it reads;
+#                NA if a row's value cannot be computed from that row alone.
+column_record <- function(attributes) {
+  if (any(attributes[["class"]] == "factor")) {
+    levels <- attributes[["levels"]]
+    return(list(levels = levels[!is.na(levels)], ordered = any(attributes[["class"]] == "ordered")))
+  }
+  record <- list()
+  record$codes <- as.vector(attributes[["na_values"]])
+  if (length(attributes[["na_range"]]) == 2L) record$ranges <- as.vector(attributes[["na_range"]])
+  labels <- attributes[["labels"]]
+  if (is.atomic(labels) && !is.null(names(labels))) {
+    labels <- labels[!is.na(labels) & !is_declared(labels, record)]
+    if (length(labels) > 0L) record$value_labels <- labels
+  }
+  if (!is.null(attributes[["units"]])) {
+    field <- if (any(attributes[["class"]] == "difftime")) "duration" else "unit"
+    record[[field]] <- toString(as.character(attributes[["units"]]))
+  }
+  size <- attributes[["dim"]]
+  if (length(size) == 2L && size[2L] != 1L) {
+    record$parts <- attributes[["dimnames"]][[2L]] %||% seq_len(size[2L])
+  }
+  if (length(record) > 0L) record
 }
 
-column_coding <- function(column, worded) {
-  if (is.factor(column)) {
-    return(if (worded) list(levels = levels(column), class = class(column)))
+column_records <- function(columns) {
+  records <- vector("list", length(columns))
+  described <- lapply(unname(columns), attributes)
+  # The items of a questionnaire mostly share their coding, which is then read once.
+  previous <- NULL
+  for (j in which(lengths(described) > 0L)) {
+    coding <- described[[j]]
+    label <- coding[["label"]]
+    coding[["label"]] <- NULL
+    if (is.null(previous) || !identical(coding, previous)) record <- column_record(coding)
+    previous <- coding
+    labelled <- is.character(label) && length(label) == 1L && !is.na(label) && nzchar(label)
+    records[j] <- list(if (labelled) c(record, list(label = unname(label))) else record)
   }
-  if (inherits(column, "difftime")) {
-    return(list(units = units(column)))
-  }
-  labels <- if (worded) attr(column, "labels", exact = TRUE)
-  codes <- declared_codes(column)
-  if (length(c(codes, labels)) > 0L) list(codes = codes, labels = labels, mode = mode(column))
+  records
 }
 
-apply_coding <- function(column, coding, name) {
-  if (!is.null(coding$levels)) {
-    ranks <- level_ranks(column, coding$levels, column_labels(name, 1L))
-    return(structure(ranks, levels = coding$levels, class = coding$class))
+# The names, with V1, V2 and so on in place of those that are absent.
+filled_names <- function(names, count) {
+  names <- names %||% character(count)
+  unnamed <- which(is.na(names) | !nzchar(names))
+  replace(names, unnamed, paste0("V", unnamed))
+}
+
+records_with <- function(records, field) which(field_of(records, field, present = TRUE))
+
+field_of <- function(records, field, present = FALSE) {
+  values <- lapply(records, `[[`, field)
+  if (present) !vapply(values, is.null, NA) else values
+}
+
+record_widths <- function(records) {
+  wide <- records_with(records, "parts")
+  replace(rep.int(1L, length(records)), wide, lengths(field_of(records[wide], "parts")))
+}
+
+# For each column, the position of the variable that fills it.
+column_variables <- function(encoder) {
+  records <- encoder$records
+  if (is.null(records)) seq_len(encoder$width) else rep(seq_along(records), record_widths(records))
+}
+
+records_by_column <- function(encoder) {
+  encoder$records[column_variables(encoder)] %||% vector("list", encoder$width)
+}
+
+# The names of the columns, which say so where a rank stands in for a level that it does not equal.
+encoded_names <- function(encoder) {
+  names <- encoder$columns
+  records <- records_by_column(encoder)
+  for (j in records_with(records, "levels")) {
+    levels <- records[[j]]$levels
+    if (!identical(levels, as.character(seq_along(levels)))) names[j] <- paste(names[j], "(rank)")
   }
-  if (!is.null(coding$units)) {
-    same <- identical(attr(column, "units"), coding$units)
-    return(if (same) column else .difftime(as.double(column, units = coding$units), coding$units))
+  names
+}
+
+is_declared <- function(values, record) {
+  declared <- values %in% record$codes
+  for (j in 2L * seq_len(length(record$ranges) / 2L)) {
+    declared[which(values >= record$ranges[j - 1L] & values <= record$ranges[j])] <- TRUE
   }
-  if (is.factor(column) || mode(column) != coding$mode) {
-    return(column)
-  }
-  # A column's own labels say what its values mean.
-  labels <- attr(column, "labels", exact = TRUE) %||% coding$labels
-  labelled <- if (!is.null(labels)) list(labels = labels, class = "haven_labelled")
-  `attributes<-`(plain_values(column), c(coding$codes, labelled))
+  declared
+}
+
+# The missing codes as pairs of bounds, one after another, or NULL.
+code_bounds <- function(record) {
+  bounds <- c(rep(record$codes, each = 2L), record$ranges)
+  if (is.numeric(bounds)) as.double(bounds)
+}
+
+# The record with the missing codes of another as well.
+add_codes <- function(record, other) {
+  record$codes <- unique(c(record$codes, other$codes))
+  if (!identical(record$ranges, other$ranges)) record$ranges <- c(record$ranges, other$ranges)
+  record
 }

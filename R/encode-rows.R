@@ -1,44 +1,76 @@
-# Reads new rows the way a fit read its own. The blueprint holds:
-#
-# names         The analysed columns, or NULL if they had no names.
-# variables     The data frame's columns, before matrix columns were split.
-# rules         By variable, its levels, units or declared missing codes.
-# labels        Variable labels, by name.
-# terms         For a formula, the expression behind each variable.
-# codings       By column that a term computes from, its levels, units or codes.
-# pooled_terms  Terms that cannot be computed for new rows.
-#
-# `env` is where the functions named in a formula are looked up.
-new_rows_table <- function(blueprint, p, newdata, env, name = "newdata") {
-  if (!is.matrix(newdata) && !is.data.frame(newdata)) newdata <- as_new_rows(newdata, p > 1L, name)
-  unnamed <- is.null(column_names(newdata))
-  # A matrix stays as it is, sparse or not, unless terms have to be computed from it.
-  by_column <- unnamed ||
-    (!is.data.frame(newdata) && identical(blueprint$names, blueprint$variables))
-  if (by_column && length(cpp_computed_terms(blueprint$terms)) == 0L) blueprint$terms <- NULL
-  if ((!is.null(blueprint$terms) || !is.null(blueprint$rules)) && !is.data.frame(newdata)) {
-    newdata <- as_data_frame(as.matrix(newdata), name)
-    if (unnamed) names(newdata) <- NULL
+# Finds a fit's variables in new rows, and reads them as the fit read its own.
+encode_rows <- function(encoder, newdata, name = "newdata") {
+  newdata <- as_new_rows(newdata, encoder$width > 1L, name)
+  given <- column_names(newdata)
+  if (holds_encoded_columns(encoder, newdata)) encoder <- flat_encoder(encoder)
+  as_stored <- all(unlist(lapply(encoder$records, names)) %in% c("label", "value_labels", "unit"))
+  if (!is.data.frame(newdata) && as_stored) {
+    table <- table_of(newdata, match_variables(encoder, newdata, name))
+    table$names <- encoder$columns
+    return(table)
   }
-
-  table <- if (is.null(blueprint$terms)) {
-    table_of(newdata, match_columns(blueprint, newdata, name), blueprint)
+  if (!is.data.frame(newdata)) {
+    newdata <- stats::setNames(as_data_frame(as.matrix(newdata), name), given)
+  }
+  columns <- if (length(records_with(encoder$records, "term")) > 0L) {
+    compute_variables(encoder, newdata, name)
   } else {
-    table_of_terms(blueprint, newdata, env, name)
+    if (!all(encoder$variables %in% given)) newdata <- split_matrix_columns(newdata, encoder)
+    .subset(newdata, match_variables(encoder, newdata, name))
   }
-  if (table$p != p) {
-    abort_briskpca("column_count", c(
-      "{.arg {name}} has {table$p} column{?s}, but the fit has {p}.",
-      i = "Columns without names are matched by position."
-    ))
+  encode_columns(columns, .row_names_info(newdata, 2L), own_row_names(newdata), encoder)
+}
+
+# Whether the columns are those that the variables fill, as pca_reconstruct() gives them.
+holds_encoded_columns <- function(encoder, newdata) {
+  given <- column_names(newdata)
+  if (is.null(given)) {
+    return(length(records_with(encoder$records, "parts")) > 0L)
   }
-  check_matrix_columns(blueprint$names, table$names, name)
-  table
+  !is.null(encoder$records) && !all(encoder$variables %in% given) &&
+    all(encoded_names(encoder) %in% given)
+}
+
+# An encoder with one variable for each encoded column.
+flat_encoder <- function(encoder) {
+  names <- encoded_names(encoder)
+  records <- lapply(records_by_column(encoder), function(record) {
+    if (length(record) > 0L) record[!names(record) %in% c("parts", "term", "inputs")]
+  })
+  records[names != encoder$columns] <- list(NULL)
+  new_encoder(names, records)
+}
+
+split_matrix_columns <- function(newdata, encoder) {
+  wide <- vapply(newdata, is.matrix, NA) & !names(newdata) %in% encoder$variables
+  if (any(wide)) cbind(newdata[!wide], as.matrix(newdata[wide])) else newdata
+}
+
+# The position of each variable in `newdata`. Without names on either side, they go in order.
+match_variables <- function(encoder, newdata, name) {
+  given <- column_names(newdata)
+  wanted <- encoder$variables
+  if (is.null(given) || is.null(wanted) || identical(given, wanted)) {
+    count <- max(length(wanted), if (is.null(wanted)) encoder$width)
+    if (ncol(newdata) != count) {
+      abort_briskpca("column_count", c(
+        "{.arg {name}} has {ncol(newdata)} column{?s}, but the fit has {count}.",
+        i = "Columns without names are matched by position."
+      ))
+    }
+    return(seq_len(count))
+  }
+  check_unique_names(wanted, wanted)
+  check_unique_names(wanted, given)
+  positions <- match(wanted, given)
+  if (anyNA(positions)) abort_absent(wanted[is.na(positions)], name)
+  positions
 }
 
 # A vector is one row if it has names or `is_row` says so, and otherwise one column.
 as_new_rows <- function(newdata, is_row, name) {
   if (is_survey_design(newdata)) newdata <- unpack_design(newdata)$data
+  newdata <- from_spss(newdata)
   if (is.list(newdata) && !is_remote(newdata) && is.null(dim(newdata))) {
     newdata <- as_data_frame(newdata, name)
   }
@@ -46,53 +78,6 @@ as_new_rows <- function(newdata, is_row, name) {
     newdata <- t(newdata)
   }
   as_rectangle(newdata, name)
-}
-
-table_of_terms <- function(blueprint, newdata, env, name) {
-  if (length(blueprint$pooled_terms) > 0L) {
-    terms <- column_labels(blueprint$pooled_terms, seq_along(blueprint$pooled_terms))
-    abort_briskpca("pooled_term", c(
-      "{columns_phrase(terms, 'Term')} cannot be computed for new rows: each value depends on \\
-       the other rows.",
-      i = "Add the values to the data as a column, and fit that."
-    ))
-  }
-  columns <- term_values(blueprint$terms, newdata, env, name, blueprint$codings)
-  row_names <- if (.row_names_info(newdata) > 0L) row.names(newdata)
-  table_of_columns(columns, .row_names_info(newdata, 2L), row_names, blueprint)
-}
-
-# The positions of the fit's columns in `newdata`, or NULL to take all in order.
-match_columns <- function(blueprint, newdata, name) {
-  given <- column_names(newdata)
-  wanted <- blueprint$names
-  by_variable <- is.data.frame(newdata) && !identical(wanted, blueprint$variables)
-  if (by_variable && (!is.null(blueprint$rules) || !all(wanted %in% given))) {
-    wanted <- blueprint$variables %||% wanted
-  }
-  if (is.null(given) || is.null(wanted) || identical(given, wanted)) {
-    return(NULL)
-  }
-  positions <- match(wanted, given)
-  if (anyNA(positions) && is.data.frame(newdata) && all(wanted %in% flat_names(newdata))) {
-    return(which(given %in% wanted | vapply(newdata, is.matrix, NA)))
-  }
-  check_unique_names(wanted, wanted)
-  check_unique_names(wanted, given)
-  if (anyNA(positions)) abort_absent(wanted[is.na(positions)], name)
-  positions
-}
-
-# The parts of a matrix column are taken in order, so their names must agree.
-check_matrix_columns <- function(fitted, given, name) {
-  if (identical(fitted, given) || is.null(fitted) || !any(nzchar(given))) {
-    return(invisible())
-  }
-  differing <- column_labels(fitted, which(fitted != given))
-  abort_briskpca("absent_column", c(
-    "{.arg {name}} does not have {columns_phrase(differing, 'column')} in the fitted order.",
-    i = "Give each matrix column the parts that it had in the fit."
-  ))
 }
 
 # Fails if any of `wanted` is empty, or stands more than once in `names`.

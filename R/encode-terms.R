@@ -1,105 +1,175 @@
-# Evaluates the terms of a formula.
+# Computes the terms of a formula, for the fitted rows and for new ones.
 
-# Returns the `columns`, the `terms` to store, the `codings` of the columns that they compute from,
-# and which are `pooled`: dependent on other rows in a way that cannot be stored, as rank(x) is.
+# The `columns` of the terms, and their `records`.
 evaluate_terms <- function(terms, data, env) {
-  calls <- cpp_computed_terms(terms)
-  if (length(calls) == 0L) {
-    return(list(columns = term_values(terms, data, env, "data"), terms = terms))
-  }
-  sources <- columns_among(variables_in(terms[calls]), data)
-  described <- sources[lengths(lapply(sources, attributes)) > 0L]
-  check_code_tests(terms[calls], described, names(sources), env)
-  columns <- term_values(terms, data, env, "data")
-  mask_for <- term_masks(sources, env)
-  pooled <- NULL
-  for (j in calls) {
-    mask <- mask_for(terms[[j]])
-    if (is_elementwise(terms[[j]], mask)) next
-    term <- with_parameters(terms[[j]], columns[[j]])
-    terms[[j]] <- freeze_constants(term, own_columns(term, mask), env)
-    if (is_pooled(terms[[j]], mask, NROW(columns[[j]]))) pooled <- c(pooled, names(terms)[j])
-  }
-  codings <- if (is.null(pooled)) term_codings(terms[calls], columns[calls], described, mask_for)
-  list(columns = columns, terms = terms, codings = codings, pooled = pooled)
-}
-
-term_values <- function(terms, data, env, name, codings = NULL) {
-  variables <- attr(data, "names")
-  positions <- match(names(terms), variables)
-  positions[cpp_computed_terms(terms)] <- NA
-  found <- !is.na(positions)
-  check_unique_names(names(terms)[found], variables)
-  columns <- .subset(data %||% list(), positions)
+  stored <- !vapply(terms, is.call, NA) & names(terms) %in% names(data)
+  used <- intersect(c(names(terms)[stored], variables_in(terms[!stored])), names(data))
+  check_unique_names(used, names(data))
+  columns <- .subset(data %||% list(), match(names(terms), names(data)))
   names(columns) <- names(terms)
-  if (!all(found)) columns[!found] <- compute_terms(terms[!found], data, env, name, codings)
-  columns
-}
-
-compute_terms <- function(terms, data, env, name, codings) {
-  variables <- attr(data, "names")
-  needed <- variables_in(terms)
-  sources <- columns_among(needed, data)
-  if (!all(needed %in% variables)) {
-    needed <- unlist(lapply(terms, free_variables))
-    outside <- setdiff(needed, variables)
-    # A new row must never be completed from a variable that happens to exist.
-    if (name == "data") outside <- Filter(function(v) !is_value(v, env), outside)
-    if (length(outside) > 0L) abort_absent(outside, name)
+  # A variable from the workspace is a column like any other, which new rows must bring.
+  for (j in which(!stored & !vapply(terms, is.call, NA))) {
+    columns[j] <- list(term_value(terms[[j]], emptyenv(), env))
   }
-  check_unique_names(needed, variables)
-  coded <- intersect(names(codings), names(sources))
-  sources[coded] <- Map(apply_coding, sources[coded], codings[coded], coded)
-  mask_for <- term_masks(sources, env)
-  columns <- lapply(terms, function(term) term_value(term, mask_for(term)))
-
-  sizes <- vapply(columns, NROW, 1)
-  uneven <- which(sizes != if (is.null(data)) sizes[1L] else .row_names_info(data, 2L))
-  if (length(uneven) > 0L) {
-    abort_briskpca("formula", c(
-      "{columns_phrase(column_labels(names(terms), uneven), 'Term')} must have one value per row.",
-      i = "Use columns of {.arg {name}}, and functions that keep their length."
-    ))
+  records <- column_records(columns)
+  for (j in which(vapply(terms, is.call, NA))) {
+    inputs <- .subset(data %||% list(), intersect(all.vars(terms[[j]]), names(data)))
+    guard_code_tests(terms[[j]], inputs, env)
+    mask <- term_mask(inputs)
+    call <- product_call(terms[[j]])
+    if (!identical(call, terms[[j]])) check_factors(terms[[j]], mask, env)
+    columns[j] <- list(term_value(call, mask, env))
+    records[[j]] <- term_record(call, columns[[j]], inputs, mask, env)
   }
-  columns
+  check_term_lengths(columns, if (!is.null(data)) .row_names_info(data, 2L), "data")
+  list(columns = columns, records = records)
 }
 
-is_value <- function(name, env) {
-  exists(name, env) && !is.function(get(name, env))
+# a:b is a product. The 1 keeps integers from overflowing.
+product_call <- function(term) {
+  factors <- product_factors(term)
+  if (length(factors) == 1L) term else Reduce(function(a, b) call("*", a, b), factors, 1)
 }
 
-# As all.vars(), without the `b` of a$b or the names in pkg::f.
+check_factors <- function(term, mask, env) {
+  factors <- product_factors(term)
+  values <- lapply(factors, term_value, mask, env)
+  check_numeric(stats::setNames(values, term_names(factors)), hint = FALSE)
+}
+
+# What a term sees of a column: its class and value labels, and NA for its missing codes.
+term_input <- function(column, record = column_record(attributes(column))) {
+  if (isS4(column)) {
+    # Of a period, most functions would see only the seconds.
+    return(if (inherits(column, "Period")) lubridate::as.duration(column) else column)
+  }
+  values <- plain_values(column, record)
+  if (is.null(record$value_labels) || is.factor(values)) {
+    return(values)
+  }
+  # Without "vctrs_vctr", which refuses `!x` and much else, this is still a plain vector to base R.
+  structure(values, labels = record$value_labels, class = c("haven_labelled", mode(values)))
+}
+
+term_mask <- function(columns) list2env(lapply(columns, term_input), parent = baseenv())
+
+term_value <- function(term, mask, env) {
+  columns <- as.list(mask, all.names = TRUE)
+  is_absent <- function(name) {
+    !name %in% names(columns) && (!exists(name, env) || is.function(get(name, env)))
+  }
+  if (is.name(term) && is_absent(as.character(term))) abort_absent(as.character(term), "data")
+  value <- withCallingHandlers(eval(term, columns, env), error = function(error) {
+    absent <- Filter(is_absent, free_variables(term))
+    if (length(absent) > 0L) abort_absent(unique(absent), "data")
+    explain_error(stop(error), term)
+  })
+  # The labels and codes of a column say nothing of what is computed from it.
+  if (is.call(term)) {
+    attr(value, "label") <- attr(value, "labels") <- NULL
+    if (inherits(value, "haven_labelled")) value <- unclass(value)
+  }
+  value
+}
+
+# As all.vars(), without the `b` of a$b, the names in pkg::f, or a function given as FUN.
 free_variables <- function(term) {
   if (is.name(term)) {
     return(setdiff(as.character(term), ""))
   }
-  if (!is.call(term) || rlang::is_call(term, c("::", ":::", "function"))) {
+  if (!is.call(term) || is_operator(term, c("::", ":::", "function"))) {
     return(character())
   }
-  arguments <- if (rlang::is_call(term, c("$", "@"))) as.list(term)[2L] else as.list(term)[-1L]
-  unlist(lapply(arguments, free_variables))
+  arguments <- as.list(term)[if (is_operator(term, c("$", "@"))) 2L else -1L]
+  unlist(lapply(arguments[rlang::names2(arguments) != "FUN"], free_variables))
 }
-
-term_value <- function(term, mask) {
-  parts <- product_factors(term)
-  if (length(parts) == 1L) {
-    return(explain_error(eval(term, mask), term))
-  }
-  factors <- lapply(parts, function(part) plain_values(term_value(part, mask)))
-  check_numeric(stats::setNames(factors, term_names(parts)), hint = FALSE)
-  # A product of integers could overflow.
-  Reduce(`*`, factors, 1)
-}
-
-# NULL if the term fails.
-attempt_term <- function(term, mask) {
-  tryCatch(suppressWarnings(term_value(term, mask)), error = function(error) NULL)
-}
-
-same_values <- function(a, b) isTRUE(all.equal(as.vector(a), as.vector(b)))
 
 explain_error <- function(value, expression) {
   withCallingHandlers(value, error = function(error) {
     abort_briskpca("formula", "Cannot compute {.code {deparse1(expression)}}.", parent = error)
   })
+}
+
+check_term_lengths <- function(columns, n, name) {
+  sizes <- vapply(columns, NROW, 1)
+  uneven <- which(sizes != (n %||% sizes[1L]))
+  if (length(uneven) > 0L) {
+    terms <- column_labels(names(columns), uneven)
+    abort_briskpca("formula", c(
+      "{columns_phrase(terms, 'Term')} must have one value per row.",
+      i = "Use columns of {.arg {name}}, and functions that keep their length."
+    ))
+  }
+}
+
+term_record <- function(call, value, inputs, mask, env) {
+  record <- column_record(attributes_among(value, c("class", "levels", "units", "dim", "dimnames")))
+  record$term <- capture_term(call, mask, env, NROW(value), value) %||% NA
+  if (!is.language(record$term)) {
+    return(record)
+  }
+  names <- all.vars(record$term)
+  # The mask has gained any variables that came from the workspace.
+  columns <- lapply(names, function(name) inputs[[name]] %||% mask[[name]])
+  record$inputs <- stats::setNames(column_records(columns), names)
+  # Levels and labels may name people, so they are kept only as far as the term depends on them.
+  for (name in setdiff(names, all.vars(without_comparisons(record$term)))) {
+    input <- record$inputs[[name]]
+    labels <- input$value_labels[input$value_labels %in% unlist(constants_in(record$term))]
+    input[c("levels", "ordered", "value_labels")] <- NULL
+    if (length(labels) > 0L) input$value_labels <- labels
+    record$inputs[name] <- list(input)
+  }
+  record
+}
+
+without_comparisons <- function(call) {
+  compares <- is.call(call) && is_operator(call, c("==", "!=", "%in%", "is.na"))
+  map_arguments(call, \(part) if (compares && is.name(part)) NA else without_comparisons(part))
+}
+
+# The variables of a formula for new rows. A term that cannot be computed is taken from a column of
+# its name, as pca_complete() gives it.
+compute_variables <- function(encoder, data, name) {
+  given <- names(data)
+  inputs <- lapply(field_of(encoder$records, "inputs"), names)
+  scorable <- vapply(field_of(encoder$records, "term"), is.language, NA)
+  stored <- encoder$variables %in% given & !(scorable & vapply(inputs, \(x) all(x %in% given), NA))
+  check_scorable(encoder, !stored)
+  needed <- unique(c(encoder$variables[stored | !scorable], unlist(inputs[!stored])))
+  if (!all(needed %in% given)) abort_absent(setdiff(needed, given), name)
+  check_unique_names(needed, given)
+  columns <- stats::setNames(.subset(data, match(encoder$variables, given)), encoder$variables)
+  columns[!stored] <- lapply(encoder$records[!stored], compute_term, data)
+  check_term_lengths(columns, .row_names_info(data, 2L), name)
+  columns
+}
+
+check_scorable <- function(encoder, wanted = TRUE) {
+  refused <- which(wanted & vapply(field_of(encoder$records, "term"), identical, NA, NA))
+  if (length(refused) > 0L) {
+    abort_briskpca("pooled_term", c(
+      "{columns_phrase(column_labels(encoder$variables, refused), 'Term')} cannot be computed \\
+       for new rows.",
+      x = "A row's value may depend on the other rows, or on something that the fit does not hold.",
+      i = "Add the values to the data as a column, and fit that."
+    ))
+  }
+}
+
+compute_term <- function(record, data) {
+  # Functions such as poly() and `[` treat a single row differently, so it is given twice.
+  alone <- .row_names_info(data, 2L) == 1L
+  columns <- Map(record$inputs, names(record$inputs), f = function(fitted, name) {
+    column <- .subset2(data, name)
+    own <- column_records(list(column))[[1L]]
+    if (!is.null(fitted$levels) || !is.factor(column) || !is.null(fitted$value_labels)) {
+      column <- conform_column(column, own, fitted, name, 1L)
+    }
+    fitted$value_labels <- fitted$value_labels %||% own$value_labels
+    column <- term_input(column, add_codes(fitted, own))
+    if (alone) take_rows(column, c(1L, 1L)) else column
+  })
+  value <- term_value(record$term, list2env(columns), term_functions(record))
+  if (alone && NROW(value) == 2L) take_rows(value, 1L) else value
 }

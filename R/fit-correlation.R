@@ -56,7 +56,7 @@ correlation_failures <- list(
 )
 
 # `scale_given` says whether the user set `scale.`.
-add_correlation_options <- function(options, correlation, blueprint, scale_given) {
+add_correlation_options <- function(options, correlation, encoder, scale_given) {
   options$correlation <- check_choice(
     correlation,
     "correlation",
@@ -83,14 +83,8 @@ add_correlation_options <- function(options, correlation, blueprint, scale_given
   }
   options$scale <- TRUE
   options$most_levels <- limits$levels
-  options$ordered_factors <- which(
-    blueprint$names %in% blueprint$variables[ordered_variables(blueprint)]
-  )
+  options$ordered_factors <- records_with(records_by_column(encoder), "levels")
   options
-}
-
-ordered_variables <- function(blueprint) {
-  which(vapply(blueprint$rules, function(rule) !is.null(rule$levels), NA))
 }
 
 fit_correlation <- function(table, options, threads) {
@@ -104,7 +98,7 @@ fit_correlation <- function(table, options, threads) {
   dimnames(core$details$correlations) <- list(table$names, table$names)
   if (options$correlation == "polychoric") {
     report_polychoric(core$details, table$names)
-    # Under "pairwise", the repair is reported with the gaps.
+    # Under "pairwise", the repair is reported with the missing values.
     if (options$missing != "pairwise" || sum(core$gaps$cells) == 0L) {
       report_repair(core$details, "polychoric")
     }
@@ -140,7 +134,7 @@ correlation_notes <- function(fit) {
   if (correlation_kind(fit) == "pearson") {
     return(NULL)
   }
-  continuous <- column_labels(rownames(fit$rotation), which(!fit$details$ordinal))
+  continuous <- column_labels(rownames(fit$loadings), which(!fit$details$ordinal))
   filled <- fit$details$filled_tables
   c(
     if (length(continuous) > 0L) {

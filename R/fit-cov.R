@@ -24,6 +24,7 @@
 pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol = NULL,
                     rank. = NULL, cutoff = NULL, solver = "auto", threads = NULL, ...) {
   check_no_dots(...)
+  spec <- new_spec("pca", NULL, "pca_cov")
   if (is.list(cov) && !is.data.frame(cov) && !is.null(cov$cov)) {
     n <- n %||% cov$n.obs
     # Data sets such as Harman23.cor have zeros in place of unknown means.
@@ -35,7 +36,7 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
     abort_argument("n", "a number above 1", n)
   }
   if (is.logical(center)) abort_argument("center", "NULL or the means of the columns", center)
-  table <- new_table(NULL, 0L, ncol(cov), colnames(cov), NULL)
+  table <- new_table(NULL, 0L, NULL, new_encoder(colnames(cov), width = ncol(cov)))
   is_correlation <- all(abs(diag(cov, names = FALSE) - 1) <= unit_variance_slack)
   scaled <- check_flag(scale., "scale.") || is_correlation
   if (!is.null(sd)) cov <- restore_covariance(cov, is_correlation, sd, table)
@@ -48,7 +49,7 @@ pca_cov <- function(cov, n = NULL, center = NULL, scale. = FALSE, sd = NULL, tol
   if (is_correlation && is.null(sd)) core$scale[] <- NA
   if (anyNA(c(core$center, core$scale))) core$intercept[] <- NA
   options$center <- TRUE
-  new_fit(core, table$blueprint, options, retx = FALSE)
+  fitted_model(core, table, spec, options)
 }
 
 # A computed correlation matrix, such as cov(scale(x)), has ones only to rounding.

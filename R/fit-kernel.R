@@ -52,14 +52,9 @@
 #' @param memory_limit A positive number: the most gigabytes that the kernel
 #'   matrix, or the stored rows, may take. Working memory can be several times
 #'   as much.
-#' @param object A fit from `pca_kernel()`.
-#' @param newdata Rows in any in-memory form that [predict.briskpca()] takes. For a
-#'   precomputed kernel, the uncentred values between new rows and the training
-#'   rows, one column for each of those. If absent, the fit's scores are used.
-#' @return `pca_kernel()` gives a list of class `briskpca_kernel`, with the fields
-#'   in [briskpca-variants], the `kernel` and its parameters, and
+#' @return A list of class `briskpca_kernel`, with the fields
+#'   in [briskpca-fit], the `kernel` and its parameters, and
 #'   `negative_share`: the negative eigenvalues as a share of the positive ones.
-#'   `predict()` gives a matrix of scores, NA for incomplete rows.
 #' @examples
 #' angle <- seq(0, 2 * pi, length.out = 100)
 #' radius <- rep(c(0.3, 1), 50)
@@ -85,9 +80,10 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
     scale. = if (!isFALSE(scale.)) scale., supplementary = supplementary
   )
   check_kernel_arguments(kernel, given)
-  table <- if (kernel == "precomputed") kernel_matrix_table(x) else variant_table(x, supplementary)
+  table <- if (kernel == "precomputed") kernel_matrix_table(x) else unweighted_table(x, supplementary)
   settings <- kernel_settings(kernel, given, table)
   check_kernel_memory(settings, table, check_positive(memory_limit, "memory_limit"))
+  spec <- new_spec("kernel", table)
   center <- center %||% !isFALSE(scale.)
   options <- fit_options(table, center, scale., rank = rank. %||% 10L, missing = missing)
   if (retx) {
@@ -103,15 +99,21 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   } else {
     run(cpp_kernel_fit, options, settings)
   }
-  if (!is.null(core$gaps)) report_gaps(core, table, missing)
-  fit <- new_kernel_fit(c(core, core$components), table, options, settings)
+  report_missing(core, table, missing)
+  found <- core$components
+  if (kernel == "rbf") settings$gamma <- settings$gamma %||% core$stretch^2
+  if (!is.null(landmarks)) settings$landmarks <- nrow(core$basis)
+  # `basis` holds the stored rows after centring, scaling and multiplying by `stretch`, the root
+  # of gamma.
+  core <- c(core[names(core) != "components"], found[c("sdev", "contribution", "n")], list(
+    kernel = settings, negative_share = found$negative_share, kernel_means = found$means
+  ))
+  colnames(found$coefficients) <- paste0("PC", seq_along(found$sdev))
+  fit <- fitted_model(core, table, spec, options, found["coefficients"], threads)
   lost <- if (is.null(landmarks)) "not above rounding error" else "too small for the landmarks"
   report_fewer(fit, rank., paste("the rest are", lost))
   if (fit$negative_share > 0) warn_briskpca("indefinite", negative_part_note(fit))
-  if (!retx) {
-    return(fit)
-  }
-  with_scores(fit, kernel_scores(fit, table, threads), list(supplementary = table$supplementary))
+  fit
 }
 
 #' @rdname pca_kernel
@@ -121,43 +123,15 @@ pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ..., supplem
   pca_kernel.default(table, ...)
 }
 
-#' @rdname pca_kernel
-#' @export
-predict.briskpca_kernel <- function(object, newdata = NULL, threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_model(object, "object")
-  if (is.null(newdata)) {
-    return(fit_scores(fit))
-  }
-  p <- ncol(fit$basis) %||% length(fit$kernel_means)
-  table <- new_rows_table(fit$blueprint, p, newdata, parent.frame())
-  check_dense_size(table$n, kept_count(fit), "The scores")
-  kernel_scores(fit, table, threads)
-}
-
-# `basis` holds the stored rows after centring, scaling and multiplying by
-# `stretch`, the root of gamma.
-new_kernel_fit <- function(core, table, options, settings) {
-  if (settings$name == "rbf") settings$gamma <- settings$gamma %||% core$stretch^2
-  colnames(core$coefficients) <- paste0("PC", seq_along(core$sdev))
-  if (!is.null(settings$landmarks)) settings$landmarks <- nrow(core$basis)
-  new_variant("kernel", core, table$blueprint, options, list(
-    kernel = settings, negative_share = core$negative_share, basis = core$basis,
-    stretch = core$stretch, coefficients = core$coefficients, kernel_means = core$means
-  ))
-}
-
-kernel_scores <- function(fit, table, threads) {
-  ones <- rep(1, table$p)
+kernel_scores <- function(fit, table, coefficients, threads) {
+  check_dense_size(table$n, ncol(coefficients), "The scores")
   if (fit$kernel$name == "precomputed") {
-    transform <- list(center = fit$kernel_means, scale = ones)
-    return(run_core(cpp_project, table, transform, fit$coefficients, threads = threads))
+    transform <- list(center = fit$kernel_means, scale = rep(1, table$p))
+    return(run_core(cpp_project, table, transform, coefficients, threads = threads))
   }
-  transform <- list(
-    center = if (isFALSE(fit$center)) 0 * ones else fit$center,
-    scale = (if (isFALSE(fit$scale)) ones else fit$scale) / fit$stretch
-  )
-  run_core(cpp_kernel_scores, table, transform, fit, threads = threads)
+  transform <- fit_transform(fit)
+  transform$scale <- transform$scale / fit$stretch
+  run_core(cpp_kernel_scores, table, transform, fit, coefficients, threads = threads)
 }
 
 negative_part_note <- function(fit) {

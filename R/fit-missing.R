@@ -1,6 +1,6 @@
 # The R side of the rules for missing values: their options and their messages.
 
-add_gap_options <- function(options, impute_rank) {
+add_missing_options <- function(options, impute_rank) {
   if (!is.null(impute_rank) && options$missing != "impute") {
     abort_briskpca("argument", c(
       "{.arg impute_rank} has no effect with {.code missing = \"{options$missing}\"}.",
@@ -21,7 +21,8 @@ add_gap_options <- function(options, impute_rank) {
   options
 }
 
-report_gaps <- function(core, table, missing) {
+# `rank` is that of the model that filled any missing values.
+report_missing <- function(core, table, missing, rank = NULL) {
   cells <- core$gaps$cells
   if (sum(cells) == 0L) {
     return(invisible())
@@ -29,8 +30,7 @@ report_gaps <- function(core, table, missing) {
   omitted <- core$gaps$omitted
   # Rows that are left out as empty lack every column, so name no column.
   partial <- if (missing == "omit") cells else cells - omitted
-  worst <- which(partial > 0L, useNames = FALSE)
-  if (is.unsorted(-partial[worst])) worst <- worst[order(-partial[worst])]
+  worst <- order(-partial)[seq_len(sum(partial > 0L))]
   numbers <- format_count(c(omitted, table$n, partial[worst]))
   counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[-(1:2)])
   action <- switch(missing,
@@ -40,26 +40,16 @@ report_gaps <- function(core, table, missing) {
     ),
     impute = sprintf(
       "Imputed %s from %s.",
-      count_of(sum(partial), "value"), count_of(length(core$details$shrinkage), "component")
+      count_of(sum(partial), "value"), count_of(rank, "component")
     )
   )
-  inform_of_gaps(action, c(
+  notes <- c(
     if (length(counts) > 0L) sprintf("Missing in %s.", enumerate(counts)),
     if (!is.null(table$missing_codes)) "The counts include codes that the file declares missing.",
     if (missing != "omit" && omitted > 0L) sprintf("Omitted %s.", count_of(omitted, "empty row"))
-  ))
+  )
+  inform_text("missing", action, notes)
   if (missing == "pairwise") report_repair(core$details, "pairwise")
-}
-
-# rlang::inform() would take ten times as long as a small fit.
-inform_of_gaps <- function(action, details) {
-  if (identical(getOption("rlib_message_verbosity"), "quiet")) {
-    return(invisible())
-  }
-  lines <- c(action, sprintf("%s %s", cli::symbol$info, details))
-  condition <- list(message = paste0(lines, "\n", collapse = ""), call = NULL)
-  class(condition) <- c("briskpca_message_missing", "briskpca_message", "message", "condition")
-  message(condition)
 }
 
 report_repair <- function(repair, kind) {
@@ -91,7 +81,7 @@ drop_unscored_rows <- function(fit) {
   }
   scored <- seq_len(nrow(fit$x))[-unscored]
   fit$na.action <- structure(unscored, class = "omit")
-  fit$x <- take_rows(list(fit$x), scored, rownames(fit$x)[scored])[[1L]]
+  fit$x <- fit$x[scored, , drop = FALSE]
   fit$rows <- rapply(fit$rows, function(column) column[scored], how = "replace")
-  fit
+  sealed(fit)
 }

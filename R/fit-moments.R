@@ -44,7 +44,8 @@ pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FA
     moments$weight_type %||% "sampling",
     divisor = divisor
   )
-  fit_moments(moments, options, threads)
+  spec <- new_spec("pca", NULL, "pca_fit")
+  fit_moments(moments, spec, options, threads)
 }
 
 #' @rdname pca_fit.briskpca_moments
@@ -62,8 +63,9 @@ pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol
     weight_type, missing, divisor
   )
   moments <- remote_moments(remote)
-  report_moment_gaps(moments)
-  fit_moments(moments, options, threads, remote)
+  report_missing(moments, moments_table(moments), "omit")
+  spec <- new_spec("pca", list(origin = list(weights = weights)), "pca_fit")
+  fit_moments(moments, spec, options, threads, remote)
 }
 
 #' @rdname pca_fit.briskpca_moments
@@ -85,7 +87,7 @@ refuse_scores <- function(retx) {
   }
 }
 
-fit_moments <- function(moments, options, threads, remote = NULL) {
+fit_moments <- function(moments, spec, options, threads, remote = NULL) {
   table <- moments_table(moments)
   check_enough_rows(moments, table)
   core <- run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
@@ -94,9 +96,8 @@ fit_moments <- function(moments, options, threads, remote = NULL) {
   }
   report_withheld(core$details$withheld)
   if (moments$gaps$omitted > 0) core$gaps <- moments$gaps
-  fit <- new_fit(core, table$blueprint, options, retx = FALSE)
-  fit$settings["weight_type"] <- list(moments$weight_type)
-  fit
+  core$effective_n <- moments$effective_n
+  fitted_model(core, table, spec, c(options, weighted = !is.null(moments$weight_type)))
 }
 
 check_enough_rows <- function(moments, table) {

@@ -14,7 +14,7 @@ fit_options <- function(table, center = TRUE, scale = FALSE, tol = NULL, rank = 
     rank = if (!is.null(rank)) check_count(rank, "rank."),
     cutoff = if (!is.null(cutoff)) check_share(cutoff, "cutoff"),
     solver = check_choice(solver, "solver", solvers),
-    weights = .subset2(table, "weights"),
+    weights = table$weights,
     weight_type = check_choice(weight_type, "weight_type", c("sampling", "frequency")),
     missing = check_choice(missing, "missing", c("omit", "fail", "pairwise", "impute")),
     divisor = check_choice(divisor, "divisor", c("n-1", "n"))
@@ -42,4 +42,11 @@ check_adjustment <- function(x, name, table) {
     ))
   }
   as.double(x)
+}
+
+report_fewer <- function(fit, asked, reason) {
+  kept <- kept_count(fit)
+  if (!is.null(asked) && kept < asked) {
+    inform_briskpca("fewer_components", "Kept {kept} of the {asked} components: {reason}.")
+  }
 }

@@ -26,7 +26,7 @@
 #' | Ordered factor | The rank of its level |
 #' | `difftime` | Its value, in its own units |
 #' | Period or duration, from lubridate | Its length in seconds |
-#' | Labelled, from haven | Its value; codes declared missing are missing |
+#' | Labelled, from haven or `foreign::read.spss()` | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
 #' | Text, unordered factor, date | An error, unless it is `supplementary` |
 #'
@@ -38,7 +38,7 @@
 #'   both values. If the matrix has negative eigenvalues, they are set to zero,
 #'   the variances are restored, and a warning gives the largest change. `n` is
 #'   that of the pair with the fewest rows. Incomplete rows score NA.
-#' * `"impute"` fills the gaps by regularised iterative PCA, the method of
+#' * `"impute"` fills them in by regularised iterative PCA, the method of
 #'   `missMDA::imputePCA()`, and analyses the completed data, which
 #'   [pca_complete()] returns. Rows with no value at all are left out. Imputed
 #'   values carry no noise, so the leading components gain a little.
@@ -46,9 +46,7 @@
 #' @param x A numeric matrix, a data frame or a sparse `Matrix`, with one row
 #'   per observation.
 #' @param formula A one-sided formula, such as `~ age + log(bili)` or
-#'   `~ . - id`. A dot leaves out `supplementary` columns, and any that is a
-#'   multiple of the weights or of their inverse. Here and in `subset`, declared
-#'   missing codes are NA.
+#'   `~ . - id`; see [pca_formulas].
 #' @param data A data frame, a list of columns, or a design from the survey
 #'   package.
 #' @param subset A logical or index vector that selects rows, evaluated in
@@ -68,13 +66,15 @@
 #'   or `"randomized"`. See [pca_solvers].
 #' @param weights `NULL`, a numeric vector with one weight per row, or the name
 #'   of a column as a string. With a formula it is evaluated in `data`. Rows of
-#'   weight zero are scored but not counted.
+#'   weight zero are scored but not counted. A column that holds the weights is
+#'   not analysed, unless a formula names it.
 #' @param weight_type A string. `"sampling"` gives the variances of
 #'   `survey::svyvar()`, and `"frequency"` those of repeated rows.
 #' @param missing A string: `"omit"`, `"fail"`, `"pairwise"` or `"impute"`.
 #' @param impute_rank `NULL` or a whole number: the components that imputation
 #'   uses. The default is `rank.` or, without that, the number with
-#'   above-average variance when gaps hold their column's mean (at most 50).
+#'   above-average variance when missing values are set to their column's mean
+#'   (at most 50).
 #' @param correlation A string: `"pearson"`, `"spearman"` or `"polychoric"`. The
 #'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along
@@ -104,30 +104,26 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
                             threads = NULL, ...) {
-  if (...length() > 0L) check_no_dots(...)
+  check_no_dots(...)
   table <- as_table(x, weights, supplementary)
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
-  extra <- table$supplementary
-  options$scores <- check_flag(retx, "retx") || !is.null(extra)
-  if (!is.null(impute_rank) || missing == "pairwise" || missing == "impute") {
-    options <- add_gap_options(options, impute_rank)
-  }
+  options$scores <- check_flag(retx, "retx") || !is.null(table$supplementary)
+  options <- add_missing_options(options, impute_rank)
   check_fit_size(table, options, correlation)
 
   core <- if (identical(correlation, "pearson")) {
     run_core(cpp_fit, table, options, threads = threads)
   } else {
     scale_given <- !base::missing(scale.)
-    options <- add_correlation_options(options, correlation, table$blueprint, scale_given)
+    options <- add_correlation_options(options, correlation, table$encoder, scale_given)
     fit_correlation(table, options, threads)
   }
-  if (!is.null(core$gaps)) report_gaps(core, table, missing)
-  if (!is.null(extra)) {
-    core$supplementary <- relate_supplementary(extra, core$scores, options, retx, threads)
-  }
-  new_fit(core, table$blueprint, options, retx)
+  report_missing(core, table, missing, length(core$details$shrinkage))
+  scorer <- if (missing == "impute") list(imputer = core$details[c("vectors", "shrinkage")])
+  spec <- new_spec("pca", table, "pca_fit")
+  fitted_model(core, table, spec, options, as.list(scorer), threads)
 }
 
 #' @rdname pca_fit
@@ -141,8 +137,7 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
     ))
   }
   table <- formula_table(
-    formula, data, if (!missing(subset)) rlang::enquo(subset),
-    if (!missing(weights)) rlang::enquo(weights), supplementary
+    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary
   )
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {
@@ -154,6 +149,7 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
     }
     return(pca_fit.default(table, ..., missing = "fail"))
   }
+  table$origin$na.action <- action
   fit <- pca_fit.default(table, ...)
   if (action == "na.omit") drop_unscored_rows(fit) else fit
 }

@@ -25,11 +25,11 @@
 #'   nothing about single rows.
 #' @param object A fit from `pca_probabilistic()`.
 #' @return `pca_probabilistic()` gives a list of class `briskpca_probabilistic`,
-#'   with the fields in [briskpca-variants], the matrix `W`, `noise_variance`,
+#'   with the fields in [briskpca-fit], the matrix `W`, `noise_variance`,
 #'   `log_likelihood`, and `trace`: the log-likelihood at each iteration of EM.
 #'   Its `x`, and the result of `predict()`, are the posterior means of `z` given
 #'   the values that each row has. `logLik()` serves [AIC()] and [BIC()].
-#' @seealso [pca_complete()] fills each gap with its posterior mean.
+#' @seealso [pca_complete()] fills each missing value with its posterior mean.
 #' @examples
 #' fit <- pca_probabilistic(airquality[1:4], rank. = 1, scale. = TRUE)
 #' fit
@@ -45,7 +45,7 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
                                       supplementary = NULL, threads = NULL, ...) {
   check_no_dots(...)
   check_flag(retx, "retx")
-  table <- variant_table(x, supplementary)
+  table <- unweighted_table(x, supplementary)
   options <- fit_options(
     table, TRUE, scale.,
     rank = check_count(rank., "rank."), divisor = "n",
@@ -61,23 +61,22 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
   check_fit_size(table, options)
   iterates <- method == "em" || (missing == "impute" && anyNA(table$sparse$values))
   if (iterates) check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
-  # Looking for gaps would read every zero of a sparse matrix.
+  # Looking for missing values would read every zero of a sparse matrix.
   reading <- options
   if (!iterates && missing == "impute" && !is.null(table$sparse)) reading$missing <- "omit"
   core <- run_core(
     cpp_probabilistic_fit, table, reading,
     threads = threads, messages = probabilistic_failures
   )
-
-  fit <- new_probabilistic_fit(core, table, options)
-  if (!is.null(fit$gaps)) report_gaps(fit, table, missing)
-  if (!retx) {
-    return(fit)
+  dimnames(core$loadings) <- list(table$names, paste0("PC", seq_len(options$rank)))
+  report_missing(core, table, missing, options$rank)
+  scorer <- posterior_scorer(core$loadings, core$sdev, core$noise_sd)
+  if (retx && sum(core$gaps$cells) == 0L) {
+    transform <- core[c("center", "scale")]
+    core$scores <- run_core(cpp_project, table, transform, scorer$coefficients, threads = threads)
   }
-  transform <- fit_transform(fit)
-  if (missing == "impute" && sum(fit$gaps$cells) > 0L) transform$gap_model <- gap_model(fit)
-  scores <- run_core(cpp_project, table, transform, posterior_coefficients(fit), threads = threads)
-  with_scores(fit, scores, list(supplementary = table$supplementary))
+  spec <- new_spec("probabilistic", table)
+  fitted_model(probabilistic_fields(core, table, missing), table, spec, options, scorer, threads)
 }
 
 #' @rdname pca_probabilistic
@@ -86,17 +85,6 @@ pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ...,
                                       supplementary = NULL) {
   table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
   pca_probabilistic.default(table, ...)
-}
-
-#' @rdname pca_probabilistic
-#' @export
-predict.briskpca_probabilistic <- function(object, newdata = NULL, threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_model(object, "object")
-  if (is.null(newdata)) {
-    return(fit_scores(fit))
-  }
-  project_rows(fit, newdata, posterior_coefficients(fit), NULL, parent.frame(), threads)
 }
 
 #' @rdname pca_probabilistic
@@ -111,31 +99,34 @@ logLik.briskpca_probabilistic <- function(object, ...) {
   structure(fit$log_likelihood, df = df, nobs = fit$n, class = "logLik")
 }
 
-new_probabilistic_fit <- function(core, table, options) {
-  fit <- new_variant("probabilistic", core, table$blueprint, options, list())
+probabilistic_fields <- function(core, table, missing) {
   noise_sd <- core$noise_sd
-  # See GapModel in src/models/imputation.h.
-  shrinkage <- pmax(1 - (noise_sd / fit$sdev)^2, 0)
-  fit$details <- list(vectors = fit$loadings, shrinkage = shrinkage)
-  fit$W <- scale_columns(fit$loadings, fit$sdev * sqrt(shrinkage))
-  fit$noise_variance <- noise_sd^2
-
-  observed <- as.double(table$n) * table$p - sum(as.double(fit$gaps$cells))
-  if (options$missing != "impute") observed <- fit$n * table$p
-  fit$trace <- core$log_likelihoods - observed * log(core$unit)
-  fit$log_likelihood <- if (length(fit$trace) > 0L) {
-    fit$trace[[length(fit$trace)]]
-  } else {
-    log_root_determinant <- sum(log(fit$sdev)) + (table$p - kept_count(fit)) * log(noise_sd)
-    -fit$n * (table$p * (log(2 * pi) + 1) / 2 + log_root_determinant)
-  }
-  fit
+  observed <- as.double(table$n) * table$p - sum(as.double(core$gaps$cells))
+  if (missing != "impute") observed <- core$n * table$p
+  trace <- core$log_likelihoods - observed * log(core$unit)
+  log_root_determinant <- sum(log(core$sdev)) + (table$p - length(core$sdev)) * log(noise_sd)
+  closed_form <- -core$n * (table$p * (log(2 * pi) + 1) / 2 + log_root_determinant)
+  rest <- core$other_shares
+  c(core[setdiff(names(core), c("noise_sd", "unit", "log_likelihoods", "other_shares"))], list(
+    W = scale_columns(core$loadings, core$sdev * sqrt(pmax(1 - (noise_sd / core$sdev)^2, 0))),
+    noise_variance = noise_sd^2,
+    trace = trace,
+    log_likelihood = if (length(trace) > 0L) trace[[length(trace)]] else closed_form,
+    details = if (length(core$sdev) + length(rest) >= min(table$p, core$n - 1)) {
+      list(residual = c(sum(rest), sum(rest^2)))
+    }
+  ))
 }
 
-# E(z | x) = (W'W + noise I)^-1 W' (x - center). It is linear, so a row with gaps
-# gets its posterior mean when they are filled with theirs.
-posterior_coefficients <- function(fit) {
-  scale_columns(fit$loadings, sqrt(fit$details$shrinkage) / fit$sdev)
+# E(z | x) = (W'W + noise I)^-1 W' (x - center). It is linear, so an incomplete row gets its
+# posterior mean when its missing values are filled with theirs.
+posterior_scorer <- function(loadings, sdev, noise_sd) {
+  shrinkage <- pmax(1 - (noise_sd / sdev)^2, 0)
+  list(
+    coefficients = scale_columns(loadings, sqrt(shrinkage) / sdev),
+    sd = sqrt(shrinkage),
+    imputer = list(vectors = loadings, shrinkage = shrinkage)
+  )
 }
 
 describe_probabilistic <- function(fit) {

@@ -42,16 +42,12 @@
 #'   stays within each limit.
 #' @param retx A flag: whether to return scores and distances. If `FALSE`, the
 #'   fit holds nothing about single rows.
-#' @param object A fit from `pca_robust()`.
-#' @param newdata Rows in any in-memory form that [predict.briskpca()] takes. If absent,
-#'   the fit's own rows are used.
-#' @param type A string: `"scores"` or `"distances"`.
 #' @return `pca_robust()` gives a list of class `briskpca_robust`, with the fields
-#'   in [briskpca-variants], the two `limits`, and `distances`: a data frame with
+#'   in [briskpca-fit], the two `limits`, and `distances`: a data frame with
 #'   each row's `score` and `orthogonal` distance, `outlier` and `type`. The total
 #'   variance is that of the components plus the residual variance of the rows
-#'   close to the subspace. `predict()` gives a matrix of scores or such a data
-#'   frame, with NA for incomplete rows.
+#'   close to the subspace. `predict(type = "distances")` gives such a data
+#'   frame for new rows.
 #' @seealso [pca_plot_outlier_map()]
 #' @examples
 #' fit <- pca_robust(USArrests, rank. = 2, scale. = TRUE)
@@ -72,7 +68,7 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   }
   check_level(level)
   check_flag(retx, "retx")
-  table <- variant_table(x, supplementary)
+  table <- unweighted_table(x, supplementary)
   options <- fit_options(
     table, TRUE, scale.,
     rank = check_count(rank. %||% 10L, "rank.", limits$robust_rank),
@@ -87,22 +83,27 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
     cpp_robust_fit, table, options, coverage,
     threads = threads, messages = robust_failures
   )
-  if (!is.null(core$gaps)) report_gaps(core, table, missing)
-  fit <- new_variant("robust", core, table$blueprint, options, list(cover = core$cover))
+  report_missing(core, table, missing)
+  uniform <- core$uniform_columns
+  core$uniform_columns <- options$cutoff <- NULL
+  spec <- new_spec("robust", table)
+  fit <- fitted_model(core, table, spec, options, threads = threads)
   report_fewer(fit, rank., "the least outlying rows span no more")
-  report_idle_columns(fit, core$uniform_columns)
+  report_idle_columns(fit, uniform)
 
-  scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
   orthogonal <- orthogonal_distances(fit, table, threads)
-  fit$limits <- c(
-    score = sqrt(stats::qchisq(level, kept_count(fit))),
-    orthogonal = cpp_orthogonal_limit(orthogonal[!is.na(orthogonal)], stats::qnorm(level))
-  )
-  if (!retx) {
-    return(fit)
-  }
-  fit$distances <- distance_table(fit, scores, orthogonal)
-  with_scores(fit, scores, list(supplementary = table$supplementary))
+  fit$details$orthogonal <- cpp_orthogonal_location(orthogonal[!is.na(orthogonal)])
+  fit$limits <- robust_limits(fit, level)
+  if (retx) fit$distances <- distance_table(fit, fit$x, orthogonal)
+  fit
+}
+
+robust_limits <- function(fit, level) {
+  # Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
+  # any row outside it is an outlier.
+  location <- fit$details$orthogonal %||% refuse_old_format("the limits at other levels")
+  root <- if (location[1L] > 0) location[1L] + stats::qnorm(level) * location[2L] else 0
+  c(score = sqrt(stats::qchisq(level, kept_count(fit))), orthogonal = root^1.5)
 }
 
 #' @rdname pca_robust
@@ -110,22 +111,6 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
 pca_robust.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
   table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
   pca_robust.default(table, ...)
-}
-
-#' @rdname pca_robust
-#' @export
-predict.briskpca_robust <- function(object, newdata = NULL, type = "scores", threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_model(object, "object")
-  scoring <- check_choice(type, "type", c("scores", "distances")) == "scores"
-  if (is.null(newdata)) {
-    scores <- fit_scores(fit)
-    return(if (scoring) scores else fit$distances)
-  }
-  table <- new_rows_table(fit$blueprint, nrow(fit$loadings), newdata, parent.frame())
-  check_expansion(table, kept_count(fit), "The scores")
-  scores <- run_core(cpp_project, table, fit_transform(fit), fit$loadings, threads = threads)
-  if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
 }
 
 # An item on which the bulk agrees drops out, and makes outliers of all who differ.

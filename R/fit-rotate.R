@@ -20,7 +20,7 @@
 #' For Spearman and polychoric fits, `phi` describes the analysed correlations,
 #' and the scores' own correlations differ a little; see [pca_correlations].
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()], or a numeric matrix of
+#' @param fit An ordinary, robust or probabilistic fit, or a numeric matrix of
 #'   loadings with one row per variable.
 #' @param k `NULL` or a whole number: how many components to rotate. The default
 #'   is all that a truncated fit kept, or all columns of a matrix. A fit with
@@ -42,9 +42,8 @@
 #' | `x` | The scores, if the fit has scores |
 #' | `rotmat` | The matrix that turns the unrotated loadings into the pattern |
 #'
-#' `predict()` gives a matrix of scores, and `coef()` the score equations in raw
-#' units, with `(Intercept)` as the first row.
-#' @seealso [pca_table()], [pca_bootstrap()] and [autoplot.briskpca_rotated()].
+#' It also has the fields and the functions in [briskpca-fit].
+#' @seealso [pca_label()] to name the components, [pca_table()] and [pca_bootstrap()].
 #' @examples
 #' rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), k = 2, method = "promax")
 #' rotated
@@ -55,31 +54,71 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
   if (!is_number(power) || power <= 1 || power > 10) {
     abort_argument("power", "a number above 1 and at most 10", power)
   }
-  settings <- list(
+  rotation <- list(
+    k = k,
     method = check_choice(method, "method", names(rotation_titles)),
     normalize = check_flag(normalize, "normalize"),
     power = as.double(power)
   )
   if (is.matrix(fit)) {
-    return(new_rotated(given_loadings(fit, k), settings, sqrt(nrow(fit))))
+    loadings <- given_loadings(fit, k)
+  } else {
+    fit <- open_model(fit)
+    if (!has_axes(fit)) refuse_model(fit, "A rotation", "principal axes")
+    loadings <- scaled_loadings(fit)[, seq_len(rotated_count(fit, k)), drop = FALSE]
   }
-  fit <- open_fit(fit)
-  used <- seq_len(rotated_count(fit, k))
-  total_sd <- fit$sdev[1L] / sqrt(fit$contribution[[1L]])
-  rotated <- new_rotated(pca_loadings(fit, "scaled")[, used, drop = FALSE], settings, total_sd)
-
-  map <- rotated_score_map(fit, rotated$rotmat)
-  rotated$coefficients <- fit$rotation[, used, drop = FALSE] %*% map
-  rotated$intercept <- drop(fit$intercept[used] %*% map)
-  if (!is.null(fit$x)) {
-    rotated$x <- fit$x[, used, drop = FALSE] %*% map
+  rotmat <- run_core(cpp_rotation_matrix, loadings, rotation, messages = rotation_failures)
+  dimnames(rotmat) <- list(colnames(loadings), paste0("RC", seq_len(ncol(rotmat))))
+  rotated <- if (is.matrix(fit)) {
+    rotated_loadings(loadings, rotmat, rotation)
+  } else {
+    rotated_model(fit, rotmat, rotation)
   }
-  fit$rows$distances <- NULL
-  shared <- c("rows", "supplementary", "blueprint")
-  rotated[shared] <- unclass(fit)[shared]
-  fit["x"] <- list(NULL)
-  rotated$fit <- fit
+  report_degenerate(rotated$phi, rotated$contribution)
   rotated
+}
+
+rotated_model <- function(fit, rotmat, rotation) {
+  used <- seq_len(nrow(rotmat))
+  total_sd <- fit$sdev[1L] / sqrt(fit$contribution[[1L]])
+  fields <- c(
+    rotated_fields(scaled_loadings(fit)[, used, drop = FALSE], rotmat, rotation, total_sd),
+    unclass(fit)[c("center", "scale", "column_sd", "n", "effective_n", "gaps", "details")]
+  )
+  # As Z = F L' for whitened scores F, the pattern L T goes with the scores F T^-T.
+  map <- t(solve(rotmat)) / score_sd(fit)[used]
+  # Under rank correlations, these are then rescaled to variance 1.
+  covariance <- fit$details$score_covariance[used, used, drop = FALSE]
+  sds <- rep(1, length(used))
+  if (!is.null(covariance)) sds <- 1 / sqrt(colSums(map * (covariance %*% map)))
+  map <- scale_columns(map, sds)
+  scorer <- list(coefficients = score_coefficients(fit)[, used, drop = FALSE] %*% map, sd = sds)
+  fields$unrotated <- sealed(replace(fit, c("x", "rows", "supplementary"), list(NULL)))
+  fields$unrotated$distances <- NULL
+  spec <- overlay(fit$spec, list(rotation = rotation, components = NULL))
+  derived_model(fit, fields, spec, scorer, map)
+}
+
+rotated_loadings <- function(loadings, rotmat, rotation) {
+  p <- nrow(loadings)
+  fields <- c(rotated_fields(loadings, rotmat, rotation, sqrt(p)), list(column_sd = rep(1, p)))
+  encoder <- new_encoder(rownames(loadings), width = p)
+  new_model(fields, encoder, list(rotation = rotation), settings = NULL, scorer = NULL)
+}
+
+rotated_fields <- function(loadings, rotmat, rotation, total_sd) {
+  pattern <- loadings %*% rotmat
+  phi <- tcrossprod(solve(rotmat))
+  if (!is_oblique(rotation)) phi[] <- diag(ncol(phi))
+  structure <- pattern %*% phi
+  contribution <- colSums((pattern / total_sd) * (structure / total_sd))
+  variance <- contribution * total_sd^2
+  list(
+    loadings = pattern, structure = structure, phi = phi, communalities = rowSums(loadings^2),
+    variance = variance, eigenvalues = variance, contribution = contribution,
+    sdev = unname(sqrt(pmax(contribution, 0)) * total_sd), cumulative = cumsum(contribution),
+    total_variance = total_sd^2, rotmat = rotmat
+  )
 }
 
 rotation_titles <- c(
@@ -98,7 +137,7 @@ rotation_failures <- list(
 )
 
 rotated_count <- function(fit, k) {
-  if (is.null(k) && kept_count(fit) == length(fit$sdev)) {
+  if (is.null(k) && keeps_everything(fit)) {
     abort_briskpca(
       "argument",
       c(
@@ -128,35 +167,6 @@ given_loadings <- function(loadings, k) {
   loadings
 }
 
-new_rotated <- function(loadings, settings, total_sd) {
-  rotmat <- run_core(cpp_rotation_matrix, loadings, settings, messages = rotation_failures)
-  dimnames(rotmat) <- list(colnames(loadings), paste0("RC", seq_len(ncol(rotmat))))
-  pattern <- loadings %*% rotmat
-  phi <- tcrossprod(solve(rotmat))
-  if (!is_oblique(settings)) {
-    phi[] <- diag(ncol(phi))
-  }
-  structure_matrix <- pattern %*% phi
-  contribution <- colSums((pattern / total_sd) * (structure_matrix / total_sd))
-  report_degenerate(phi, contribution)
-  structure(
-    list(
-      loadings = pattern,
-      structure = structure_matrix,
-      phi = phi,
-      communalities = rowSums(loadings^2),
-      variance = contribution * total_sd^2,
-      contribution = contribution,
-      cumulative = cumsum(contribution),
-      x = NULL,
-      rotmat = rotmat,
-      settings = settings,
-      format_version = format_version
-    ),
-    class = c("briskpca_rotated", "briskpca_model")
-  )
-}
-
 # One dominant variable can draw oblique axes together.
 report_degenerate <- function(phi, contribution) {
   if (any(abs(phi[upper.tri(phi)]) > 0.95) || any(contribution < 0)) {
@@ -169,70 +179,12 @@ report_degenerate <- function(phi, contribution) {
 
 is_oblique <- function(settings) !settings$method %in% c("varimax", "quartimax")
 
-# From unrotated scores to rotated ones. As Z = F L' for whitened scores F, the
-# pattern L T goes with the scores F T^-T.
-rotated_score_map <- function(fit, rotmat) {
-  used <- seq_len(nrow(rotmat))
-  map <- t(solve(rotmat)) / fit$sdev[used]
-  covariance <- fit$details$score_covariance[used, used, drop = FALSE]
-  if (is.null(covariance)) {
-    map
-  } else {
-    scale_columns(map, 1 / sqrt(colSums(map * (covariance %*% map))))
-  }
-}
-
-# The fit that was rotated.
-unrotated_fit <- function(rotated, name = "object") {
-  fit <- open_fit(rotated, name, "briskpca_rotated")[["fit"]]
-  if (is.null(fit)) {
-    abort_briskpca(
-      "no_scores",
-      c(
-        "This rotation comes from a matrix of loadings, and knows nothing of the data.",
-        i = "Rotate a fit from {.fn pca_fit}."
-      )
-    )
-  }
-  open_fit(fit, name)
-}
-
-#' @rdname pca_rotate
-#' @param object A rotated fit.
-#' @inheritParams predict.briskpca
-#' @export
-predict.briskpca_rotated <- function(object, newdata, missing = NULL, threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- unrotated_fit(object)
-  if (base::missing(newdata) || is.null(newdata)) {
-    if (!is.null(missing)) {
-      abort_argument("missing", "NULL when there is no `newdata`", missing)
-    }
-    return(fit_scores(object))
-  }
-  project_rows(fit, newdata, object$coefficients, missing, parent.frame(), threads)
-}
-
-#' @rdname pca_rotate
-#' @export
-coef.briskpca_rotated <- function(object, ...) {
-  check_no_dots(...)
-  fit <- unrotated_fit(object)
-  raw_coefficients(fit, object$coefficients)
-}
-
 rotation_heading <- function(rotated) {
-  settings <- rotated$settings
+  settings <- rotated$spec$rotation
   paste0(
     rotation_titles[[settings$method]],
     " rotation of ",
     count_of(ncol(rotated$loadings), "component"),
     if (settings$normalize) ", Kaiser-normalised"
   )
-}
-
-#' @export
-print.briskpca_rotated <- function(x, ...) {
-  print(pca_table(open_fit(x, "x", "briskpca_rotated"), ...))
-  invisible(x)
 }

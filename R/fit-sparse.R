@@ -26,16 +26,14 @@
 #' @param rank. `NULL` or a whole number: the number of components. The default
 #'   is the length of `nonzero` or `penalty`. A single value of those is repeated.
 #' @param ... Arguments of [pca_fit()], such as `scale.`, `subset`, `weights`,
-#'   `missing`, `supplementary` and `retx`. For `predict()`, it must be empty.
+#'   `missing`, `supplementary` and `retx`.
 #' @param ridge A number from 1e-10 up. Larger values let correlated variables
 #'   share a component more evenly.
 #' @param max_iter A whole number. More iterations than this are an error.
-#' @param object A fit from `pca_sparse()`.
-#' @inheritParams predict.briskpca
+#' @inheritParams pca_fit
 #' @return `pca_sparse()` gives a list of class `briskpca_sparse`, with the fields
-#'   in [briskpca-variants], the count of `nonzero` loadings by component, the
-#'   `correlation` between components, and `iterations`. `predict()` gives a
-#'   matrix of scores.
+#'   in [briskpca-fit], the count of `nonzero` loadings by component, the
+#'   `correlation` between components, and `iterations`.
 #' @examples
 #' fit <- pca_sparse(mtcars, nonzero = c(4, 3), scale. = TRUE)
 #' fit
@@ -66,7 +64,10 @@ pca_sparse.default <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, 
     threads = threads, messages = sparse_failures
   )
 
-  fit <- new_sparse_fit(core, dense, unit)
+  spec <- overlay(dense$spec, new_spec("sparse", NULL))
+  spec$components <- NULL
+  spec$start <- dense$spec[c("fitter", "arguments")]
+  fit <- sparse_model(core, dense, spec, unit, threads)
   short <- if (request$by == "nonzero") which(fit$nonzero < request$amounts)
   if (length(short) > 0L) {
     inform_briskpca("fewer_loadings", c(
@@ -74,21 +75,7 @@ pca_sparse.default <- function(x, nonzero = NULL, penalty = NULL, rank. = NULL, 
       i = "The others tie for the last place, or add nothing."
     ))
   }
-  if (is.null(dense$x)) {
-    return(fit)
-  }
-  with_scores(fit, sparse_scores(fit, dense, threads), dense$rows[c("weights", "supplementary")])
-}
-
-#' @rdname pca_sparse
-#' @export
-predict.briskpca_sparse <- function(object, newdata = NULL, threads = NULL, ...) {
-  check_no_dots(...)
-  fit <- open_model(object, "object")
-  if (is.null(newdata)) {
-    return(fit_scores(fit))
-  }
-  project_rows(fit, newdata, fit$loadings, NULL, parent.frame(), threads)
+  fit
 }
 
 sparse_request <- function(nonzero, penalty, rank, ridge, max_iter) {
@@ -133,14 +120,15 @@ sparse_amounts <- function(request, p, available) {
 
 # Ordinary PCA with all its components, which together give S.
 dense_start <- function(.x, ..., threads) {
-  if (inherits(.x, "briskpca") && ...length() > 0L) {
+  is_fit <- inherits(.x, c("briskpca", "briskpca_model"))
+  if (is_fit && ...length() > 0L) {
     abort_briskpca("argument", c(
       "When {.arg x} is a fit, the arguments of {.fn pca_fit} have no effect.",
       i = "Give them to the call that makes the fit."
     ))
   }
   dense <- tryCatch(
-    if (inherits(.x, "briskpca")) open_fit(.x, "x") else pca_fit(.x, ..., threads = threads),
+    if (is_fit) open_model(.x, "x") else pca_fit(.x, ..., threads = threads),
     briskpca_error_too_large = function(error) {
       abort_briskpca("too_large", c(
         "Sparse PCA starts from all the ordinary components, and these data have too many.",
@@ -148,7 +136,7 @@ dense_start <- function(.x, ..., threads) {
       ))
     }
   )
-  if (dense$cumulative[[kept_count(dense)]] < 1 - 1e-10) {
+  if (is.null(dense$solver) || dense$cumulative[[kept_count(dense)]] < 1 - 1e-10) {
     abort_briskpca("argument", c(
       "Sparse PCA starts from all the ordinary components.",
       i = "Fit those without {.arg rank.}, {.arg cutoff} or {.arg tol}."
@@ -157,35 +145,42 @@ dense_start <- function(.x, ..., threads) {
   dense
 }
 
-new_sparse_fit <- function(core, dense, unit) {
-  core$sdev <- sqrt(core$adjusted) * unit
-  core$contribution <- core$adjusted / nrow(core$loadings)
-  core <- c(core, unclass(dense)[c("center", "scale", "n", "gaps")])
-  options <- list(center = dense$center, scale = dense$scale, missing = dense$settings$missing)
-  fit <- new_variant("sparse", core, dense$blueprint, options, list(
-    iterations = core$iterations, details = dense$details, matrix = matrix_name(dense)
+sparse_model <- function(core, dense, spec, unit, threads) {
+  names <- paste0("PC", seq_len(ncol(core$loadings)))
+  loadings <- `dimnames<-`(core$loadings, list(rownames(dense$loadings), names))
+  sds <- sqrt(diag(core$covariance)) * unit
+  # With S = V L V', a component is L^1/2 V' b in the coordinates of the whitened ordinary ones.
+  mixing <- crossprod(dense$loadings, loadings)
+  map <- scale_columns(mixing * kept_sdev(dense), 1 / sds)
+  fields <- c(unclass(dense)[c("center", "scale", "column_sd", "n", "effective_n", "gaps")], list(
+    loadings = loadings,
+    sdev = sqrt(core$adjusted) * unit,
+    contribution = core$adjusted / nrow(loadings),
+    nonzero = colSums(loadings != 0) |> vapply(as.integer, 1L),
+    correlation = `dimnames<-`(stats::cov2cor(core$covariance), list(names, names)),
+    structure = scaled_loadings(dense) %*% map,
+    iterations = core$iterations,
+    details = dense$details
   ))
-  fit$settings$weight_type <- dense$settings$weight_type
-  fit$nonzero <- apply(fit$loadings != 0, 2L, sum)
-  fit$correlation <- stats::cov2cor(core$covariance)
-  dimnames(fit$correlation) <- rep(list(names(fit$nonzero)), 2L)
-  fit
+  fields$details$residual <- residual_moments(dense$contribution, qr.Q(qr(map)))
+  scorer <- list(sd = sds, imputer = dense$scorer$imputer)
+  fit <- derived_model(dense, fields, spec, scorer, mixing, threads)
+  if (!is.null(fit$x) && kept_count(dense) < nrow(loadings)) {
+    # Rows of weight zero need not lie in the span of too few eigenvectors.
+    fit$x[dense$rows$weights == 0, ] <- NA
+  }
+  sealed(fit)
 }
 
-# A fitted row is its ordinary scores times the transposed eigenvectors.
-sparse_scores <- function(fit, dense, threads) {
-  k <- kept_count(dense)
-  unchanged <- list(center = numeric(k), scale = rep(1, k))
-  mixing <- crossprod(dense$loadings, fit$loadings)
-  scores <- run_core(cpp_project, table_of(dense$x), unchanged, mixing, threads = threads)
-  # Rows of weight zero need not lie in the span of too few eigenvectors.
-  if (k < nrow(fit$loadings)) scores[dense$rows$weights == 0, ] <- NA
-  scores
+# The trace of R = L^1/2 (I - U U') L^1/2 and of its square, for the eigenvalues L.
+residual_moments <- function(shares, basis) {
+  held <- crossprod(basis * sqrt(shares))
+  c(sum(shares) - sum(diag(held)), sum(shares^2) - 2 * sum((basis * shares)^2) + sum(held^2))
 }
 
 describe_sparse <- function(fit) {
   list(
-    title = paste("Sparse PCA of the", fit$matrix),
+    title = paste("Sparse PCA of the", fit[["matrix"]] %||% matrix_name(fit)),
     facts = paste("nonzero loadings", enumerate(fit$nonzero)),
     notes = "Variances are adjusted for the correlation between components."
   )

@@ -1,7 +1,47 @@
+#' Formulas
+#'
+#' A one-sided formula chooses the variables of a fit, and may transform them.
+#' The transformation is stored, and is applied to new rows.
+#'
+#' # The dot
+#'
+#' A `.` stands for every column, other than those that are `supplementary`, that
+#' hold the weights, or that a survey design names as its clusters, strata or
+#' population sizes. A message lists the columns of weights and of a design. A
+#' column from which weights are only computed, as in `weights = 1 / beds`, is analysed.
+#'
+#' # Terms for new rows
+#'
+#' Any term that gives one value per row can be fitted. To score new rows it must
+#' be built from these:
+#'
+#' * Columns of the data.
+#' * Constants of up to 100 values. Variables of your workspace, and summaries such
+#'   as `mean(x)` or `quantile(x)`, are stored with the value that they had in the fit.
+#' * Functions that are known to treat each row alone: arithmetic, comparisons, the
+#'   usual mathematical functions, `ifelse()`, `pmin()`, `cut()` with given breaks,
+#'   `scale()`, `poly()`, `ns()`, `bs()`, a table looked up by `[`, and the like.
+#' * Functions of your own whose bodies are built in the same way.
+#'
+#' Scoring never looks in your workspace. It refuses any other term, such as
+#' `rank(x)` or `ave(x, id)`, by name. [pca_formula()] shows each term as stored.
+#'
+#' # Missing codes
+#'
+#' In terms and in `subset`, codes that a column declares missing are NA. A subset
+#' such as `x != 9` or `!x %in% 9` drops those rows. Any other search for such a
+#' code is an error, since it could never succeed; use `is.na(x)`.
+#'
+#' @name pca_formulas
+#' @examples
+#' fit <- pca_fit(~ log(Murder) + I(Assault - mean(Assault)) + Rape, USArrests, rank. = 1)
+#' pca_formula(fit)
+NULL
+
 # Reads a one-sided formula into a table. model.matrix() is avoided because it
 # copies every column, and a terms object because it keeps its environment.
 
-# `subset` and `weights` are NULL or quosures, evaluated among the columns of `data`.
+# `subset` and `weights` are quosures, evaluated among the columns of `data`.
 formula_table <- function(formula, data, subset, weights, supplementary) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
@@ -9,66 +49,52 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
       i = "Write it as {.code ~ a + b + c}."
     ))
   }
-  design <- NULL
-  if (!is.data.frame(data)) {
-    if (is_survey_design(data)) design <- c(unpack_design(data), list(object = data))
-    data <- as_data_frame(design$data %||% data, "data")
-  }
-  extra <- if (!is.null(supplementary)) {
-    lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
-  }
-  values <- if (!is.null(weights) || !is.null(design)) read_weights(weights, data, design)
-  # Only a dot makes use of the last argument.
-  terms <- formula_terms(
-    formula, attr(data, "names"), c(names(extra), weight_columns(weights, values, data, design))
-  )
+  design <- if (is_survey_design(data)) data
+  data <- as_data_frame(if (is.null(design)) data else unpack_design(design)$data, "data")
+  extra <- lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
+  weighting <- read_weights(weights, data, design)
+  delayedAssign("dot", dot_variables(data, names(extra), weighting, design))
+  terms <- formula_terms(formula, names(data), function() dot)
 
-  evaluated <- evaluate_terms(terms, data, environment(formula))
-  columns <- evaluated$columns
+  variables <- evaluate_terms(terms, data, environment(formula) %||% baseenv())
+  columns <- variables$columns
   row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
-  n <- length(row_names)
-  weights <- values
-
-  rows <- if (!is.null(subset)) subset_rows(evaluate_in_data(subset, data), row_names)
+  values <- weighting$values
+  rows <- subset_rows(subset, data, row_names)
   if (!is.null(rows)) {
-    if (!is.null(weights) && length(weights) != n) check_weights(weights, list(n = n))
-    columns <- take_rows(columns, rows)
-    extra <- take_rows(extra, rows)
-    weights <- take_rows(list(weights), rows)[[1L]]
+    if (!is.null(values) && length(values) != length(row_names)) {
+      check_weights(values, list(n = length(row_names)))
+    }
+    columns <- lapply(columns, take_rows, rows)
+    extra <- lapply(extra, take_rows, rows)
+    values <- take_rows(values, rows)
     row_names <- row_names[rows]
   }
-  table <- table_of_columns(columns, length(row_names), as.character(row_names))
+  row_names <- as.character(row_names)
+  table <- encode_columns(columns, length(row_names), row_names, own = variables$records)
   table$source_rows <- rows
-  table$blueprint$terms <- evaluated$terms
-  table$blueprint$codings <- evaluated$codings
-  table$blueprint$pooled_terms <- evaluated$pooled
-  add_companions(check_shape(table), weights, extra)
+  table$origin <- list(
+    formula = TRUE, weights = weighting$source, design = if (!is.null(design)) design_note(design),
+    subset = if (!is.null(rows)) written_expression(subset) %||% NA
+  )
+  add_companions(check_shape(table), values, extra)
 }
 
-as_data_frame <- function(data, name) {
-  if (is.null(data) || is.data.frame(data)) {
-    return(data)
+dot_variables <- function(data, supplementary, weighting, design) {
+  if (is.null(data)) {
+    abort_briskpca("formula", c("A formula with {.code .} needs data.", i = "Supply {.arg data}."))
   }
-  if (is_remote(data)) {
-    abort_briskpca("argument", c(
-      "A formula would pull this whole table into memory.",
-      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
-    ))
-  }
-  if (!is.matrix(data) && !is.list(data) && !is.environment(data)) {
-    abort_argument(name, "a data frame or a survey design", data)
-  }
-  if (is.environment(data)) data <- Filter(Negate(is.function), as.list(data))
-  if (!is.matrix(data)) {
-    # as.data.frame() would recycle a short column. Only a single value may be repeated.
-    heights <- vapply(data, NROW, 1)
-    check_heights(data[heights != 1], max(heights, 0))
-  }
-  as.data.frame(data, optional = TRUE)
+  check_unique_names(names(data), names(data))
+  aside <- if (is.null(design)) weighting$columns else design_columns(design, data)
+  aside <- setdiff(aside, match(supplementary, names(data)))
+  report_left_out(names(data), aside, if (is.null(design)) "weights" else "survey design")
+  setdiff(names(data), c(supplementary, names(data)[aside]))
 }
 
+# The `values` of the weights, the `columns` that hold them, and their `source` in other data: the
+# name of a column, an expression in the columns, or NULL if they came from elsewhere.
 read_weights <- function(weights, data, design) {
-  values <- if (!is.null(weights)) evaluate_in_data(weights, data)
+  values <- evaluate_in_data(weights, data)
   if (!is.null(design)) {
     if (!is.null(values)) {
       abort_briskpca("weights", c(
@@ -76,39 +102,28 @@ read_weights <- function(weights, data, design) {
         i = "Remove {.arg weights}."
       ))
     }
-    return(design$weights)
+    return(list(values = unpack_design(design)$weights))
   }
-  if (rlang::is_string(values)) column_at(data, find_columns(data, values, "weights")) else values
+  written <- written_expression(weights)
+  if (is.name(written) && as.character(written) %in% names(data)) values <- as.character(written)
+  if (rlang::is_string(values)) {
+    column <- find_columns(data, values, "weights")
+    return(list(values = column_at(data, column), columns = column, source = values))
+  }
+  columns <- columns_equal_to(data, list(values))
+  own <- length(all.vars(written)) > 0L && all(all.vars(written) %in% names(data))
+  source <- if (own) written else if (length(columns) > 0L) names(data)[columns[1L]]
+  list(values = values, columns = columns, source = source)
 }
 
-# The columns from which the weights come: the one that `quosure` names, and any that is a multiple
-# of the `values` or of their inverse.
-weight_columns <- function(quosure, values, data, design) {
-  named <- if (!is.null(quosure) && rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
-  # Calibration changes a design's weights, but not the probabilities of its stages.
-  stages <- .subset2(design$object, "allprob")
-  multiples <- NULL
-  for (weights in if (is.list(stages)) stages else list(plain_values(values))) {
-    if (is.numeric(weights)) multiples <- c(multiples, cpp_multiples(data, as.double(weights)))
+# What the user wrote, without its environment; NULL if it has values in it, and so perhaps data.
+written_expression <- function(quosure) {
+  expression <- rlang::quo_squash(quosure)
+  if (is.language(expression) && all(lengths(constants_in(expression)) <= 1L)) {
+    rlang::zap_srcref(expression)
   }
-  replicates <- dimnames(.subset2(design$object, "repweights"))[[2L]]
-  c(named, attr(data, "names")[multiples], replicates)
 }
 
-subset_rows <- function(subset, row_names) {
-  if (is.null(subset)) {
-    return(NULL)
-  }
-  n <- length(row_names)
-  rows <- if (is.logical(subset) && length(subset) %in% c(1L, n)) {
-    which(if (length(subset) == n) subset else rep_len(subset, n), useNames = FALSE)
-  } else if (is.numeric(subset)) {
-    seq_len(n)[subset]
-  } else if (is.character(subset)) {
-    match(subset, row_names)
-  }
-  if (is.null(rows) || anyNA(rows)) {
-    abort_argument("subset", "one logical value per row, or rows that exist", subset)
-  }
-  rows
+unweighted_formula_table <- function(formula, data, subset, supplementary) {
+  formula_table(formula, data, subset, rlang::quo(NULL), supplementary)
 }

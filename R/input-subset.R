@@ -1,79 +1,85 @@
-# What the expressions of a formula, a subset or weights see of a column. Its
-# declared missing codes are always NA.
+# Evaluates `subset` and `weights` among the columns, where declared missing codes are NA.
 
-columns_among <- function(variables, data) {
-  .subset(data %||% list(), unique.default(match(variables, attr(data, "names"), 0L)))
-}
-
-# The column with its class and labels, for functions that read those.
-classed_values <- function(column) {
-  if (isS4(column)) {
-    # Of a period, most functions would see only the seconds.
-    return(if (inherits(column, "Period")) lubridate::as.duration(column) else column)
-  }
-  values <- plain_values(column)
-  # Without "vctrs_vctr", which refuses `!x` and much else, this is still a plain vector to base R.
-  if (inherits(column, "haven_labelled")) {
-    attr(values, "labels") <- attr(column, "labels", exact = TRUE)
-    class(values) <- c("haven_labelled", mode(values))
-  }
-  values
-}
-
-# A function that gives the environment in which to evaluate a term. Bare
-# arithmetic gets bare numbers.
-term_masks <- function(columns, env) {
-  as_mask <- function(read) list2env(lapply(columns, read), parent = env %||% baseenv())
-  plain <- as_mask(plain_values)
-  if (!any(vapply(columns, is.object, NA))) {
-    return(function(term) plain)
-  }
-  delayedAssign("classed", as_mask(classed_values))
-  function(term) if (is_elementwise(term, plain)) plain else classed
-}
-
-evaluate_in_data <- function(quosure, data) {
+evaluate_in_data <- function(quosure, data, subset = FALSE) {
   expression <- rlang::quo_get_expr(quosure)
   if (!is.language(expression)) {
     return(expression)
   }
   indirect <- any(c(".data", "get") %in% all.names(expression))
-  columns <- columns_among(if (indirect) names(data) else all.vars(expression), data)
-  check_code_tests(list(expression), columns, names(columns), rlang::quo_get_env(quosure))
-  explain_error(rlang::eval_tidy(quosure, lapply(columns, classed_values)), expression)
+  used <- if (indirect) names(data) else intersect(all.vars(expression), names(data))
+  columns <- .subset(data %||% list(), used)
+  mask <- lapply(columns, term_input)
+  env <- rlang::quo_get_env(quosure)
+  guarded <- guard_code_tests(expression, columns, env, subset)
+  explain_error(rlang::eval_tidy(guarded, mask, env), expression)
 }
 
-declared_codes <- function(column) attributes_among(column, c("na_values", "na_range"))
-
-attributes_among <- function(column, names) {
-  all <- attributes(column)
-  all[names(all) %in% names]
-}
-
-# `x == 9` and `x %in% 9` can never find a code that has become NA.
-check_code_tests <- function(expressions, columns, variables, env) {
-  coded <- Filter(length, lapply(columns, declared_codes))
-  visit <- function(part) {
-    if (!is.call(part)) {
-      return()
-    }
-    tests <- rlang::is_call(part, c("==", "%in%"), 2L) && is.name(part[[2L]])
-    name <- if (tests) intersect(as.character(part[[2L]]), names(coded))
-    if (length(name) > 0L && !any(all.vars(part[[3L]]) %in% variables)) {
-      sought <- tryCatch(rlang::eval_tidy(part[[3L]], list(), env), error = function(error) NULL)
-      if (are_declared(sought, coded[[name]])) {
-        abort_briskpca("formula", c(
-          "{.code {deparse1(part)}} looks for a code that {.var {name}} declares missing.",
-          i = "Such codes are NA here. Use {.fn is.na}, or recode the column first."
-        ))
-      }
-    }
-    if (!rlang::is_quosure(part)) lapply(as.list(part)[-1L], visit)
+subset_rows <- function(quosure, data, row_names) {
+  subset <- evaluate_in_data(quosure, data, subset = TRUE)
+  if (is.null(subset)) {
+    return(NULL)
   }
-  if (length(coded) > 0L) lapply(expressions, visit)
+  n <- length(row_names)
+  rows <- if (is.logical(subset) && length(subset) %in% c(1L, n)) {
+    which(rep_len(subset, n))
+  } else if (is.numeric(subset)) {
+    seq_len(n)[subset]
+  } else if (is.character(subset)) {
+    match(subset, row_names)
+  }
+  if (is.null(rows) || anyNA(rows)) {
+    abort_argument("subset", "one logical value per row, or rows that exist", subset)
+  }
+  rows
 }
 
-are_declared <- function(values, codes) {
-  is.atomic(values) && length(values) > 0L && !anyNA(values) &&
-    all(is.na(plain_values(`attributes<-`(values, codes))))
+# A test for a declared code can never find it, since the code has become NA. In a subset, `x != 9`
+# still drops those rows, and this makes `!x %in% 9` do the same. Any other such test is refused.
+guard_code_tests <- function(expression, columns, env, subset = FALSE) {
+  records <- stats::setNames(column_records(columns), names(columns))
+  coded <- Filter(function(record) !is.null(c(record$codes, record$ranges)), records)
+  if (length(coded) == 0L) {
+    return(expression)
+  }
+  guard <- function(part, negated) {
+    if (!is.call(part) || rlang::is_quosure(part)) {
+      return(part)
+    }
+    test <- sought_codes(part, coded, names(columns), env)
+    if (is.null(test)) {
+      negated <- xor(negated, is_operator(part, "!"))
+      return(map_arguments(part, function(argument) guard(argument, negated)))
+    }
+    if (test$only && !(subset && negated && test$logical)) {
+      abort_briskpca("formula", c(
+        "{.code {deparse1(part)}} looks for a code that {.var {test$name}} declares missing.",
+        i = "Such codes are NA here. Use {.fn is.na}, or recode the column first."
+      ))
+    }
+    found <- as.vector(unclass(columns[[test$name]])) %in% test$codes
+    if (subset && test$logical) call("replace", part, found, NA) else part
+  }
+  # Such a test may stand inside a function of the user's.
+  spelled <- capture_term(expression, term_mask(columns), env, NROW(columns[[1L]]))
+  guard(spelled %||% expression, FALSE)
+}
+
+# The declared `codes` that a call looks for in the column `name`, and whether it seeks `only` them.
+sought_codes <- function(call, coded, variables, env) {
+  if (length(call) < 3L || !is_operator(call, c("==", "%in%", "is.element", "match"))) {
+    return(NULL)
+  }
+  sides <- as.list(call)[2:3]
+  if (is_operator(call, "==") && !any(all.vars(sides[[1L]]) %in% variables)) sides <- rev(sides)
+  name <- intersect(all.vars(sides[[1L]]), names(coded))
+  bare <- is.name(sides[[1L]]) || rlang::is_call(sides[[1L]], c("as.numeric", "as.integer"), 1L)
+  if (length(name) != 1L || !bare || any(all.vars(sides[[2L]]) %in% variables)) {
+    return(NULL)
+  }
+  sought <- tryCatch(rlang::eval_tidy(sides[[2L]], list(), env), error = function(error) NULL)
+  declared <- if (is.atomic(sought)) is_declared(sought, coded[[name]])
+  if (any(declared)) {
+    logical <- !is_operator(call, "match")
+    list(name = name, codes = sought[declared], only = all(declared), logical = logical)
+  }
 }

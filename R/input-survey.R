@@ -14,3 +14,25 @@ unpack_design <- function(design) {
   }
   list(data = variables, weights = unlist(stats::weights(design, "sampling"), use.names = FALSE))
 }
+
+# The positions of the columns of `data` that the design names, or that hold its weights.
+design_columns <- function(design, data) {
+  stages <- as.list(design[["allprob"]])
+  weights <- c(stages, lapply(stages, \(stage) 1 / stage), list(unpack_design(design)$weights))
+  names <- c(
+    # A design makes up names for the clusters and strata that it was not given by formula.
+    all.vars(attr(design[["cluster"]], "terms")),
+    if (isTRUE(design[["has.strata"]])) setdiff(names(design[["strata"]]), paste0("V", 1:9)),
+    colnames(design[["fpc"]][["popsize"]]), colnames(design[["repweights"]])
+  )
+  sort(union(which(names(data) %in% names), columns_equal_to(data, weights)))
+}
+
+# Whether the rows of a design come in clusters, and in strata. Replicate weights hide both.
+design_note <- function(design) {
+  clusters <- design[["cluster"]]
+  list(
+    clustered = if (is.null(clusters)) NA else anyDuplicated(clusters[[1L]]) > 0L,
+    stratified = design[["has.strata"]] %||% NA
+  )
+}

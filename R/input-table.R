@@ -5,28 +5,24 @@
 # select         The columns of the blocks to use, or NULL for all.
 # sparse         The slots of a sparse matrix, in place of `blocks`.
 # missing_codes  By block, pairs of bounds of codes that mean "no answer".
-# blueprint      What is needed to read new data the same way; see newdata.R.
+# encoder        What the columns mean; see encode-records.R.
 # weights, supplementary  Row-level companions of the columns.
 # source_rows    The user's row numbers, where a subset has changed them.
-new_table <- function(blocks, n, p, names, row_names, blueprint = list(names = names)) {
+# origin         How the call chose the rows, columns and weights; see new_spec().
+new_table <- function(blocks, n, row_names, encoder) {
   table <- list(
-    blocks = blocks, n = n, p = p, names = names, row_names = row_names,
-    blueprint = blueprint
+    blocks = blocks, n = n, p = encoder$width, names = encoder$columns, row_names = row_names,
+    encoder = encoder
   )
-  # With a class, every `$` would search for a method, and small fits would feel it.
-  attr(table, "briskpca_table") <- TRUE
-  table
+  structure(table, class = "briskpca_table")
 }
 
 # `weights` is a vector or the name of a column; `supplementary` names columns.
 as_table <- function(x, weights = NULL, supplementary = NULL) {
-  if (!is.null(attr(x, "briskpca_table"))) {
+  if (inherits(x, "briskpca_table")) {
     return(x)
   }
-  if (!is.matrix(x)) x <- as_rectangle(x)
-  if (is.null(weights) && is.null(supplementary)) {
-    return(check_shape(table_of(x)))
-  }
+  x <- as_rectangle(x)
   parts <- set_aside(x, weights, supplementary)
   extra <- lapply(parts$supplementary, column_at, x = x)
   add_companions(check_shape(parts$table), parts$weights, extra)
@@ -35,12 +31,17 @@ as_table <- function(x, weights = NULL, supplementary = NULL) {
 # The `table` of the columns to analyse, the `weights`, and the positions of the
 # `supplementary` columns.
 set_aside <- function(x, weights, supplementary) {
-  aside <- extra <- find_columns(x, supplementary, "supplementary")
-  if (is.character(weights) && length(weights) == 1L) {
-    aside <- c(aside, find_columns(x, weights, "weights"))
-    weights <- column_at(x, aside[[length(aside)]])
+  extra <- find_columns(x, supplementary, "supplementary")
+  if (rlang::is_string(weights)) {
+    own <- find_columns(x, weights, "weights")
+    weights <- column_at(x, own)
+  } else {
+    own <- columns_equal_to(x, list(weights))
+    report_left_out(column_names(x), setdiff(own, extra), "weights")
   }
-  table <- table_of(x, if (length(aside) > 0L) seq_along(column_names(x))[-aside])
+  aside <- c(extra, own)
+  table <- table_of(x, if (length(aside) > 0L) seq_len(ncol(x))[-aside])
+  table$origin <- list(weights = if (length(own) > 0L) column_names(x)[own[1L]])
   list(table = table, weights = weights, supplementary = extra)
 }
 
@@ -58,6 +59,7 @@ add_companions <- function(table, weights, supplementary) {
 
 # A matrix, a data frame or a dgCMatrix.
 as_rectangle <- function(x, name = "x") {
+  x <- from_spss(x)
   if (is.matrix(x) || is.data.frame(x)) {
     return(x)
   }
@@ -94,30 +96,28 @@ as_compressed <- function(x, name) {
 }
 
 # The table of the given columns, or of all.
-table_of <- function(x, select = NULL, blueprint = NULL) {
-  if (is.list(x) && is.data.frame(x)) {
-    row_names <- if (.row_names_info(x) > 0L) row.names(x)
-    columns <- if (is.null(select)) c(unclass(x)) else .subset(x, select)
-    return(table_of_columns(columns, .row_names_info(x, 2L), row_names, blueprint))
+table_of <- function(x, select = NULL) {
+  if (is.matrix(x) && !is.numeric(x) && !is.logical(x)) {
+    x <- as.data.frame(unclass(x), optional = TRUE)
   }
-  if (isS4(x) && inherits(x, "dgCMatrix")) {
+  if (is.data.frame(x)) {
+    columns <- .subset(x, select %||% seq_along(x))
+    return(encode_columns(columns, .row_names_info(x, 2L), own_row_names(x)))
+  }
+  if (identical(select, seq_len(ncol(x)))) select <- NULL
+  names <- if (is.null(select)) colnames(x) else colnames(x)[select]
+  encoder <- new_encoder(names, width = if (is.null(select)) ncol(x) else length(select))
+  table <- new_table(if (is.matrix(x)) list(x), nrow(x), rownames(x), encoder)
+  if (is.matrix(x)) {
+    table$select <- if (!is.null(select)) as.integer(select)
+  } else {
     if (!is.null(select)) x <- x[, select, drop = FALSE]
-    table <- new_table(NULL, x@Dim[1L], x@Dim[2L], x@Dimnames[[2L]], x@Dimnames[[1L]])
     table$sparse <- list(starts = x@p, rows = x@i, values = x@x)
-    return(table)
   }
-  if (!is.numeric(x) && !is.logical(x)) {
-    return(table_of(as.data.frame(unclass(x), optional = TRUE), select, blueprint))
-  }
-  size <- dim(x)
-  labels <- dimnames(x)
-  if (is.null(select)) {
-    return(new_table(list(x), size[1L], size[2L], labels[[2L]], labels[[1L]]))
-  }
-  table <- new_table(list(x), size[1L], length(select), labels[[2L]][select], labels[[1L]])
-  table$select <- as.integer(select)
   table
 }
+
+own_row_names <- function(data) if (.row_names_info(data) > 0L) row.names(data)
 
 check_shape <- function(table) {
   if (table$p == 0L) {
@@ -183,4 +183,50 @@ column_names <- function(x) if (is.data.frame(x)) attr(x, "names") else dimnames
 
 column_at <- function(x, position) {
   if (is.data.frame(x)) .subset2(x, position) else x[, position]
+}
+
+as_data_frame <- function(data, name) {
+  data <- from_spss(data)
+  if (is.null(data) || is.data.frame(data)) {
+    return(data)
+  }
+  if (is_remote(data)) {
+    abort_briskpca("argument", c(
+      "A formula would pull this whole table into memory.",
+      i = "Choose the columns with {.fn dplyr::select}, and pass the table as {.arg x}."
+    ))
+  }
+  if (!is.matrix(data) && !is.list(data) && !is.environment(data)) {
+    abort_argument(name, "a data frame or a survey design", data)
+  }
+  if (is.environment(data)) data <- Filter(Negate(is.function), as.list(data))
+  if (!is.matrix(data)) {
+    # as.data.frame() would recycle a short column. Only a single value may be repeated.
+    heights <- vapply(data, NROW, 1)
+    check_heights(data[heights != 1], max(heights, 0))
+  }
+  as.data.frame(data, optional = TRUE)
+}
+
+# The rows of a column. Unlike `[`, this keeps labels and declared missing codes whatever is loaded.
+take_rows <- function(column, rows) {
+  if (length(dim(column)) == 2L) {
+    return(column[rows, , drop = FALSE])
+  }
+  if (!is.atomic(column) || isS4(column) || stats::is.ts(column)) {
+    return(column[rows])
+  }
+  kept <- setdiff(names(attributes(column)), c("names", "dim", "dimnames"))
+  `attributes<-`(.subset(column, rows), attributes(column)[kept])
+}
+
+unweighted_table <- function(x, supplementary) {
+  table <- as_table(x, NULL, supplementary)
+  if (!is.null(table$weights)) {
+    abort_briskpca("weights", c(
+      "This model cannot use the weights of a survey design.",
+      i = "Use {.fn pca_fit} or {.fn pca_sparse}, or pass the unweighted data frame."
+    ))
+  }
+  table
 }

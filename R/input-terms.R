@@ -1,69 +1,68 @@
-# Expands the right-hand side of a formula into its terms.
+# Expands the right-hand side of a formula into its terms. terms() is left only the crossed ones:
+# it needs time and memory of the order of the square of the number of variables.
 
-# A list of expressions, one per term, named as the columns of the result. A dot
-# stands for the `variables` that are not set `aside`.
-formula_terms <- function(formula, variables, aside) {
-  dot <- NULL
-  sum <- cpp_split_sum(formula[[2L]], NULL)
-  # all.vars() on the whole formula takes time of the order of its length squared.
-  mentioned <- c(names(sum$terms), variables_in(sum$terms[cpp_computed_terms(sum$terms)]))
-  if (any(mentioned == ".")) {
-    if (is.null(variables)) {
-      abort_briskpca("formula", c(
-        "A formula with {.code .} needs data.",
-        i = "Supply {.arg data}."
-      ))
-    }
-    check_unique_names(variables, variables)
-    dot <- variables[match(variables, aside, 0L) == 0L]
-    sum <- cpp_split_sum(formula[[2L]], dot)
-  }
-  terms <- expand_sum(sum, dot)
+# A list of expressions, one per term, named as the variables that they give. `dot()` returns the
+# variables that a dot stands for.
+formula_terms <- function(formula, variables, dot) {
+  mentioned <- NULL
+  terms <- expand_sum(formula[[2L]], dot, function(names) mentioned <<- c(mentioned, names))
   # `~ . - idd` must not quietly leave `id` in the analysis.
-  unknown <- mentioned[match(mentioned, c("", ".", variables), 0L) == 0L]
-  if (length(unknown) > 0L && !is.null(variables)) {
-    removed <- setdiff(unknown, variables_in(terms))
-    if (length(removed) > 0L) abort_absent(removed, "data")
-  }
+  unknown <- setdiff(mentioned, variables)
+  if (length(unknown) > 0L && !is.null(variables)) abort_absent(unknown, "data")
   terms
 }
 
-variables_in <- function(terms) {
-  if (length(terms) > 0L) all.vars(as.expression(terms), unique = FALSE)
-}
+variables_in <- function(terms) unlist(lapply(unname(terms), all.vars))
 
-# `sum` comes from cpp_split_sum(). terms() is left only the crossed terms: it needs
-# time and memory of the order of the square of the number of variables.
-expand_sum <- function(sum, dot) {
-  terms <- sum$terms
-  subtracted <- sum$subtracted
-  compound <- cpp_computed_terms(terms)
-  if (length(compound) > 0L) {
-    parts <- lapply(terms[compound], expand_operand, dot)
-    sizes <- replace(rep.int(1L, length(terms)), compound, lengths(parts))
-    origin <- rep.int(seq_along(terms), sizes)
-    terms <- terms[origin]
-    subtracted <- subtracted[origin]
-    parts <- do.call(c, unname(parts), quote = TRUE)
-    places <- origin %in% compound
-    terms[places] <- parts
-    names(terms)[places] <- names(parts)
+# `on_removal` is told of subtracted variables that were never in the sum.
+expand_sum <- function(sum, dot, on_removal = identity) {
+  # A sum of p terms nests p calls deep, so it is walked by a loop, from its end.
+  operands <- list()
+  subtracted <- logical()
+  while (is.call(sum) && length(sum) == 3L && is_operator(sum, c("+", "-"))) {
+    operands[[length(operands) + 1L]] <- sum[[3L]]
+    subtracted[length(operands)] <- is_operator(sum, "-")
+    sum <- sum[[2L]]
   }
-  keys <- if (length(compound) > 0L) term_keys(terms) else names(terms)
+  parts <- lapply(rev(c(operands, sum)), expand_operand, dot)
+  subtracted <- rep(rev(c(subtracted, FALSE)), lengths(parts))
+  terms <- as.list(unlist(parts, recursive = FALSE))
+  keys <- term_keys(terms)
   if (any(subtracted)) {
+    on_removal(setdiff(variables_in(terms[subtracted]), variables_in(terms[!subtracted])))
     # A term stays if it comes after its last subtraction.
     from_end <- rev(which(subtracted))
     kept <- seq_along(terms) > c(0L, from_end)[match(keys, keys[from_end], 0L) + 1L]
     terms <- terms[kept]
     keys <- keys[kept]
   }
-  terms[match(keys, keys) == seq_along(keys)]
+  terms[!duplicated(keys)]
+}
+
+is_operator <- function(call, names) is.name(call[[1L]]) && any(as.character(call[[1L]]) == names)
+
+expand_operand <- function(operand, dot) {
+  if (identical(operand, quote(.))) {
+    return(lapply(rlang::set_names(dot()), as.name))
+  }
+  if (is.name(operand)) {
+    return(`names<-`(list(operand), as.character(operand)))
+  }
+  if (is.numeric(operand) || rlang::is_call(operand, "-", 1L)) {
+    return(list())
+  }
+  if (is.call(operand) && length(operand) == 2L && is_operator(operand, c("(", "+"))) {
+    return(expand_sum(operand[[2L]], dot))
+  }
+  crossed <- is.call(operand) && is_operator(operand, c(":", "*", "^", "/", "%in%"))
+  terms <- if (crossed) crossed_terms(operand, dot) else list(operand)
+  stats::setNames(terms, term_names(terms))
 }
 
 # The names of the terms, made the same for a:b and b:a.
 term_keys <- function(terms) {
   keys <- names(terms)
-  for (j in cpp_computed_terms(terms)) {
+  for (j in which(vapply(terms, is.call, NA))) {
     parts <- product_factors(terms[[j]])
     if (length(parts) > 1L) keys[j] <- paste(sort(term_names(parts)), collapse = ":")
   }
@@ -77,22 +76,8 @@ product_factors <- function(term) {
   c(product_factors(term[[2L]]), product_factors(term[[3L]]))
 }
 
-expand_operand <- function(expression, dot) {
-  operator <- if (is.call(expression) && is.name(expression[[1L]])) as.character(expression[[1L]])
-  if (is.numeric(expression) || (identical(operator, "-") && length(expression) == 2L)) {
-    return(list())
-  }
-  if (any(operator == c("(", "+")) && length(expression) == 2L) {
-    return(expand_sum(cpp_split_sum(expression[[2L]], dot), dot))
-  }
-  crossed <- any(operator == c(":", "*", "^", "/", "%in%"))
-  terms <- if (crossed) crossed_terms(expression, dot) else list(expression)
-  names(terms) <- term_names(terms)
-  terms
-}
-
 crossed_terms <- function(expression, dot) {
-  columns <- if ("." %in% all.vars(expression)) list2DF(rlang::rep_named(dot, list(0)))
+  columns <- if ("." %in% all.vars(expression)) list2DF(rlang::rep_named(dot(), list(0)))
   formula <- stats::as.formula(call("~", expression))
   crossed <- explain_error(stats::terms(formula, data = columns), expression)
   # The labels of the terms lose their parentheses.

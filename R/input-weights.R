@@ -1,3 +1,5 @@
+# Reads the weights of the rows, and keeps their column out of the analysis.
+
 check_weights <- function(weights, table) {
   weights <- plain_values(weights)
   if (!is.numeric(weights) || NCOL(weights) != 1L) {
@@ -26,4 +28,34 @@ check_weights <- function(weights, table) {
     ))
   }
   weights
+}
+
+# The positions of the columns that hold one of these vectors, to rounding.
+columns_equal_to <- function(x, vectors) {
+  vectors <- Filter(function(values) is.numeric(values) && length(values) == NROW(x), vectors)
+  if (length(vectors) == 0L || NROW(x) < 2L) {
+    return(integer())
+  }
+  agree <- function(a, b) abs(a - b) <= 1e-12 * abs(b)
+  number_at <- function(column, row) if (is.numeric(column)) .subset2(column, row) else NA
+  unique(unlist(lapply(lapply(vectors, plain_values), function(values) {
+    # One row rules out nearly every column.
+    row <- c(which.max(values), 1L)[1L]
+    cells <- if (is.data.frame(x)) vapply(x, number_at, 1, row) else x[row, ]
+    Filter(
+      function(j) all(agree(plain_values(column_at(x, j)), values) | is.na(values)) %in% TRUE,
+      if (is.numeric(cells)) unname(which(agree(cells, values[row])))
+    )
+  })))
+}
+
+report_left_out <- function(names, positions, role) {
+  if (length(positions) > 0L) {
+    subject <- columns_phrase(column_labels(names, positions))
+    count <- length(positions)
+    inform_briskpca("left_out", c(
+      "{subject} {cli::qty(count)}{?belongs/belong} to the {role}, and {?is/are} left out.",
+      i = "To analyse such a column, name it in a formula."
+    ))
+  }
 }

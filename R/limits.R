@@ -106,7 +106,7 @@ check_expansion <- function(table, columns, ...) {
 }
 
 check_fit_size <- function(table, options, correlation = "pearson") {
-  if (.subset2(table, "p") <= limits$pairwise && is.null(.subset2(table, "sparse"))) {
+  if (table$p <= limits$pairwise && is.null(table$sparse)) {
     return(invisible())
   }
   if (options$missing == "pairwise") {

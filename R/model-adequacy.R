@@ -11,22 +11,23 @@
 #' correlations of a simple random sample of complete rows; otherwise the p-value
 #' is too small, and the result says so.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()].
+#' @param fit A fit from [pca_fit()] or [pca_cov()], rotated or not.
 #' @param data `NULL`, or the rows that were fitted, in any in-memory form that
 #'   [predict.briskpca()] takes. Needed only if the fit did not keep every
 #'   component.
 #' @param weights `NULL`, a numeric vector or the name of a column: the weights
-#'   of `data`. Needed only for a weighted fit made with `retx = FALSE`.
+#'   of `data`. Needed only if the fit has no scores, and its weights were no
+#'   column of the data.
 #' @return A list of class `briskpca_adequacy`: `kmo`, the named vector `msa`,
 #'   `bartlett` (an `htest`, whose statistic is NA if n is unknown) and `n`.
 #' @examples
 #' pca_adequacy(pca_fit(attitude, scale. = TRUE))
 #' @export
 pca_adequacy <- function(fit, data = NULL, weights = NULL) {
-  fit <- fit_fields(fit)
+  fit <- spectral_model(open_model(fit), "Measuring adequacy")
   require_centered(fit, "Measuring adequacy")
   check_adequacy_shape(fit)
-  covariance <- whole_matrix(fit, data, weights, parent.frame())
+  covariance <- whole_matrix(fit, data, weights)
   correlations <- stats::cov2cor(covariance)
   spectrum <- run_core(cpp_symmetric_eigen, correlations)
   refuse_dependent(spectrum, fit)
@@ -48,7 +49,7 @@ pca_adequacy <- function(fit, data = NULL, weights = NULL) {
 }
 
 check_adequacy_shape <- function(fit) {
-  p <- nrow(fit$rotation)
+  p <- nrow(fit$loadings)
   if (p < 2L || isTRUE(fit$n <= p)) {
     abort_briskpca(
       "singular",
@@ -61,7 +62,7 @@ check_adequacy_shape <- function(fit) {
   check_matrix_order(p, "Measuring adequacy")
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
-    columns <- columns_phrase(column_labels(rownames(fit$rotation), constant))
+    columns <- columns_phrase(column_labels(rownames(fit$loadings), constant))
     abort_briskpca(
       "constant",
       c(
@@ -74,14 +75,14 @@ check_adequacy_shape <- function(fit) {
 }
 
 # The analysed matrix, up to a positive factor.
-whole_matrix <- function(fit, data, weights, env) {
+whole_matrix <- function(fit, data, weights) {
   if (!is.null(data)) {
-    return(fitted_rows(fit, data, weights, env, whole = TRUE)$shares)
+    return(fitted_rows(fit, data, weights, whole = TRUE)$shares)
   }
   if (!is.null(fit$details$correlations)) {
     return(fit$details$correlations)
   }
-  p <- nrow(fit$rotation)
+  p <- nrow(fit$loadings)
   if (kept_count(fit) + length(fit$details$negative_eigenvalues) < p) {
     abort_briskpca(
       "truncated",
@@ -112,7 +113,7 @@ refuse_dependent <- function(spectrum, fit) {
     )
   }
   dependent <- which(rowSums(spectrum$vectors[, null, drop = FALSE]^2) > 1e-10)
-  columns <- columns_phrase(column_labels(rownames(fit$rotation), dependent))
+  columns <- columns_phrase(column_labels(rownames(fit$loadings), dependent))
   abort_briskpca(
     "singular",
     c(
@@ -148,7 +149,7 @@ bartlett_sphericity <- function(eigenvalues, fit) {
 
 #' @export
 print.briskpca_adequacy <- function(x, ...) {
-  test <- open_fit(x, "x", "briskpca_adequacy")$bartlett
+  test <- open_saved(x, "x", "briskpca_adequacy")$bartlett
   writeLines(c(
     sprintf("Sampling adequacy of %s", test$data.name),
     sprintf("KMO: %.3f", x$kmo),

@@ -1,11 +1,12 @@
 #' The fields of a fit
 #'
-#' [pca_fit()] and [pca_cov()] return a plain list. A fit saved with [saveRDS()]
-#' opens in every later version of the package.
+#' Every fitting function, and [pca_rotate()], returns a list of class
+#' `briskpca_model` with these fields, and may add some of its own. A fit saved
+#' with [saveRDS()] opens in every later version of the package.
 #'
 #' | Field | Holds |
 #' |---|---|
-#' | `loadings`, `rotation` | The unit eigenvectors, one column per kept component |
+#' | `loadings`, `rotation` | Unit vectors, one column per kept component |
 #' | `x` | The scores, one row per input row; `NULL` if `retx = FALSE` |
 #' | `eigenvalues` | The variance of each kept component |
 #' | `contribution`, `cumulative` | Their shares of `total_variance` |
@@ -14,6 +15,7 @@
 #' | `center`, `scale` | What was subtracted and divided by, or `FALSE` |
 #' | `column_sd` | The SD of each column after scaling |
 #' | `n` | The rows used, or the sum of frequency weights |
+#' | `effective_n` | Kish's effective size under sampling weights, and otherwise `n` |
 #' | `rank` | How many components stand above rounding error; NA if unknown |
 #' | `solver` | The solver that ran |
 #' | `convergence` | By component, whether it is `tied`; its `iterations` and `residuals` |
@@ -24,6 +26,32 @@
 #' A component is tied if a computed neighbour has the same SD to 1e-8. Only
 #' iterative solvers give iterations and relative residuals. The other fields
 #' serve the package's own functions.
+#'
+#' Only an ordinary fit inherits from `prcomp`, because other packages would show
+#' wrong numbers for the rest. The other models have `sdev` for the kept
+#' components alone. A rotated fit has its pattern as `loadings`, and a kernel fit
+#' has no loadings.
+#'
+#' # What each model can do
+#'
+#' All have `print()`, `summary()`, `predict()`, [update()][update.briskpca], the
+#' [tidiers][tidy.briskpca], [pca_supplementary()], [pca_flip()], and plots of the
+#' scree and the scores.
+#'
+#' | | Ordinary | Rotated | Robust, probabilistic | Sparse | Kernel |
+#' |---|---|---|---|---|---|
+#' | Loadings, tables, their plots, [pca_label()] | Yes | Yes | Yes | Yes | No |
+#' | Equations, SQL, scoring in an engine | Yes | Yes | Yes | Yes | No |
+#' | [pca_outliers()], [pca_reconstruct()] | Yes | Yes | Yes | Yes | No |
+#' | [pca_rotate()] | Yes | No | Yes | No | No |
+#' | [pca_adequacy()], [pca_retain()], [pca_bootstrap()] | Yes | Yes | No | No | No |
+#'
+#' # Editing a fit
+#'
+#' Use [pca_flip()] and [pca_label()] to turn and name components. If you reverse
+#' a sign by hand in `rotation`, `loadings` or `x`, as one does with `prcomp()`,
+#' the package's functions take that component as reversed throughout. They
+#' refuse a fit whose loadings were changed in any other way.
 #'
 #' # What a fit reveals
 #'
@@ -46,135 +74,137 @@
 #' fit$sdev
 NULL
 
-format_version <- 1L
-
-# "PCA" makes factoextra read the fields in partner-factoextra.R. As a plain
-# prcomp, a truncated fit would be shown with percentages that add up to 100.
-fit_class <- c("briskpca", "prcomp", "PCA")
-
-# The fields that a fit takes from the core as they are.
-core_fields <- c(
-  "eigenvalues", "intercept", "contribution", "cumulative", "total_variance", "column_sd", "n",
-  "rank", "solver", "convergence", "gaps", "details"
+# Every model has these fields, so that `$` never matches a part of another name.
+model_fields <- list(
+  sdev = NULL, rotation = NULL, center = NULL, scale = NULL, x = NULL, loadings = NULL,
+  eigenvalues = NULL, intercept = NULL, contribution = NULL, cumulative = NULL,
+  total_variance = NULL, column_sd = NULL, n = NA_real_, effective_n = NA_real_,
+  rank = NA_integer_, solver = NULL, convergence = NULL, gaps = NULL, details = NULL,
+  supplementary = NULL, rows = NULL, settings = NULL, spec = NULL, encoder = NULL, scorer = NULL,
+  seal = NULL, format_version = NULL
 )
 
-# Everything about single rows is in `x` and `rows`.
-new_fit <- function(core, blueprint, options, retx) {
-  center <- options$center
-  scale <- options$scale
-  weights <- options$weights
-  loadings <- core$loadings
-  extra <- core$supplementary
-  fit <- c(
-    list(
-      sdev = core$sdev,
-      rotation = loadings,
-      center = if (is.logical(center) && !center) FALSE else core$center,
-      scale = if (is.logical(scale) && !scale) FALSE else core$scale,
-      x = if (retx) core$scores,
-      loadings = loadings
-    ),
-    core[core_fields],
-    list(
-      supplementary = extra$relations,
-      rows = if (retx) {
-        # The weights may be a column of a data.table, which sorts it in place.
-        kept <- if (!is.null(weights)) rlang::duplicate(weights)
-        list(distances = core$distances, weights = kept, supplementary = extra$columns)
-      },
-      settings = list(
-        source = if (is.null(options$source)) "data" else options$source,
-        centered = is.logical(center) && center,
-        scaled = is.logical(scale) && scale,
-        cutoff = options$cutoff,
-        weight_type = if (!is.null(weights)) options$weight_type,
-        missing = options$missing,
-        correlation = options$correlation,
-        divisor = options$divisor
-      ),
-      blueprint = blueprint,
-      format_version = format_version
-    )
-  )
-  class(fit) <- fit_class
-  fit
-}
+# What `details` may hold. Users read those that the help pages name.
+detail_fields <- c(
+  # Of a Spearman or polychoric fit.
+  "correlations", "score_covariance", "ordinal", "filled_tables", "extreme_columns",
+  # Of a matrix that was not positive semidefinite.
+  "negative_eigenvalues", "largest_change",
+  # The components that moments could not give.
+  "withheld",
+  # Of the eigenvalues that the model leaves, as shares: their sum and their sum of squares.
+  "residual",
+  # A robust fit's centre and spread of orthogonal distances, to the power 2/3.
+  "orthogonal"
+)
 
-# Every function that takes a fit opens it here, so this is where a migration
-# from an older format belongs.
-open_fit <- function(fit, name = "fit", class = "briskpca") {
-  if (!inherits(fit, class)) abort_argument(name, "a fit from `pca_fit()` or `pca_cov()`", fit)
-  version <- .subset2(fit, "format_version")
-  if (!is_number(version)) abort_failure(list(status = "damaged_fit"), NULL)
-  if (version > format_version) {
-    abort_briskpca("newer_format", c(
-      "This fit has format version {version}, but this briskpca reads up to {format_version}.",
-      i = "Update briskpca."
-    ))
+# The one constructor. `fields` has at least the `sdev` and `contribution` of the components, and
+# may add fields of the model's own. `scorer` says how rows are scored, and may be empty:
+#
+# coefficients  What multiplies a standardised row, or its kernel values, if not the loadings.
+# sd            The SD of the scores under the model, if not `sdev`.
+# imputer       The model that fills missing values; see src/covariance/imputation.h.
+new_model <- function(fields, encoder, spec, settings, scorer = list()) {
+  model <- model_fields
+  model[names(fields)] <- fields
+  model[c("settings", "spec", "encoder", "scorer")] <- list(settings, spec, encoder, scorer)
+  model$format_version <- format_version
+  model["details"] <- list(fields$details[intersect(detail_fields, names(fields$details))])
+
+  kept <- seq_along(model$contribution)
+  model$eigenvalues <- model$eigenvalues %||% model$sdev[kept]^2
+  model$cumulative <- model$cumulative %||% pmin(cumsum(model$contribution), 1)
+  model$total_variance <- model$total_variance %||% (model$sdev[[1L]]^2 / model$contribution[[1L]])
+  names <- colnames(model$loadings) %||% paste0("PC", kept)
+  if (!is.null(model$loadings) && is.null(colnames(model$loadings))) {
+    dimnames(model$loadings) <- list(encoder$columns, names)
   }
-  fit
+  if (is.null(spec$rotation)) model["rotation"] <- list(model$loadings)
+  for (field in c("eigenvalues", "contribution", "cumulative")) names(model[[field]]) <- names
+  for (field in c("center", "scale", "column_sd")) {
+    if (is.numeric(model[[field]])) names(model[[field]]) <- encoder$columns
+  }
+  class(model) <- model_class(spec)
+  sealed(model)
 }
 
-# The same without the class, whose `$` method costs a microsecond at each use.
-fit_fields <- function(fit, name = "fit", class = "briskpca") unclass(open_fit(fit, name, class))
-
-# For what works on every model, and not only on ordinary PCA.
-open_model <- function(fit, name = "fit") open_fit(fit, name, c("briskpca", "briskpca_model"))
-
-component_names <- function(fit) {
-  dimnames(fit$loadings)[[2L]] %||% dimnames(fit$x)[[2L]] %||% names(fit$eigenvalues)
+# "PCA" makes factoextra read the fields in partner-factoextra.R. As a plain prcomp, a truncated
+# fit would be shown with percentages that add up to 100. The other models are no prcomp at all.
+model_class <- function(spec) {
+  if (!is.null(spec$rotation)) {
+    c("briskpca_rotated", "briskpca_model")
+  } else if (spec$model == "pca") {
+    c("briskpca", "briskpca_model", "prcomp", "PCA")
+  } else {
+    paste0("briskpca_", c(spec$model, "variant", "model"))
+  }
 }
 
-kept_count <- function(fit) length(component_names(fit))
+# The model of a `table`, from what the core found with these `options`.
+fitted_model <- function(core, table, spec, options, scorer = list(), threads = NULL) {
+  for (name in c("center", "scale")) {
+    if (isFALSE(options[[name]])) core[[name]] <- FALSE
+  }
+  settings <- model_settings(options)
+  efficiency <- if (identical(settings$weight_type, "sampling")) core$efficiency else 1
+  core$effective_n <- core$effective_n %||% (core$n * efficiency)
+  fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency"))]
+  model <- new_model(fields, table$encoder, spec, settings, scorer)
+  retx <- isTRUE(spec$arguments$retx)
+  if (!retx && is.null(table$supplementary)) {
+    return(model)
+  }
+  scores <- core$scores %||% score_table(model, table, threads = threads)
+  model["supplementary"] <- list(relate_supplementary(model, table, scores, retx, threads))
+  if (!retx) {
+    return(model)
+  }
+  # Everything about single rows is in `x` and `rows`. A data.table sorts its columns in place.
+  weights <- if (!is.null(table$weights)) rlang::duplicate(table$weights)
+  model$x <- scores
+  model$rows <- list(
+    distances = core$squared_lengths, weights = weights, supplementary = table$supplementary
+  )
+  sealed(model)
+}
 
-kept_sdev <- function(fit) fit$sdev[seq_len(kept_count(fit))]
+# A model whose scores are the leading scores of `base` times `map`.
+derived_model <- function(base, fields, spec, scorer, map, threads = NULL) {
+  used <- seq_len(nrow(map))
+  covariance <- base$details$score_covariance[used, used, drop = FALSE]
+  if (!is.null(covariance)) fields$details$score_covariance <- crossprod(map, covariance %*% map)
+  if (!is.null(base$intercept)) fields$intercept <- drop(base$intercept[used] %*% map)
+  if (!is.null(base$x)) {
+    scores <- table_of(base$x, used)
+    fields$x <- run_core(cpp_project, scores, no_transform(scores$p), map, threads = threads)
+    fields$rows <- base$rows
+  }
+  if (!is.null(base$supplementary)) {
+    fields$supplementary <- if (is.null(base$x)) {
+      mapped_supplementary(base, map)
+    } else {
+      relate_supplementary(base, fields$rows, fields$x, TRUE, threads)
+    }
+  }
+  fields$na.action <- base$na.action
+  new_model(fields, base$encoder, spec, base$settings, scorer)
+}
 
-# The centre and scale as vectors, whether or not they were used.
-fit_transform <- function(fit) {
-  p <- dim(fit$rotation)[1L]
+model_settings <- function(options) {
   list(
-    center = if (is.logical(fit$center)) rep.int(0, p) else fit$center,
-    scale = if (is.logical(fit$scale)) rep.int(1, p) else fit$scale
+    source = options$source %||% "data",
+    centered = isTRUE(options$center),
+    scaled = isTRUE(options$scale),
+    cutoff = options$cutoff,
+    weight_type = if (!is.null(options$weights) || isTRUE(options$weighted)) options$weight_type,
+    missing = options$missing,
+    correlation = options$correlation,
+    divisor = options$divisor
   )
 }
 
-variable_names <- function(fit) {
-  names <- rownames(fit$loadings) %||% character(nrow(fit$loadings))
-  unnamed <- is.na(names) | !nzchar(names)
-  if (any(unnamed)) names[unnamed] <- paste0("V", which(unnamed))
-  names
-}
-
-# The label of each variable, or its name if it has none.
-variable_labels <- function(fit) {
-  names <- variable_names(fit)
-  labels <- unname(c(character(), fit$blueprint$labels)[names])
-  ifelse(is.na(labels) | !nzchar(labels), names, labels)
-}
-
-fit_scores <- function(fit) {
-  if (is.null(fit$x)) {
-    abort_briskpca("no_scores", c(
-      "This fit holds no scores.",
-      i = "Use {.code predict(fit, newdata)}, or fit rows in memory with {.code retx = TRUE}."
-    ))
-  }
-  fit$x
-}
-
-# The number of components that the cumulative rule keeps; NA if the fit stopped
-# short of the cutoff.
-cutoff_count <- function(fit, cutoff) cpp_cutoff_count(fit$cumulative, cutoff)
-
-# How many components to use when none are named: all that a truncated fit kept,
-# and otherwise those that reach its cutoff.
-default_count <- function(fit) {
-  if (kept_count(fit) < length(fit$sdev)) {
-    return(sum(!is_null_component(fit)))
-  }
-  cutoff_count(fit, fit_cutoff(fit, NULL))
-}
-
-fit_cutoff <- function(fit, cutoff) {
-  check_share(cutoff %||% fit$settings$cutoff %||% 0.8, "cutoff")
+# Every verb opens its model here. `class` admits the summary of one.
+open_model <- function(fit, name = "fit", class = c("briskpca", "briskpca_model")) {
+  if (!inherits(fit, class)) abort_argument(name, "a fit from `pca_fit()` or its kin", fit)
+  honor_edits(migrate_model(open_saved(fit, name, class)))
 }

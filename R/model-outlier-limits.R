@@ -1,15 +1,23 @@
 # The limits of T-squared and Q; their formulas are in ?pca_outliers.
 
 # The limit of Q needs the SDs that a truncating solver skipped. The fitted rows have them.
-with_all_sds <- function(fit, data, env, threads) {
-  rows <- fitted_rows(fit, data, NULL, env, threads)
+with_all_sds <- function(fit, data, threads) {
+  rows <- fitted_rows(fit, data, NULL, threads)
   options <- c(rows$options, list(solver = "auto", scores = FALSE))
   whole <- run_core(cpp_fit, rows$table, options, threads = threads)
   fit[c("sdev", "rank")] <- whole[c("sdev", "rank")]
   fit
 }
 
-outlier_limits <- function(fit, k, level, new) {
+robust_bounds <- function(fit, level) {
+  own <- isTRUE(all.equal(level, stats::pchisq(fit$limits[["score"]]^2, kept_count(fit))))
+  limits <- if (own) fit$limits else robust_limits(fit, level)
+  q <- max((limits[["orthogonal"]] / fit$sdev[1L])^2, .Machine$double.eps)
+  list(t2 = limits[["score"]]^2, q = if (kept_count(fit) < nrow(fit$loadings)) q else 0)
+}
+
+# `residuals()` gives what fitted_residuals() does.
+outlier_limits <- function(fit, k, level, new, residuals) {
   n <- effective_size(fit)
   freedom <- n - k - 1
   if (freedom <= 1) {
@@ -28,13 +36,13 @@ outlier_limits <- function(fit, k, level, new) {
   } else {
     (n - 1)^2 / n * stats::qbeta(level, k / 2, freedom / 2)
   }
-  list(t2 = unbiased * t2, q = unbiased * residual_limit(fit, k, n, level, new))
+  list(t2 = unbiased * t2, q = unbiased * residual_limit(fit, k, n, level, new, residuals))
 }
 
 # Residuals are treated as those of a regression on the k scores, with h
 # directions of equal variance. The limit is in units of the first eigenvalue.
-residual_limit <- function(fit, k, n, level, new) {
-  if (k == nrow(fit$rotation)) {
+residual_limit <- function(fit, k, n, level, new, residuals) {
+  if (k == nrow(fit$loadings)) {
     return(0)
   }
   if (isTRUE(k >= fit$rank)) {
@@ -43,16 +51,21 @@ residual_limit <- function(fit, k, n, level, new) {
   }
   freedom <- n - k - 1
   rest <- all_shares(fit)[-seq_len(k)]
-  if (anyNA(rest)) {
+  sums <- c(sum(rest), sum(rest^2)) + (fit$details$residual %||% 0)
+  left <- sums[1L]
+  if (is.null(fit$solver) && is.null(fit$details$residual)) {
+    # The model's own assumption, that the noise is the same in every direction.
+    left <- 1 - fit$cumulative[[k]]
+    h <- Inf
+  } else if (is.na(left)) {
     left <- 1 - fit$cumulative[[k]]
     # No remaining eigenvalue exceeds the kth.
-    h <- max(spread_freedom(fit, k, left), left / fit$contribution[[k]])
+    h <- max(spread_freedom(if (left > 1e-10) residuals()), left / fit$contribution[[k]])
   } else {
-    left <- sum(rest)
-    squares <- (sum(rest^2) - left^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
+    squares <- (sums[2L] - left^2 / freedom) * freedom^2 / ((freedom - 1) * (freedom + 2))
     h <- left^2 / max(squares, 0)
   }
-  h <- min(h, nrow(fit$rotation) - k)
+  h <- min(h, nrow(fit$loadings) - k)
   theta <- left / fit$contribution[[1L]] * (n - 1) / freedom
   if (new) {
     theta * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
@@ -61,20 +74,26 @@ residual_limit <- function(fit, k, n, level, new) {
   }
 }
 
-# Box's estimate of h, 2 mean(Q)^2 / var(Q), from the rows of the fit. Their Q is a difference,
-# which needs the share of the variance that is `left` to stand well above rounding error.
-spread_freedom <- function(fit, k, left) {
-  q <- if (!is.null(fit$rows$distances) && left > 1e-10) {
-    (fit$rows$distances - rowSums(fit$x[, seq_len(k), drop = FALSE]^2)) / fit$total_variance
+# The `q` of the fit's own rows, as shares, and their `weights`. Q is a difference here, and needs
+# the variance that is left to stand well above rounding error.
+fitted_residuals <- function(fit, used) {
+  if (!is.null(fit$rows$distances)) {
+    scores <- fit$x[, used, drop = FALSE]
+    held <- rowSums(scores * (scores %*% crossprod(synthesis_matrix(fit, used))))
+    list(q = (fit$rows$distances - held) / fit$total_variance, weights = fit$rows$weights)
   }
-  known <- is.finite(q)
+}
+
+# Box's estimate of h, 2 mean(Q)^2 / var(Q).
+spread_freedom <- function(residuals) {
+  known <- is.finite(residuals$q)
   if (!any(known)) {
     abort_briskpca("truncated", c(
       "The limit of Q needs the remaining eigenvalues, which this fit did not compute.",
       i = "Fit again with {.code solver = \"svd\"}."
     ))
   }
-  weights <- fit$rows$weights %||% rep(1, length(q))
-  moments <- stats::cov.wt(cbind(q[known]), weights[known], method = "ML")
+  weights <- residuals$weights %||% rep(1, length(known))
+  moments <- stats::cov.wt(cbind(residuals$q[known]), weights[known], method = "ML")
   2 * moments$center^2 / drop(moments$cov)
 }

@@ -29,15 +29,20 @@
 #' Imputed cells lie close to the components, which lowers their row's Q. Many
 #' outliers can hide each other by bending the fit.
 #'
-#' @param fit A centred fit of Pearson correlations or covariances, from
-#'   [pca_fit()] or [pca_cov()].
+#' A rotation changes neither distance. For a sparse fit, Q is what regression on
+#' the scores leaves. A robust fit has the squares of its own distances and
+#' limits, by default at its own `level`; see [pca_robust()].
+#'
+#' @param fit A centred fit of Pearson correlations or covariances, of any model
+#'   that has loadings.
 #' @param data Rows in any in-memory form that [predict.briskpca()] takes.
 #' @param k `NULL` or a whole number of components. The default is all that a
 #'   truncated fit kept, and otherwise those that reach its cutoff, or 80%.
+#'   A rotated, sparse or robust fit uses all of its own.
 #' @param level A number from 0.5 to below 1.
 #' @param new `NULL` or a flag: whether the rows are new to the fit. By default
-#'   they are, unless they give exactly the fit's scores. Set it to `FALSE` for a
-#'   part of the fitted rows. A fit made with `retx = FALSE` cannot tell.
+#'   they are, unless they give exactly the fit's scores or, where it holds none,
+#'   its size and mean. Set it to `FALSE` for a part of the fitted rows.
 #' @param threads `NULL` or a whole number, as in [pca_fit()].
 #' @return A data frame of class `briskpca_outliers` with one row per input row:
 #'   `t2`, `t2_limit`, `q`, `q_limit`, `outlier` (either limit is passed), and
@@ -54,50 +59,67 @@
 #' plot(distances)
 #' @export
 pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL) {
-  fit <- open_fit(fit)
-  if (missing(data) || is.null(data)) {
-    abort_argument("data", "the rows to check", NULL)
-  }
+  fit <- open_model(fit)
   check_outlier_fit(fit)
+  if (missing(data) || is.null(data)) abort_argument("data", "the rows to check", NULL)
+  base <- fit$unrotated %||% fit
+  robust <- !is.null(base$limits)
+  if (robust && missing(level)) level <- stats::pchisq(base$limits[["score"]]^2, kept_count(base))
   level <- check_level(level)
-  used <- seq_len(check_count(k %||% default_count(fit), "k", sum(!is_null_component(fit))))
+  most <- if (robust) kept_count(base) else sum(!is_null_component(fit))
+  least <- if (has_axes(fit) && !robust) 1L else most
+  used <- seq_len(check_count(k %||% max(default_count(fit), least), "k", most, least))
 
-  transform <- known_transform(fit)
-  vectors <- fit$rotation[, used, drop = FALSE]
-  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, parent.frame(), "data")
+  table <- encode_rows(fit$encoder, data, "data")
   check_expansion(table, 2 * table$p, "The shares of the variables")
   if (fit$settings$missing == "impute") {
-    filling <- c(transform, list(gap_model = gap_model(fit)))
-    table <- table_of(run_core(cpp_materialize, table, filling, threads = threads))
+    table <- table_of(completed_values(fit, table, imputer_of(fit), threads))
   }
-  scores <- run_core(cpp_project, table, transform, vectors, threads = threads)
-  delayedAssign("all_fitted", are_fitted_scores(fit, scores))
+  scores <- score_table(fit, table, "omit", threads = threads, used = 1L)[, 1L]
+  delayedAssign("all_fitted", are_fitted_rows(fit, scores, data, table))
   new <- if (is.null(new)) !all_fitted else check_flag(new, "new")
-  lacks_sds <- !new && anyNA(fit$sdev) && length(fit$sdev) <= limits$order
-  if (lacks_sds && (is.null(fit$x) || all_fitted)) {
-    fit <- with_all_sds(fit, data, parent.frame(), threads)
+  lacks_sds <- anyNA(base$sdev) && length(base$sdev) <= limits$order
+  if (!new && lacks_sds && (is.null(fit$x) || all_fitted)) {
+    base <- with_all_sds(spectral_model(fit), data, threads)
   }
-  bounds <- outlier_limits(fit, length(used), level, new)
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
-  unit <- fit$sdev[1L]
-  model <- list(
-    center = transform$center,
-    scale = transform$scale * unit,
-    vectors = vectors,
-    sds = fit$sdev[used] / unit,
-    names = variable_names(fit)
-  )
-  distances <- run_core(cpp_distances, table, model, threads = threads)
-  if (length(used) == nrow(fit$rotation)) {
+  unit <- base$sdev[1L]
+  bounds <- if (robust) {
+    robust_bounds(base, level)
+  } else {
+    outlier_limits(base, length(used), level, new, function() fitted_residuals(fit, used))
+  }
+  distances <- run_core(cpp_distances, table, distance_model(base, used, unit), threads = threads)
+  if (length(used) == table$p) {
     distances$totals[, 2L] <- 0
     distances$q_share[] <- NA
   }
-  distances$totals[is.na(scores[, 1L]), ] <- NA
+  distances$totals[is.na(scores), ] <- NA
   settings <- list(k = length(used), level = level, new = new)
   new_outliers(distances, bounds, unit, table$row_names, settings)
 }
 
+# See measure_distances() in src/pca/distances.h.
+distance_model <- function(fit, used, unit) {
+  vectors <- fit$loadings[, used, drop = FALSE]
+  pattern <- structure_matrix(fit)[, used, drop = FALSE] / unit
+  whitening <- scale_columns(vectors, unit / if (has_axes(fit)) fit$sdev[used] else score_sd(fit))
+  if (!has_axes(fit)) {
+    inverse_root <- solve(chol(component_correlations(fit)))
+    whitening <- whitening %*% inverse_root
+    pattern <- pattern %*% inverse_root
+    vectors <- with(svd(whitening), tcrossprod(u, v))
+  }
+  transform <- known_transform(fit)
+  list(
+    center = transform$center, scale = transform$scale * unit, whitening = whitening,
+    pattern = pattern, directions = vectors, names = variable_names(fit)
+  )
+}
+
 check_outlier_fit <- function(fit) {
+  require_loadings(fit)
+  require_scorer(fit)
   require_centered(fit, "An outlier limit")
   require_sample_size(fit, "An outlier limit")
   if (correlation_kind(fit) != "pearson") {
@@ -112,23 +134,30 @@ check_outlier_fit <- function(fit) {
   }
 }
 
-are_fitted_scores <- function(fit, scores) {
-  if (identical(fit$settings$source, "matrix")) {
+# `scores` are those of `data` on the first component.
+are_fitted_rows <- function(fit, scores, data, table) {
+  agree <- function(a, b) max(abs(a - b), 0) <= same_data_tolerance * score_sd(fit)[1L]
+  known <- !is.na(scores)
+  if (!is.null(fit$x)) {
+    own <- fit$x[!is.na(fit$x[, 1L]), 1L]
+    given <- scores[known]
+    return(length(given) == length(own) && (agree(given, own) || agree(sort(given), sort(own))))
+  }
+  if (fit$settings$source == "matrix") {
     return(FALSE)
   }
-  if (is.null(fit$x)) {
-    abort_briskpca(
-      "no_scores",
-      c(
-        "This fit holds no scores, so it cannot tell whether these rows are its own.",
-        i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
-      )
-    )
+  weights <- tryCatch(
+    fitted_weights(fit, data, NULL, table) %||% rep(1, table$n),
+    briskpca_error = function(error) NULL
+  )[known]
+  if (is.null(weights) && sum(known) == fit$n) {
+    abort_briskpca("no_scores", c(
+      "This fit holds no scores or weights, so it cannot tell whether these rows are its own.",
+      i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
+    ))
   }
-  given <- scores[!is.na(scores[, 1L]), 1L]
-  own <- fit$x[!is.na(fit$x[, 1L]), 1L]
-  agree <- function(a, b) max(abs(a - b), 0) <= same_data_tolerance * fit$sdev[1L]
-  length(given) == length(own) && (agree(given, own) || agree(sort(given), sort(own)))
+  count <- if (identical(fit$settings$weight_type, "frequency")) sum(weights) else sum(weights > 0)
+  isTRUE(all.equal(count, fit$n)) && agree(stats::weighted.mean(scores[known], weights), 0)
 }
 
 new_outliers <- function(distances, bounds, unit, row_names, settings) {
@@ -163,11 +192,7 @@ outlier_heading <- function(outliers) {
   if (is.null(settings)) {
     return(NULL)
   }
-  open_fit(
-    structure(attributes(outliers)["format_version"], class = "briskpca_outliers"),
-    "x",
-    "briskpca_outliers"
-  )
+  check_format(attr(outliers, "format_version"))
   sprintf(
     "%s%% limits for %s rows, with %s",
     format(100 * settings$level),

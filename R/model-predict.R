@@ -4,21 +4,28 @@
 #' of the new batch. Columns are matched by name, and extra ones are ignored. If
 #' either side has no names, they are matched by position. The terms of a
 #' formula, the levels of ordered factors, the units of durations and declared
-#' missing codes are applied as in the fit.
+#' missing codes are applied as in the fit, and a column's own missing codes too.
+#'
+#' A column whose value labels differ from the fit's is matched by label. If that
+#' cannot be done, or if its variable label states another unit, it is an error.
+#' A term of the formula that cannot be computed from a single row is an error
+#' too; see [pca_formulas].
 #'
 #' A table in Arrow, a database or Spark is scored inside its engine, by the
 #' equations of [pca_sql()]. Nothing is computed until the result is used.
 #'
-#' @param object A fit from [pca_fit()] or [pca_cov()].
+#' @param object A fit from any fitting function, or from [pca_rotate()].
 #' @param newdata A matrix, data frame, sparse `Matrix` or survey design, a
 #'   named vector or list for one row, or a table in an [engine][pca_engines]. If
-#'   absent, the fit's own scores are used.
+#'   absent, the fit's own scores are used. For a precomputed kernel it holds
+#'   the uncentred values between new rows and each training row.
 #' @param whiten A flag: whether to divide each score by its SD. Components that
 #'   are zero to rounding have no SD to divide by, and give 0.
 #' @param missing A string. With `"omit"` an incomplete row scores NA, with
 #'   `"fail"` it is an error, and with `"impute"` its gaps are filled as in
 #'   [pca_complete()]. The default, `NULL`, imputes only if the fit did.
 #' @param threads `NULL` or a whole number, as in [pca_fit()].
+#' @param type A string: `"scores"` or, for a fit from [pca_robust()], `"distances"`.
 #' @param ... Must be empty.
 #' @return A numeric matrix with one row per row of `newdata`. For a table in an
 #'   engine, a lazy table in which the scores replace the analysed columns.
@@ -26,36 +33,50 @@
 #' fit <- pca_fit(~ log(Ozone) + Wind + Temp, airquality, scale. = TRUE)
 #' predict(fit, data.frame(Ozone = c(40, NA), Wind = 9, Temp = 80))
 #' predict(fit, list(Ozone = NA, Wind = 9, Temp = 80), missing = "impute")
+#' @rawNamespace S3method(predict, briskpca_model, predict.briskpca)
 #' @export
-predict.briskpca <- function(object, newdata, whiten = FALSE, missing = NULL, threads = NULL, ...) {
-  if (...length() > 0L) check_no_dots(...)
-  fit <- fit_fields(object, "object")
+predict.briskpca <- function(object, newdata = NULL, whiten = FALSE, missing = NULL,
+                             threads = NULL, type = "scores", ...) {
+  check_no_dots(...)
+  fit <- open_model(object, "object")
+  require_scorer(fit)
   factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
-  if (base::missing(newdata) || is.null(newdata)) {
+  types <- c("scores", if (!is.null(fit$limits)) "distances")
+  scoring <- check_choice(type, "type", types) == "scores"
+  if (is.null(newdata)) {
     if (!is.null(missing)) abort_argument("missing", "NULL when there is no `newdata`", missing)
-    return(scale_columns(fit_scores(fit), factors, threads))
+    scores <- fit_scores(fit)
+    return(if (scoring) scale_columns(scores, factors) else fit$distances)
   }
-  if (is_remote(newdata)) {
+  if (is_remote(newdata) && scoring) {
     return(predict_remote(fit, newdata, factors, missing))
   }
-  coefficients <- scale_columns(fit$rotation, factors, threads)
-  project_rows(fit, newdata, coefficients, missing, parent.frame(), threads)
+  table <- encode_rows(fit$encoder, newdata)
+  scores <- score_table(fit, table, missing, if (scoring) factors, threads)
+  if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
 }
 
-# The standardised rows of `newdata` times `coefficients`.
-project_rows <- function(fit, newdata, coefficients, missing, env, threads = NULL) {
+# What multiplies a standardised row, or its kernel values.
+score_coefficients <- function(fit) require_scorer(fit)$coefficients %||% fit$loadings
+
+# The scores of an encoded table, with each component times its entry of `factors`.
+score_table <- function(fit, table, missing = NULL, factors = NULL, threads = NULL, used = NULL) {
   missing <- prediction_rule(fit, missing)
-  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, env)
-  check_expansion(table, ncol(coefficients), "The scores")
-  transform <- known_transform(fit)
-  if (missing == "impute") transform$gap_model <- gap_model(fit)
-  scores <- run_core(cpp_project, table, transform, coefficients, threads = threads)
+  coefficients <- scale_columns(score_coefficients(fit), factors)
+  if (!is.null(used)) coefficients <- coefficients[, used, drop = FALSE]
+  filling <- if (missing == "impute") list(imputer = imputer_of(fit))
+  scores <- if (is.null(fit$loadings)) {
+    kernel_scores(fit, table, coefficients, threads)
+  } else {
+    check_expansion(table, ncol(coefficients), "The scores")
+    run_core(cpp_project, table, c(known_transform(fit), filling), coefficients, threads = threads)
+  }
   if (missing == "fail" && anyNA(scores)) {
-    gaps <- is.na(run_core(cpp_materialize, table, transform))
-    columns <- column_labels(table$names, which(colSums(gaps) > 0L))
+    lacking <- is.na(dense_values(table))
+    columns <- column_labels(table$names, which(colSums(lacking) > 0L))
     abort_briskpca("missing", c(
       "Values are missing in {columns_phrase(columns, 'column')}, in \\
-       {columns_phrase(which(rowSums(gaps) > 0L), 'row')}.",
+       {columns_phrase(which(rowSums(lacking) > 0L), 'row')}.",
       i = "Set {.arg missing} to {.val omit} or {.val impute}."
     ))
   }
@@ -84,10 +105,6 @@ known_transform <- function(fit) {
 whitening_factors <- function(fit) {
   # Under rank correlations, the scores do not have the eigenvalues as variances.
   covariance <- fit$details$score_covariance
-  sdev <- if (is.null(covariance)) kept_sdev(fit) else sqrt(diag(covariance))
-  ifelse(is_null_component(fit), 0, 1 / sdev)
-}
-
-is_null_component <- function(fit) {
-  !is.na(fit$rank) & seq_len(kept_count(fit)) > fit$rank
+  sdev <- if (is.null(covariance)) score_sd(fit) else sqrt(diag(covariance))
+  ifelse(is_null_component(fit) | sdev == 0, 0, 1 / sdev)
 }

@@ -1,16 +1,15 @@
 #' From components back to the variables
 #'
 #' `pca_reconstruct()` gives the data as the first `k` components see them.
-#' `pca_complete()` keeps every observed value and fills only the gaps.
+#' `pca_complete()` keeps every observed value and fills only the missing ones.
 #'
-#' For a fit made with `missing = "impute"`, gaps are filled by its imputation
+#' For a fit made with `missing = "impute"`, they are filled by its imputation
 #' model, so the fitted data give the completed data that were analysed.
-#' Otherwise each gap gets its expected value given the rest of its row, under a
+#' Otherwise each gets its expected value given the rest of its row, under a
 #' normal distribution with the fit's components and an even share of the
 #' remaining variance in every other direction. An empty row stays empty.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_reconstruct()` also takes
-#'   one from [pca_robust()], and `pca_complete()` one from [pca_probabilistic()].
+#' @param fit A fit of any model that has loadings.
 #' @param newdata Rows in any in-memory form that [predict.briskpca()] takes.
 #'   `pca_reconstruct()` defaults to the fit's own rows.
 #' @param k `NULL` or a whole number: how many components to use. The default is
@@ -18,8 +17,11 @@
 #' @param scores `NULL` or a numeric matrix of scores on the leading components,
 #'   in place of `newdata`.
 #' @return A numeric matrix of the analysed variables in their original units.
-#'   An ordered factor comes back as the ranks of its levels, which
-#'   [predict.briskpca()] would read as the levels themselves.
+#'   [predict.briskpca()] reads it correctly. In `pca_reconstruct()`, an ordered
+#'   factor comes back as ranks, and `(rank)` is added to its name unless its
+#'   levels are 1, 2 and so on. If the fit has ordered factors, durations or value
+#'   labels, `pca_complete()` gives a data frame with columns of those types, and
+#'   fills an ordered factor with its nearest level.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' head(pca_reconstruct(fit, k = 2))
@@ -28,29 +30,41 @@
 #' head(pca_complete(fit, airquality))
 #' @export
 pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
-  fit <- fit_fields(fit, class = c("briskpca", "briskpca_robust"))
+  fit <- open_model(fit)
+  require_loadings(fit)
+  require_scorer(fit)
   if (!is.null(newdata) && !is.null(scores)) {
     abort_briskpca("argument", "Supply {.arg newdata} or {.arg scores}, not both.")
   }
   if (!is.null(scores)) scores <- check_scores(scores, fit)
   available <- ncol(scores) %||% kept_count(fit)
   used <- seq_len(check_count(k %||% available, "k", available))
-  loadings <- fit$rotation[, used, drop = FALSE]
-  if (!is.null(newdata)) {
-    scores <- project_rows(fit, newdata, loadings, NULL, parent.frame())
-  }
+  if (!is.null(newdata)) scores <- score_table(fit, encode_rows(fit$encoder, newdata), used = used)
+  synthesis <- synthesis_matrix(fit, used)
 
-  # cbind(scores, 1) times these coefficients, without copying the scores.
+  # cbind(1, scores) times these coefficients, without copying the scores.
   transform <- known_transform(fit)
-  table <- table_of(scores %||% fit_scores(fit), used)
-  check_dense_size(table$n, nrow(loadings), "The rebuilt data")
-  table$blocks <- c(list(rep(1, table$n)), table$blocks)
+  coefficients <- rbind(transform$center, t(synthesis * transform$scale))
+  colnames(coefficients) <- encoded_names(fit$encoder)
+  scores <- scores %||% fit_scores(fit)
+  check_dense_size(nrow(scores), nrow(synthesis), "The rebuilt data")
+  encoder <- new_encoder(c("", component_names(fit)[used]))
+  table <- new_table(list(rep(1, nrow(scores)), scores), nrow(scores), rownames(scores), encoder)
   table$select <- c(1L, used + 1L)
-  table$names <- c("", colnames(loadings))
-  table$p <- length(table$select)
-  identity <- list(center = numeric(table$p), scale = rep(1, table$p))
-  run_core(cpp_project, table, identity, rbind(transform$center, t(loadings * transform$scale)))
+  run_core(cpp_project, table, no_transform(table$p), coefficients)
 }
+
+# The standardised rows are their `used` scores times the transpose of this.
+synthesis_matrix <- function(fit, used) {
+  if (is.null(fit$scorer$sd)) {
+    return(fit$loadings[, used, drop = FALSE])
+  }
+  scale_columns(pattern_matrix(fit, used), 1 / score_sd(fit)[used])
+}
+
+no_transform <- function(p) list(center = numeric(p), scale = rep(1, p))
+
+dense_values <- function(table) run_core(cpp_materialize, table, no_transform(table$p))
 
 check_scores <- function(scores, fit) {
   if (is.numeric(scores) && is.null(dim(scores))) {
@@ -67,8 +81,8 @@ check_scores <- function(scores, fit) {
   if (any(startsWith(c("", colnames(scores)), ".fitted"), na.rm = TRUE)) {
     colnames(scores) <- sub("^[.]fitted", "", colnames(scores))
   }
-  leading <- colnames(fit$rotation)[seq_len(ncol(scores))]
-  if (!any(colnames(scores) %in% colnames(fit$rotation))) {
+  leading <- component_names(fit)[seq_len(ncol(scores))]
+  if (!any(colnames(scores) %in% component_names(fit))) {
     return(scores)
   }
   if (!setequal(colnames(scores), leading)) {
@@ -80,21 +94,26 @@ check_scores <- function(scores, fit) {
 #' @rdname pca_reconstruct
 #' @export
 pca_complete <- function(fit, newdata) {
-  fit <- open_fit(fit, class = c("briskpca", "briskpca_probabilistic"))
-  if (missing(newdata)) {
-    abort_argument("newdata", "the rows to complete", NULL)
-  }
-  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), newdata, parent.frame())
-  check_expansion(table, table$p, "The completed data")
-  run_core(cpp_materialize, table, c(known_transform(fit), list(gap_model = gap_model(fit))))
+  fit <- open_model(fit)
+  if (missing(newdata)) abort_argument("newdata", "the rows to complete", NULL)
+  imputer <- imputer_of(fit)
+  decode_columns(fit$encoder, completed_values(fit, encode_rows(fit$encoder, newdata), imputer))
 }
 
-# See GapModel in src/models/imputation.h.
-gap_model <- function(fit) {
-  if (!is.null(fit$details$shrinkage)) {
-    return(fit$details)
+completed_values <- function(fit, table, imputer, threads = NULL) {
+  check_expansion(table, table$p, "The completed data")
+  filling <- c(known_transform(fit), list(imputer = imputer))
+  run_core(cpp_materialize, table, filling, threads = threads)
+}
+
+# The model that fills missing values: the fit's own, or else one made from its components.
+imputer_of <- function(fit) {
+  fit <- fit$unrotated %||% fit
+  if (!is.null(fit$scorer$imputer)) {
+    return(fit$scorer$imputer)
   }
-  p <- nrow(fit$rotation)
+  if (!has_axes(fit)) refuse_model(fit, "Filling missing values", "principal axes")
+  p <- nrow(fit$loadings)
   # With p - 1 components and the last as noise, the model is the full covariance.
   k <- max(min(sum(!is_null_component(fit)), p - 1L), 1L)
   shares <- unname(fit$contribution)

@@ -10,7 +10,7 @@
 #' same reason it has no correlations for a column with two values, or with fewer
 #' than five rows that differ from its commonest value.
 #'
-#' @param fit A fit from [pca_fit()].
+#' @param fit A fit from any fitting function, or from [pca_rotate()].
 #' @return A list. `correlations` is a matrix with one row per numeric column.
 #'   `centers` is a data frame with `variable`, `level`, `n` and one column per
 #'   component; `n` counts as the fit's does. Either is `NULL` if there is no such column.
@@ -19,7 +19,7 @@
 #' pca_supplementary(fit)
 #' @export
 pca_supplementary <- function(fit) {
-  open_fit(fit)$supplementary %||% abort_briskpca("no_supplementary", c(
+  open_model(fit)$supplementary %||% abort_briskpca("no_supplementary", c(
     "This fit has no supplementary columns.",
     i = "Name them in {.code pca_fit(supplementary = )}."
   ))
@@ -52,43 +52,35 @@ as_supplementary <- function(column, name) {
 
 # As factor(), without its passes over every value as text.
 as_groups <- function(values) {
+  # factor() would turn every value of a factor into text first.
   if (!is.factor(values)) {
-    # There are usually few groups, and a sample of the rows shows them all.
-    sample <- seq.int(1, length(values), length.out = min(length(values), 1000L))
-    levels <- sort(unique(values[sample]))
-    codes <- match(values, levels)
-    if (anyNA(codes) && !all(is.na(values[is.na(codes)]))) {
-      return(factor(values))
-    }
-    attributes(codes) <- list(levels = as.character(levels), class = "factor")
-    return(codes)
+    return(factor(values))
   }
-  levels <- attr(values, "levels")
-  used <- tabulate(values, length(levels)) > 0L & !is.na(levels)
-  codes <- if (all(used)) as.integer(values) else match(seq_along(used), which(used))[values]
-  attributes(codes) <- list(
-    levels = levels[used], class = c(if (is.ordered(values)) "ordered", "factor")
-  )
-  codes
+  used <- which(tabulate(values, nlevels(values)) > 0L & !is.na(levels(values)))
+  codes <- match(seq_len(nlevels(values)), used)[values]
+  class <- c(if (is.ordered(values)) "ordered", "factor")
+  structure(codes, levels = levels(values)[used], class = class)
 }
 
-relate_supplementary <- function(columns, scores, options, retx, threads) {
+relate_supplementary <- function(fit, table, scores, retx, threads = NULL) {
+  columns <- table$supplementary
+  if (is.null(columns)) {
+    return(NULL)
+  }
   grouping <- vapply(columns, is.factor, NA)
   numbers <- columns[!grouping]
   if (!retx) {
-    counted <- !is.na(scores[, 1L]) & (options$weights %||% 1) > 0
+    counted <- !is.na(scores[, 1L]) & (table$weights %||% 1) > 0
     numbers <- Filter(function(column) !marks_a_group(column[counted]), numbers)
   }
+  size <- if (identical(fit$settings$weight_type, "frequency")) "weight" else "n"
   list(
-    columns = columns,
-    relations = list(
-      correlations = if (length(numbers) > 0L) {
-        score_correlations(numbers, scores, options$weights, threads)
-      },
-      centers = if (retx && any(grouping)) {
-        group_centers(columns[grouping], scores, options, threads)
-      }
-    )
+    correlations = if (length(numbers) > 0L) {
+      score_correlations(numbers, scores, table$weights, threads)
+    },
+    centers = if (retx && any(grouping)) {
+      group_centers(columns[grouping], scores, table$weights, size, threads)
+    }
   )
 }
 
@@ -110,13 +102,30 @@ score_correlations <- function(columns, scores, weights, threads) {
 }
 
 # One row for each level of each column.
-group_centers <- function(columns, scores, options, threads) {
-  weights <- options$weights
-  size <- if (!is.null(weights) && options$weight_type == "frequency") "weight" else "n"
+group_centers <- function(columns, scores, weights, size, threads) {
   do.call(rbind, unname(Map(columns, names(columns), f = function(groups, name) {
     found <- run_core(cpp_group_centers, scores, groups, weights, threads = threads)
     colnames(found$means) <- colnames(scores)
     about <- list(variable = rep(name, nlevels(groups)), level = levels(groups), n = found[[size]])
     list2DF(lapply(c(about, as.data.frame(found$means)), `[`, found$n > 0L))
   })))
+}
+
+# Without the rows, correlations follow from those of the `base` model as if no value were missing.
+mapped_supplementary <- function(base, map) {
+  used <- seq_len(nrow(map))
+  covariance <- base$details$score_covariance[used, used, drop = FALSE]
+  sds <- if (is.null(covariance)) score_sd(base)[used] else sqrt(diag(covariance))
+  unit <- map * sds
+  inner <- if (is.null(covariance)) unit else stats::cov2cor(covariance) %*% unit
+  found <- base$supplementary
+  if (!is.null(found$correlations)) {
+    known <- found$correlations[, used, drop = FALSE]
+    known[, is_null_component(base)[used]] <- 0
+    found$correlations <- scale_columns(known %*% unit, 1 / sqrt(colSums(unit * inner)))
+  }
+  if (!is.null(found$centers)) {
+    found$centers <- cbind(found$centers[1:3], as.matrix(found$centers[3L + used]) %*% map)
+  }
+  found
 }

@@ -33,8 +33,9 @@ pairwise_total <- function(combine) {
 }
 
 merge_moments <- function(a, b) {
-  b <- reorder_moments(b, matching_order(a, b))
-  blueprint <- merge_blueprints(a, b)
+  order <- matching_order(a, b)
+  encoder <- merge_encoders(a, b, order %||% seq_len(a$encoder$width))
+  b <- reorder_moments(b, order)
   if (!identical(a$weight_type, b$weight_type)) {
     abort_briskpca("mismatch", c(
       "One summary has {a$weight_type %||% 'no'} weights, but another has \\
@@ -43,13 +44,16 @@ merge_moments <- function(a, b) {
     ))
   }
   sums <- run_core(cpp_merge_moments, moments_table(a), a$sums, b$sums)
-  new_moments(sums, add_parts(a$gaps, b$gaps), a$seen + b$seen, a$weight_type, blueprint)
+  # The squared weights of a summary add up to its weight squared over its effective size.
+  shares <- c(a$sums$weight, b$sums$weight) / sums$weight
+  size <- 1 / sum((shares^2 / c(a$effective_n, b$effective_n))[which(shares > 0)])
+  new_moments(sums, add_parts(a$gaps, b$gaps), a$seen + b$seen, a$weight_type, size, encoder)
 }
 
 # The position in `b` of each column of `a`, or NULL if they are in the same order.
 matching_order <- function(a, b) {
-  first <- a$blueprint$names
-  second <- b$blueprint$names
+  first <- a$encoder$columns
+  second <- b$encoder$columns
   sizes <- c(length(a$sums$mean), length(b$sums$mean))
   if (identical(first, second) && sizes[1L] == sizes[2L]) {
     return(NULL)
@@ -85,34 +89,32 @@ reorder_moments <- function(moments, order) {
   moments
 }
 
-# The rank 2, or the duration 2, must mean the same in both. Declared missing codes may
-# differ: each batch has applied its own, and new rows get those of all.
-merge_blueprints <- function(a, b) {
-  blueprint <- a$blueprint
-  alike <- identical(blueprint$rules, b$blueprint$rules) &&
-    (is.null(blueprint$rules) || identical(blueprint$variables, b$blueprint$variables))
-  if (alike) {
-    return(blueprint)
+# `order` has the position in `b` of each column of `a`.
+merge_encoders <- function(a, b, order) {
+  encoder <- a$encoder
+  if (identical(encoder, b$encoder)) {
+    return(encoder)
   }
-  variables <- blueprint$variables %||% blueprint$names
-  rules_of <- function(moments) {
-    known <- moments$blueprint
-    lapply(match(variables, known$variables), function(j) known$rules[j][[1L]])
-  }
-  first <- rules_of(a)
-  second <- rules_of(b)
+  variables <- column_variables(encoder)
+  first <- records_by_column(encoder)
+  second <- records_by_column(b$encoder)[order]
   # A table without rows need not know the levels of its factors.
   if (a$seen == 0) first <- second
   if (b$seen == 0) second <- first
-  same <- function(x, y) identical(x$levels, y$levels) && identical(x$units, y$units)
-  odd <- which(!mapply(same, first, second))
-  if (length(odd) > 0L) {
-    abort_briskpca("mismatch", c(
-      "The summaries code {columns_phrase(column_labels(variables, odd), 'column')} differently.",
-      i = "Give an ordered factor the same levels, and a duration the same units, in every batch."
-    ))
+  for (j in seq_along(first)) {
+    sides <- merge_difference(first[[j]], second[[j]])
+    if (!is.null(sides)) {
+      abort_briskpca("mismatch", c(
+        "Column {column_labels(encoder$columns, j)} has {sides[1]} in one summary, but \\
+         {sides[2]} in another.",
+        i = "Give it the same coding, unit and label in every batch, and summarise again."
+      ))
+    }
   }
-  blueprint$variables <- variables
-  blueprint$rules <- Map(add_codes, first, lapply(second, `[[`, "missing_codes"))
-  blueprint
+  records <- Map(merge_records, first, second)[match(seq_len(max(variables)), variables)]
+  # One summary may have as a matrix what the other has as its columns.
+  records <- Map(records, encoder$records %||% list(NULL), f = function(record, own) {
+    c(record[names(record) != "parts"], own[names(own) == "parts"])
+  })
+  new_encoder(encoder$variables, records, encoder$width)
 }

@@ -29,7 +29,9 @@
 #' @inheritParams pca_fit
 #' @param ... For `pca_merge()`, summaries. Columns are matched by name, and
 #'   take the order of the first. `NULL` is skipped, so a loop can start from it.
-#'   When the fit scores rows, a code that any batch declared missing is missing.
+#'   Columns must agree in their levels, units and labels. A missing code applies
+#'   to the rows of the batch that declares it; the fit takes a code as missing in
+#'   other rows only if every batch declared it.
 #'
 #' @return A list of class `briskpca_moments`. `n` is the number of rows used or
 #'   the sum of frequency weights, and `gaps` counts the `omitted` rows and the
@@ -49,7 +51,7 @@ pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "
   } else {
     batch_moments(x, reading)
   }
-  report_moment_gaps(moments)
+  report_missing(moments, moments_table(moments), "omit")
   moments
 }
 
@@ -71,7 +73,9 @@ batch_moments <- function(x, reading) {
   core <- run_on_batch(cpp_moments, table, reading)
   gaps <- list(omitted = core$omitted, cells = stats::setNames(core$cells, table$names))
   weight_type <- if (!is.null(reading$weights)) reading$weight_type
-  new_moments(core$sums, gaps, as.double(table$n), weight_type, table$blueprint)
+  counts <- identical(weight_type, "frequency")
+  size <- if (counts) core$sums$weight else core$sums$rows * core$efficiency
+  new_moments(core$sums, gaps, as.double(table$n), weight_type, size, table$encoder)
 }
 
 run_on_batch <- function(job, table, reading, ...) {
@@ -109,11 +113,11 @@ batch_weights <- function(weights, table) {
 }
 
 # `sums` mirrors Moments in src/data/moments.h. `seen` counts every row, used or not.
-new_moments <- function(sums, gaps, seen, weight_type, blueprint) {
+new_moments <- function(sums, gaps, seen, weight_type, effective_n, encoder) {
   moments <- list(
     n = if (identical(weight_type, "frequency")) sums$weight else sums$rows,
     sums = sums, gaps = gaps, seen = seen, weight_type = weight_type,
-    blueprint = blueprint, format_version = format_version
+    effective_n = effective_n, encoder = encoder, format_version = format_version
   )
   class(moments) <- "briskpca_moments"
   moments
@@ -123,7 +127,7 @@ open_moments <- function(moments, name) {
   if (!inherits(moments, "briskpca_moments")) {
     abort_argument(name, "a summary from `pca_moments()`", moments)
   }
-  moments <- open_fit(moments, name, "briskpca_moments")
+  moments <- migrate_moments(open_saved(moments, name, "briskpca_moments"))
   p <- length(moments$gaps$cells)
   sizes <- lengths(moments$sums[c("rows", "weight", "mean", "remainder", "spread", "correlation")])
   if (!identical(unname(sizes), c(1L, 1L, p, p, p, p * p)) || anyNA(moments$sums, TRUE)) {
@@ -136,14 +140,7 @@ open_moments <- function(moments, name) {
 }
 
 # A table without rows, which gives the core the names of the columns.
-moments_table <- function(moments) {
-  blueprint <- moments$blueprint
-  new_table(NULL, moments$seen, length(moments$gaps$cells), blueprint$names, NULL, blueprint)
-}
-
-report_moment_gaps <- function(moments) {
-  if (moments$gaps$omitted > 0) report_gaps(moments, moments_table(moments), "omit")
-}
+moments_table <- function(moments) new_table(NULL, moments$seen, NULL, moments$encoder)
 
 #' @export
 print.briskpca_moments <- function(x, ...) {

@@ -2,18 +2,20 @@
 # every SD is known.
 
 #' @importFrom stats screeplot
+#' @rawNamespace S3method(screeplot, briskpca_model, screeplot.briskpca)
 #' @export
 screeplot.briskpca <- function(x, npcs = NULL, ..., main = deparse1(substitute(x))) {
-  known <- sum(!is.na(open_fit(x, "x")$sdev))
-  npcs <- check_count(npcs %||% min(10L, known), "npcs", known)
-  stats::screeplot(list(sdev = x$sdev), npcs = npcs, ..., main = main)
+  fit <- open_model(x, "x")
+  sdev <- known_spectrum(fit$unrotated %||% fit)$std.dev
+  npcs <- check_count(npcs %||% min(10L, length(sdev)), "npcs", length(sdev))
+  stats::screeplot(list(sdev = sdev), npcs = npcs, ..., main = main)
 }
 
 #' @importFrom stats biplot
 #' @export
 biplot.briskpca <- function(x, choices = 1:2, ...) {
-  fit <- open_fit(x, "x")
-  check_components(choices, fit, 2L, count = 2L)
+  fit <- open_model(x, "x")
+  choices <- check_components(choices, fit, 2L, count = 2L)
   scores <- fit_scores(fit)
   rownames(scores) <- rownames(scores) %||% seq_len(nrow(scores))
   plain <- list(
@@ -22,11 +24,6 @@ biplot.briskpca <- function(x, choices = 1:2, ...) {
     x = scores[!is.na(scores[, 1L]), , drop = FALSE]
   )
   stats::biplot(structure(plain, class = "prcomp"), choices = choices, ...)
-}
-
-#' @export
-screeplot.briskpca_rotated <- function(x, ..., main = deparse1(substitute(x))) {
-  screeplot(unrotated_fit(x, "x"), ..., main = main)
 }
 
 # Base R's biplot would rescale the other models wrongly.

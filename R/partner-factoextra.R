@@ -5,19 +5,20 @@
 #' @export
 `$.briskpca` <- function(x, name) {
   switch(name,
-    eig = factoextra_eigenvalues(open_fit(x)),
-    var = factoextra_variables(open_fit(x)),
-    ind = factoextra_rows(open_fit(x)),
-    call = factoextra_call(open_fit(x)),
+    eig = factoextra_eigenvalues(open_model(x)),
+    var = factoextra_variables(open_model(x)),
+    ind = factoextra_rows(open_model(x)),
+    call = factoextra_call(open_model(x)),
     .subset2(x, name, exact = FALSE)
   )
 }
 
 factoextra_eigenvalues <- function(fit) {
+  known <- known_spectrum(fit)
   data.frame(
-    eigenvalue = unname(fit$eigenvalues),
-    variance.percent = 100 * unname(fit$contribution),
-    cumulative.variance.percent = 100 * unname(fit$cumulative)
+    eigenvalue = known$std.dev^2,
+    variance.percent = 100 * known$percent,
+    cumulative.variance.percent = 100 * known$cumulative
   )
 }
 

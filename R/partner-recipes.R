@@ -90,7 +90,7 @@ bake.step_briskpca <- function(object, new_data, ...) {
       i = "Give the step another {.arg prefix}."
     ))
   }
-  new_data[names] <- split_columns(scores, names)
+  new_data[names] <- matrix_columns(scores)
   new_data
 }
 
@@ -116,14 +116,15 @@ tidy.step_briskpca <- function(x, type = "coef", ...) {
     return(cbind(step_variances(x$fit), id = x$id))
   }
   loadings <- tidy(x$fit, "loadings")
-  component <- recipes::names0(kept_count(x$fit), x$prefix)[loadings$PC]
+  component <- recipes::names0(max(loadings$PC), x$prefix)[loadings$PC]
   data.frame(terms = loadings$column, value = loadings$value, component = component, id = x$id)
 }
 
 step_variances <- function(fit) {
   kinds <- c("variance", "cumulative variance", "percent variance", "cumulative percent variance")
-  values <- c(fit$eigenvalues, cumsum(fit$eigenvalues), 100 * c(fit$contribution, fit$cumulative))
-  k <- kept_count(fit)
+  known <- known_spectrum(open_model(fit))
+  values <- c(known$std.dev^2, cumsum(known$std.dev^2), 100 * c(known$percent, known$cumulative))
+  k <- nrow(known)
   data.frame(terms = rep(kinds, each = k), value = unname(values), component = seq_len(k))
 }
 

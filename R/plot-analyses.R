@@ -5,7 +5,6 @@
 #' | Result of | Shows |
 #' |---|---|
 #' | [pca_retain()] | The scree, the thresholds, and where each rule stops |
-#' | [pca_rotate()] | The `"loadings"`, the `"scores"` or the `"biplot"` |
 #' | [pca_bootstrap()] | The intervals of the `"eigenvalues"`, `"contributions"` or `"loadings"` |
 #' | [pca_outliers()] | Q against T-squared, with the limits |
 #'
@@ -15,26 +14,15 @@
 #' @param type A string from the table.
 #' @param components `NULL` or an integer vector: the components to show.
 #' @param top A whole number: the most components, variables or row labels to show.
-#' @param ... For a rotated fit, arguments of [pca_plot_loadings()],
-#'   [pca_plot_scores()] or [pca_plot_biplot()]. For `plot()`, arguments of `autoplot()`.
+#' @param ... For `plot()`, arguments of `autoplot()`.
 #' @return A ggplot; invisibly from `plot()`.
 #' @examples
 #' rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2)
-#' plot(rotated)
 #' autoplot(pca_bootstrap(rotated, mtcars, times = 100), "loadings")
-#' @export
-autoplot.briskpca_rotated <- function(object, type = "loadings", components = NULL, ...) {
-  plots <- list(loadings = pca_plot_loadings, scores = pca_plot_scores, biplot = pca_plot_biplot)
-  if (identical(type, "loadings")) components <- check_components(components, object, 10L)
-  plot_of_type(plots, type, object, components, ...) +
-    ggplot2::labs(subtitle = rotation_heading(object))
-}
-
-#' @rdname autoplot.briskpca_rotated
 #' @export
 autoplot.briskpca_retention <- function(object, top = 30, ...) {
   check_no_dots(...)
-  retention <- open_fit(object, "object", "briskpca_retention")
+  retention <- open_saved(object, "object", "briskpca_retention")
   series <- retention_series(retention, check_count(top, "top"))
   make_plot(draw_retention, series, retention_stops(retention, max(series$component)))
 }
@@ -105,7 +93,7 @@ retention_stops <- function(retention, last) {
   data.frame(k, label, panel = rep("Eigenvalue", length(k)))
 }
 
-#' @rdname autoplot.briskpca_rotated
+#' @rdname autoplot.briskpca_retention
 #' @export
 autoplot.briskpca_bootstrap <- function(
   object,
@@ -115,7 +103,7 @@ autoplot.briskpca_bootstrap <- function(
   ...
 ) {
   check_no_dots(...)
-  intervals <- open_fit(object, "object", "briskpca_bootstrap")
+  intervals <- open_saved(object, "object", "briskpca_bootstrap")
   check_choice(type, "type", c("eigenvalues", "contributions", "loadings"))
   model <- bootstrap_model(intervals)
   # A second row of panels would leave no room for the labels of many variables.
@@ -143,8 +131,8 @@ bootstrap_model <- function(intervals) {
       length(variables),
       dimnames = list(variables, intervals$stability$component)
     ),
-    contribution = intervals$contributions$estimate,
-    blueprint = list(labels = stats::setNames(intervals$labels, variables))
+    contribution = stats::setNames(intervals$contributions$estimate, intervals$stability$component),
+    encoder = new_encoder(variables, lapply(intervals$labels, function(label) list(label = label)))
   )
 }
 
@@ -174,7 +162,7 @@ draw_intervals <- function(data, shares) {
     plot_theme()
 }
 
-#' @rdname autoplot.briskpca_rotated
+#' @rdname autoplot.briskpca_retention
 #' @export
 autoplot.briskpca_outliers <- function(object, top = 10, ...) {
   check_no_dots(...)
@@ -194,18 +182,14 @@ autoplot.briskpca_outliers <- function(object, top = 10, ...) {
     )
 }
 
-#' @rdname autoplot.briskpca_rotated
+#' @rdname autoplot.briskpca_retention
 #' @export
-plot.briskpca_rotated <- function(x, ...) draw_plot(autoplot(x, ...))
+plot.briskpca_retention <- function(x, ...) draw_plot(autoplot(x, ...))
 
-#' @rdname autoplot.briskpca_rotated
+#' @rdname autoplot.briskpca_retention
 #' @export
-plot.briskpca_retention <- plot.briskpca_rotated
+plot.briskpca_bootstrap <- plot.briskpca_retention
 
-#' @rdname autoplot.briskpca_rotated
+#' @rdname autoplot.briskpca_retention
 #' @export
-plot.briskpca_bootstrap <- plot.briskpca_rotated
-
-#' @rdname autoplot.briskpca_rotated
-#' @export
-plot.briskpca_outliers <- plot.briskpca_rotated
+plot.briskpca_outliers <- plot.briskpca_retention

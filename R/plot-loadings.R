@@ -7,10 +7,9 @@
 #' * `pca_plot_contributions()` shows the share of each component that comes from
 #'   each variable. The dashed line marks an even share.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_plot_loadings()` also
-#'   takes the other linear models.
-#' @param components `NULL` or an integer vector. The default is the first four
-#'   for bars, and the first twelve for a heat map.
+#' @param fit A fit of any model that has loadings.
+#' @param components `NULL`, or an integer or character vector. The default is the
+#'   first four for bars, and twelve for a heat map or a rotated or sparse fit.
 #' @param type A string, as in [pca_loadings()]. A rotated fit shows its scaled
 #'   pattern or, for `"correlation"`, the pattern that its table prints.
 #' @param style A string: `"bars"` or `"heatmap"`.
@@ -31,13 +30,16 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
                               intervals = NULL, top = 30) {
   fit <- open_model(fit)
   bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
-  components <- check_components(components, fit, if (bars) 4L else 12L)
-  rotated_covariances <- isFALSE(fit[["fit"]]$settings$scaled)
+  components <- check_components(components, fit, if (bars && has_axes(fit)) 4L else 12L)
+  rotated_covariances <- isFALSE(fit$unrotated$settings$scaled)
   if (rotated_covariances && identical(type, "eigenvector")) type <- "scaled"
-  data <- variable_data(fit, model_loadings(fit, type), components, top)
-  title <- c(eigenvector = "Loading", scaled = "Scaled loading", correlation = "Correlation")[[
-    type
-  ]]
+  data <- variable_data(fit, shown_loadings(fit, type), components, top)
+  oblique <- !is.null(fit$spec$rotation) && is_oblique(fit$spec$rotation)
+  title <- switch(type,
+    eigenvector = "Loading",
+    scaled = "Scaled loading",
+    correlation = if (oblique) "Standardised pattern" else "Correlation"
+  )
   if (!bars && !is.null(intervals)) abort_argument("intervals", "NULL for a heat map", intervals)
   plot <- if (bars) {
     make_plot(draw_bars, data, title, matching_intervals(data, intervals))
@@ -50,7 +52,7 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
 #' @rdname pca_plot_loadings
 #' @export
 pca_plot_contributions <- function(fit, components = NULL, top = 30) {
-  fit <- open_fit(fit)
+  fit <- open_model(fit)
   data <- variable_data(fit, pca_contributions(fit), check_components(components, fit, 4L), top)
   make_plot(draw_contributions, data, 1 / nrow(fit$loadings)) + variables_caption(fit, data)
 }
@@ -64,7 +66,7 @@ draw_contributions <- function(data, even) {
 #' @rdname pca_plot_loadings
 #' @export
 pca_plot_circle <- function(fit, components = 1:2, top = 30) {
-  fit <- open_fit(fit)
+  fit <- open_model(fit)
   components <- check_components(components, fit, 2L, count = 2L)
   arrows <- arrow_data(fit, pca_loadings(fit, "correlation"), components, top)
   titles <- axis_titles(fit, components)
@@ -85,21 +87,6 @@ draw_circle <- function(arrows) {
     ) +
     ggplot2::coord_equal(xlim = c(-1.15, 1.15), ylim = c(-1.15, 1.15)) +
     plot_theme()
-}
-
-model_loadings <- function(fit, type = "eigenvector") {
-  if (inherits(fit, "briskpca")) {
-    return(pca_loadings(fit, type))
-  }
-  unrotated <- fit[["fit"]]
-  types <- c("eigenvector", if (!is.null(unrotated)) c("scaled", "correlation"))
-  if (check_choice(type, "type", types) == "correlation") {
-    return(per_unit_sd(fit$loadings, unrotated))
-  }
-  fit$loadings %||% abort_briskpca("no_loadings", c(
-    "This model is not linear in the variables, so it has no loadings.",
-    i = "Look at its scores, with {.fn pca_plot_scores}."
-  ))
 }
 
 # One row for each shown variable and component.
@@ -156,7 +143,7 @@ draw_heat_map <- function(data, title) {
       high = plot_colors[["blue"]],
       limits = c(-1, 1) * max(abs(data$value))
     ) +
-    ggplot2::scale_x_discrete(NULL, labels = function(titles) sub(" ", "\n", titles)) +
+    ggplot2::scale_x_discrete(NULL, labels = function(titles) sub(" [(]", "\n(", titles)) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
     ggplot2::theme(
@@ -196,7 +183,7 @@ arrow_data <- function(fit, values, components, top) {
   shown <- largest_positions(data$x^2 + data$y^2, top)
   # So much wording cannot be kept apart, and the names of the variables stand in.
   if (sum(nchar(data$label[shown], "width")) > 300L) {
-    data$label <- plot_labels(list(loadings = fit$loadings), 24L)
+    data$label <- plot_labels(fit, 24L, variable_names(fit))
   }
   data <- data[shown, ]
   data[!is.na(data$x), ]

@@ -10,7 +10,8 @@
 #' pca_plot_outlier_map(pca_robust(USArrests, rank. = 2, scale. = TRUE))
 #' @export
 pca_plot_outlier_map <- function(fit, labels = 5) {
-  if (!inherits(fit, "briskpca_robust")) abort_argument("fit", "a fit from `pca_robust()`", fit)
+  fit <- open_model(fit)
+  if (is.null(fit$limits)) abort_argument("fit", "a fit from `pca_robust()`", fit)
   data <- predict(fit, type = "distances")
   data$label <- rownames(data)
   data$group <- data$type

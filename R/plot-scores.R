@@ -9,7 +9,7 @@
 #' Rows of weight zero take no part in the fit, and are drawn as open circles.
 #'
 #' @param fit A fit with scores, from any fitting function of the package.
-#' @param components An integer vector of length two.
+#' @param components An integer or character vector of length two.
 #' @param group `NULL`, the name of a supplementary column, or a vector with one
 #'   value per row. It colours the points.
 #' @param ellipse A flag: whether to draw, for each group, the ellipse that
@@ -31,7 +31,7 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
   titles <- axis_titles(fit, components)
   passive <- data$weight == 0
   active <- if (any(passive)) data[!passive, ] else data
-  counts <- identical((fit[["fit"]] %||% fit)$settings$weight_type, "frequency")
+  counts <- identical(fit$settings$weight_type, "frequency")
   make_plot(
     draw_scores,
     points = shown_points(active), passive = shown_points(data[passive, ]),
@@ -62,7 +62,7 @@ pca_plot_biplot <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
   fit <- open_model(fit)
   components <- check_components(components, fit, 2L, count = 2L)
   plot <- pca_plot_scores(fit, components, group, ellipse, labels)
-  arrows <- arrow_data(fit, model_loadings(fit), components, top)
+  arrows <- arrow_data(fit, require_loadings(fit), components, top)
   stretch <- 0.8 * max(abs(c(plot$data$x, plot$data$y))) / max(abs(c(arrows$x, arrows$y)))
   arrows[c("x", "y")] <- arrows[c("x", "y")] * stretch
   color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]

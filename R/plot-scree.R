@@ -6,8 +6,8 @@
 #' mean square error per cell when the data are rebuilt from the first `k`
 #' components, in the units analysed.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()]. `pca_plot_scree()` also
-#'   takes the other models that have contributions.
+#' @param fit A fit from any fitting function. `pca_plot_error()` needs one that
+#'   has loadings.
 #' @inheritParams summary.briskpca
 #' @param top A whole number: the most components to show.
 #' @return A ggplot.
@@ -20,14 +20,16 @@ pca_plot_scree <- function(fit, cutoff = NULL, top = 100) {
   fit <- open_model(fit)
   cutoff <- fit_cutoff(fit, cutoff)
   data <- scree_data(fit, cutoff, check_count(top, "top"))
-  make_plot(draw_scree, data, cutoff) +
+  names <- if (any(is_named_component(fit))) component_names(fit)[data$component]
+  make_plot(draw_scree, data, cutoff, names) +
     ggplot2::labs(
       subtitle = cutoff_sentence(fit, cutoff),
       caption = shown_caption(nrow(data), kept_count(fit), "first components")
     )
 }
 
-draw_scree <- function(data, cutoff) {
+draw_scree <- function(data, cutoff, names) {
+  breaks <- if (is.null(names)) whole_breaks else seq_along(names)
   ggplot2::ggplot(data, ggplot2::aes(.data$component)) +
     ggplot2::geom_col(
       ggplot2::aes(y = .data$contribution, fill = .data$status),
@@ -48,7 +50,7 @@ draw_scree <- function(data, cutoff) {
       values = c(Kept = plot_colors[["blue"]], "Not kept" = plot_grey),
       guide = "none"
     ) +
-    ggplot2::scale_x_continuous("Component", breaks = whole_breaks) +
+    ggplot2::scale_x_continuous("Component", breaks, labels = names %||% ggplot2::waiver()) +
     ggplot2::scale_y_continuous(
       "Contribution (bars) and cumulative (line)",
       limits = c(0, 1),
@@ -72,7 +74,10 @@ scree_data <- function(fit, cutoff, top) {
 #' @rdname pca_plot_scree
 #' @export
 pca_plot_error <- function(fit) {
-  fit <- open_fit(fit)
+  fit <- open_model(fit)
+  require_loadings(fit)
+  fit <- fit$unrotated %||% fit
+  require_scorer(fit)
   # Variances have the divisor n - 1 by default, and a mean square has n.
   correction <- if (fit$settings$divisor == "n" || is.na(fit$n)) 1 else 1 - 1 / fit$n
   left <- pmax(1 - c(0, unname(fit$cumulative)), 0)

@@ -33,28 +33,8 @@ axis_titles <- function(fit, components) {
   sprintf("%s (%s)", component_names(fit)[components], shares)
 }
 
-# The first `default` components unless `components` names others. A map needs
-# exactly `count` of them.
-check_components <- function(components, fit, default, count = NULL) {
-  k <- kept_count(fit)
-  if (k < (count %||% 1L)) {
-    abort_briskpca("too_few_components", c(
-      "This plot needs {count} components, but the fit has {k}.",
-      i = "Fit again with a larger {.arg rank.} or {.arg cutoff}."
-    ))
-  }
-  components <- components %||% seq_len(min(k, default))
-  valid <- is.numeric(components) && all(components %in% seq_len(k)) && !anyDuplicated(components)
-  if (!valid || length(components) != (count %||% max(length(components), 1L))) {
-    expected <- paste(c(count, "different whole numbers from 1 to", k), collapse = " ")
-    abort_argument("components", expected, components)
-  }
-  as.integer(components)
-}
-
 # Labels short enough for an axis, and still distinct.
-plot_labels <- function(fit, width = 40L) {
-  labels <- variable_labels(fit)
+plot_labels <- function(fit, width = 40L, labels = variable_labels(fit)) {
   long <- nchar(labels, "width") > width
   labels[long] <- paste0(strtrim(labels[long], width - 3L), "...")
   shared <- labels %in% labels[duplicated(labels)] & labels != variable_names(fit)

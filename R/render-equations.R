@@ -1,11 +1,17 @@
 #' Score equations
 #'
 #' The scores as linear functions of the variables in their own units.
-#' `cbind(1, X) %*% coef(fit)` equals the scores, and the intercept makes their
-#' mean zero.
+#' The intercept gives the scores a mean of zero.
 #'
-#' @param object,fit A fit from [pca_fit()] or [pca_cov()]. `coef()` also takes a
-#'   robust, sparse or probabilistic fit.
+#' An equation from `pca_formula()` reads your own columns, as [predict()] does:
+#' it turns the levels of an ordered factor into ranks, converts durations, and
+#' gives NA for a declared missing code. It never fills a missing value.
+#'
+#' `cbind(1, X) %*% coef(fit)` equals the scores, where `X` holds those encoded
+#' columns. A row of `coef()` that wants ranks in place of the levels themselves
+#' has `(rank)` after its name.
+#'
+#' @param object,fit A fit of any model that has loadings.
 #' @param digits `NULL` or a whole number of significant digits. The default is
 #'   the fewest, from 6 up, that reproduce the scores of typical rows to 1e-5 of
 #'   their SD.
@@ -19,46 +25,34 @@
 #' pca_formula(fit)
 #' @export
 pca_formula <- function(fit, digits = NULL) {
-  fit <- fit_fields(fit)
+  fit <- open_model(fit)
+  coefficients <- coef(fit)
   transform <- known_transform(fit)
-  coefficients <- raw_coefficients(fit, fit$rotation)
-  precision <- list(
-    digits = if (!is.null(digits)) check_count(digits, "digits", 17L),
-    # A typical row is a few SDs from the centre.
-    center = transform$center, reach = 3 * fit$column_sd * transform$scale,
-    allowed = 1e-5 * kept_sdev(fit)
-  )
-  equations <- run_core(cpp_equations, coefficients, precision, enc2utf8(equation_variables(fit)))
-  structure(equations, names = colnames(coefficients), class = "briskpca_formula")
+  if (!is.null(digits)) digits <- check_count(digits, "digits", 17L)
+  # A typical row is a few SDs from the centre.
+  reach <- 3 * (fit$column_sd %||% fit$sdev[1L]) * transform$scale
+  variables <- r_columns(fit$encoder)
+  names <- component_names(fit)
+  left <- paste0("z", seq_along(names))
+  left <- ifelse(is_named_component(fit), r_columns(new_encoder(names)), left)
+  equations <- vapply(seq_along(names), FUN.VALUE = "", function(j) {
+    terms <- coefficients[, j]
+    digits <- digits %||% fewest_digits(terms, transform$center, reach, 1e-5 * score_sd(fit)[j])
+    signs <- c("+", "-")[1L + (terms[-1L] < 0)]
+    slopes <- sprintf(" %s %.*g*%s", signs, digits, abs(terms[-1L]), variables)
+    sprintf("%s = %.*g%s", left[j], digits, terms[1L], paste(slopes, collapse = ""))
+  })
+  structure(equations, names = names, class = "briskpca_formula")
 }
 
-# Each variable as R code: a name, in backticks if need be, or a formula's term.
-equation_variables <- function(fit) {
-  names <- variable_names(fit)
-  code <- names
-  odd <- names != make.names(names)
-  code[odd] <- vapply(names[odd], function(name) deparse1(as.name(name), backtick = TRUE), "")
-  terms <- fit$blueprint$terms[cpp_computed_terms(fit$blueprint$terms)]
-  positions <- match(names(terms), names)
-  for (j in seq_along(terms)) {
-    if (is.na(positions[j])) {
-      # A term such as poly(x, 2) has several columns, which start with its name.
-      parts <- which(startsWith(names, paste0(names(terms)[j], ".")))
-      code[parts] <- sprintf("%s[, %d]", term_code(terms[[j]]), seq_along(parts))
-    } else {
-      code[positions[j]] <- term_code(terms[[j]])
-    }
+# The fewest digits, from 6 up, whose rounding moves the score of a row by at most `allowed`. The
+# row lies within `reach` of `center`. The first term is the intercept.
+fewest_digits <- function(terms, center, reach, allowed) {
+  suffices <- function(digits) {
+    errors <- signif(terms, digits) - terms
+    abs(sum(errors * c(1, center))) + sum(abs(errors[-1L]) * reach) <= allowed
   }
-  code
-}
-
-term_code <- function(term) {
-  control <- c("digits17", "niceNames")
-  factors <- product_factors(term)
-  code <- vapply(factors, deparse1, "", backtick = TRUE, control = control)
-  loose <- vapply(factors, rlang::is_call, NA, c("<", "<=", "==", "!=", ">=", ">", "!", "&", "|"))
-  code[loose] <- sprintf("(%s)", code[loose])
-  paste(code, collapse = "*")
+  Find(suffices, 6:14) %||% 17L
 }
 
 #' @export
@@ -68,32 +62,16 @@ print.briskpca_formula <- function(x, ...) {
 }
 
 #' @rdname pca_formula
+#' @rawNamespace S3method(coef, briskpca_model, coef.briskpca)
 #' @export
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
-  fit <- fit_fields(object, "object")
-  raw_coefficients(fit, fit$rotation)
-}
-
-#' @rdname pca_formula
-#' @export
-coef.briskpca_variant <- function(object, ...) {
-  check_no_dots(...)
   fit <- open_model(object, "object")
-  latent <- inherits(fit, "briskpca_probabilistic")
-  weights <- if (latent) posterior_coefficients(fit) else model_loadings(fit)
-  raw_coefficients(fit, weights)
-}
-
-# `weights` apply to the standardised variables. The intercept is taken from them, so that it
-# follows a sign that the user has flipped.
-raw_coefficients <- function(fit, weights) {
-  transform <- fit_transform(fit)
-  if (anyNA(fit$scale)) known_transform(fit)
-  # The first row is taken twice to make room, which is quicker than rbind().
-  rows <- c(1L, seq_len(nrow(weights)))
-  coefficients <- weights[rows, , drop = FALSE] / c(1, transform$scale)
-  coefficients[1L, ] <- 0 - colSums(weights * (transform$center / transform$scale))
-  dimnames(coefficients)[[1L]] <- c("(Intercept)", variable_names(fit))
-  coefficients
+  require_loadings(fit)
+  weights <- score_coefficients(fit)
+  transform <- if (anyNA(fit$scale)) known_transform(fit) else fit_transform(fit)
+  intercept <- 0 - colSums(weights * (transform$center / transform$scale))
+  coefficients <- rbind(intercept, weights / transform$scale)
+  names <- filled_names(encoded_names(fit$encoder), nrow(weights))
+  `rownames<-`(coefficients, c("(Intercept)", names))
 }

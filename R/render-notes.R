@@ -2,13 +2,12 @@
 
 # What a reader should know before trusting the numbers.
 fit_notes <- function(fit) {
-  as_bullets(c(
-    gap_note(fit),
-    ordinal_note(fit),
-    correlation_notes(fit),
-    dominance_note(fit),
-    degeneracy_notes(fit)
-  ))
+  if (!is.null(fit$settings)) {
+    as_bullets(c(
+      describe_model(fit)$notes, missing_note(fit), ordinal_note(fit), correlation_notes(fit),
+      dominance_note(fit), degeneracy_notes(fit)
+    ))
+  }
 }
 
 as_bullets <- function(notes) {
@@ -17,7 +16,7 @@ as_bullets <- function(notes) {
   }
 }
 
-gap_note <- function(fit) {
+missing_note <- function(fit) {
   gaps <- fit$gaps
   negative <- length(fit$details$negative_eigenvalues)
   partial <- sum(gaps$cells - gaps$omitted)
@@ -36,20 +35,22 @@ gap_note <- function(fit) {
 }
 
 ordinal_note <- function(fit) {
-  ordinal <- if (!is.null(fit$blueprint$rules)) ordered_variables(fit$blueprint)
+  ordinal <- records_with(fit$encoder$records, "levels")
   if (length(ordinal) > 0L && correlation_kind(fit) == "pearson") {
-    names <- column_labels(fit$blueprint$variables, ordinal)
+    names <- column_labels(fit$encoder$variables, ordinal)
     paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
   }
 }
 
 dominance_note <- function(fit) {
-  shares <- if (!fit$settings$scaled) prop.table((fit$column_sd / max(fit$column_sd))^2)
+  shares <- if (!fit$settings$scaled && any(fit$column_sd > 0)) {
+    prop.table((fit$column_sd / max(fit$column_sd))^2)
+  }
   # One of two variables always holds half, so more is asked of few.
   if (length(shares) > 1L && max(shares) > max(0.5, 1.6 / length(shares))) {
     sprintf(
       "%s holds %s of the variance. If the variables differ in units, use `scale. = TRUE`.",
-      columns_phrase(column_labels(rownames(fit$rotation), which.max(shares))),
+      columns_phrase(column_labels(rownames(fit$loadings), which.max(shares))),
       format_percent(max(shares))
     )
   }

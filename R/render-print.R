@@ -1,9 +1,14 @@
+#' @rawNamespace S3method(print, briskpca_model, print.briskpca)
 #' @export
-print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
-  fit <- fit_fields(x, "x")
-  digits <- check_count(digits, "digits", 22L)
-  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
-  print_components(fit, digits, "unit eigenvectors")
+print.briskpca <- function(x, digits = NULL, print.x = FALSE, ...) {
+  fit <- open_model(x, "x")
+  if (is.null(fit$spec$rotation)) {
+    digits <- check_count(digits %||% 4L, "digits", 22L)
+    writeLines(c(fit_heading(fit), fit_notes(fit), ""))
+    print_components(fit, digits, if (is.null(fit$solver)) "unit vectors" else "unit eigenvectors")
+  } else {
+    print(pca_table(fit, digits = digits %||% 2L, ...))
+  }
   if (check_flag(print.x, "print.x")) {
     cat("\nScores:\n")
     print(fit_scores(fit), digits = digits)
@@ -15,16 +20,16 @@ print.briskpca <- function(x, digits = 4L, print.x = FALSE, ...) {
 print_components <- function(fit, digits, kind) {
   shown <- seq_len(min(kept_count(fit), 8L))
   print(importance_text(fit, shown, digits), quote = FALSE, right = TRUE)
-  if (is.null(fit$rotation)) {
+  if (is.null(fit$loadings)) {
     return(invisible())
   }
   cat("\nLoadings (", kind, "):\n", sep = "")
-  rows <- seq_len(min(nrow(fit$rotation), 30L))
-  loadings <- fit$rotation[rows, shown, drop = FALSE]
+  rows <- seq_len(min(nrow(fit$loadings), 30L))
+  loadings <- fit$loadings[rows, shown, drop = FALSE]
   rownames(loadings) <- variable_labels(fit)[rows]
   print(round(loadings, digits))
   hidden <- c(
-    variable = nrow(fit$rotation) - length(rows),
+    variable = nrow(fit$loadings) - length(rows),
     component = kept_count(fit) - length(shown)
   )
   if (any(hidden > 0L)) {
@@ -34,13 +39,7 @@ print_components <- function(fit, digits, kind) {
 }
 
 # Each number to its own significant digits, where format() would share them.
-# format() is slow, so it gets only the numbers that may need an exponent.
-format_each <- function(x, digits) {
-  text <- sub(".", getOption("OutDec"), sprintf("%.*g", digits, x), fixed = TRUE)
-  for (i in grep("e", text, fixed = TRUE)) text[i] <- format(x[[i]], digits = digits)
-  names(text) <- names(x)
-  text
-}
+format_each <- function(x, digits) vapply(x, format, "", digits = digits)
 
 count_of <- function(n, noun) sprintf("%s %s%s", format_count(n), noun, c("s", "")[1L + (n == 1)])
 
@@ -50,6 +49,7 @@ importance_text <- function(fit, shown, digits) {
     Contribution = format_percent(fit$contribution[shown]),
     Cumulative = format_percent(fit$cumulative[shown])
   )
+  if (!is.null(fit$spec$rotation)) rownames(text)[1L] <- "Variance"
   colnames(text) <- component_names(fit)[shown]
   text
 }
@@ -74,13 +74,33 @@ matrix_name <- function(fit) {
 
 fit_heading <- function(fit) {
   settings <- fit$settings
+  description <- describe_model(fit)
   facts <- c(
-    count_of(nrow(fit$rotation), "variable"),
+    if (!is.null(fit$loadings)) count_of(nrow(fit$loadings), "variable"),
     if (!is.na(fit$n)) paste("n =", format_count(signif(fit$n, 10L))),
     if (!is.null(settings$weight_type)) paste(settings$weight_type, "weights"),
-    if (settings$divisor == "n") "divisor n",
-    sprintf("%d of %s", kept_count(fit), count_of(length(fit$sdev), "component")),
-    paste(fit$solver, "solver")
+    description$facts
   )
-  c(sprintf("PCA of the %s", matrix_name(fit)), paste(facts, collapse = ", "))
+  c(description$title, toString(facts))
+}
+
+# The `title` of a model, and the `facts` and `notes` that are its own.
+describe_model <- function(fit) {
+  if (!is.null(fit$spec$rotation)) {
+    base <- if (!is.null(fit$unrotated)) describe_model(fit$unrotated)$title
+    return(list(title = paste(c(base, rotation_heading(fit)), collapse = ": ")))
+  }
+  if (!is.null(fit$solver)) {
+    return(list(title = paste("PCA of the", matrix_name(fit)), facts = c(
+      if (fit$settings$divisor == "n") "divisor n",
+      sprintf("%d of %s", kept_count(fit), count_of(length(fit$sdev), "component")),
+      paste(fit$solver, "solver")
+    )))
+  }
+  description <- get(paste0("describe_", fit$spec$model))(fit)
+  description$facts <- c(
+    if (!is.null(fit$loadings)) if (isFALSE(fit$scale)) "unscaled" else "scaled",
+    count_of(kept_count(fit), "component"), description$facts
+  )
+  description
 }

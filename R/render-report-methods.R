@@ -2,13 +2,15 @@
 methods_sentences <- function(fit, k, outliers) {
   settings <- fit$settings
   version <- utils::packageVersion("briskpca")
+  rotation <- fit$spec$rotation
+  turned <- component_names(fit)[fit$spec$components$signs < 0]
   c(
     sprintf(
       "Principal components were computed from the %s of %s",
       matrix_name(fit),
       count_of(nrow(fit$loadings), "variable")
     ),
-    sprintf("with briskpca %s (%s solver).", version, fit$solver),
+    sprintf("with briskpca %s (%s solver).", version, (fit$unrotated %||% fit)$solver),
     if (settings$source == "matrix") {
       "The matrix was supplied in place of rows."
     } else {
@@ -21,10 +23,21 @@ methods_sentences <- function(fit, k, outliers) {
     ordinal_note(fit),
     correlation_notes(fit),
     "The sign of each component makes its loadings sum to a positive number.",
+    if (length(turned) > 0L) sprintf("It was then reversed for %s.", enumerate(turned)),
     "Contributions are shares of the total variance.",
-    sprintf("The report covers %s, without rotation.", count_of(k, "component")),
-    sprintf("Tabled loadings are %s between variables and components.", loading_measure(fit)),
-    if (settings$centered && !anyNA(fit$intercept)) "Scores have mean zero, and are not rescaled.",
+    if (is.null(rotation)) {
+      sprintf("The report covers %s, without rotation.", count_of(k, "component"))
+    } else {
+      paste0(rotation_heading(fit), ", was applied.")
+    },
+    if (!is.null(rotation) && is_oblique(rotation)) {
+      "Tabled loadings are the standardised pattern."
+    } else {
+      sprintf("Tabled loadings are %s between variables and components.", loading_measure(fit))
+    },
+    if (settings$centered && !anyNA(fit$intercept)) {
+      paste("Scores have mean zero, and", if (is.null(rotation)) "are not rescaled." else "SD 1.")
+    },
     if (outliers) {
       c(
         "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits that",
@@ -51,7 +64,7 @@ missing_sentence <- function(fit) {
     pairwise = "Each pair of variables was analysed on the rows that have both.",
     impute = sprintf(
       "Missing values were imputed by regularised iterative PCA with %s.",
-      count_of(length(fit$details$shrinkage), "component")
+      count_of(length(imputer_of(fit)$shrinkage), "component")
     ),
     "Rows with a missing value were left out."
   )

@@ -9,7 +9,7 @@
 #' unnamed points. Unless you ask, they are not named, numbered or coloured by
 #' group, since a group may be the visits of one person.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()].
+#' @param fit A fit from [pca_fit()] or [pca_cov()], rotated or not.
 #' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
 #'   takes, or `NULL` to leave out the parts that need them.
 #' @param file A string: the path to write.
@@ -27,23 +27,22 @@
 #' @export
 pca_report <- function(fit, data, file, k = NULL, title = "Principal component analysis",
                        identifiers = FALSE, overwrite = FALSE) {
-  fit <- open_fit(fit)
+  fit <- open_model(fit)
+  base <- spectral_model(fit, "A report")
   rlang::check_installed(c("htmltools", "base64enc"), "to write a report.")
   check_report_path(if (!missing(file)) file, check_flag(overwrite, "overwrite"))
   check_flag(identifiers, "identifiers")
   if (!rlang::is_string(title)) abort_argument("title", "a string", title)
-  k <- check_count(k %||% default_count(fit), "k", kept_count(fit))
+  k <- length(used_components(fit, k))
   if (missing(data)) data <- NULL
-  # A formula's functions are looked up from the caller.
-  env <- parent.frame()
-  counts <- if (!is.null(data)) row_counts(fit, data, env)
-  outliers <- report_section("Outliers", report_outliers(fit, data, k, identifiers, counts, env))
+  counts <- if (!is.null(data)) row_counts(base, data)
+  outliers <- report_section("Outliers", report_outliers(fit, data, k, identifiers, counts))
   methods <- methods_sentences(fit, k, attr(outliers, "available"))
 
   write_page(file, title, list(
     report_section("Data", report_data(fit)),
-    report_section("Adequacy", report_adequacy(fit, data, env)),
-    report_section("Number of components", report_retention(fit, k)),
+    report_section("Adequacy", report_adequacy(base, data)),
+    report_section("Number of components", report_retention(base, k)),
     report_section("Loadings", report_loadings(fit, k)),
     report_section("Score equations", report_equations(fit, k)),
     report_section("Scores", report_scores(fit, identifiers)),
@@ -70,9 +69,9 @@ check_report_path <- function(file, overwrite) {
 
 # How many observations each row stands for, or NULL for one each. This also makes sure that a
 # report does not describe one data set with the fit of another.
-row_counts <- function(fit, data, env) {
+row_counts <- function(fit, data) {
   if (fit$settings$source == "data" && weights_are_known(fit, data)) {
-    weights <- fitted_rows(fit, data, NULL, env)$options$weights
+    weights <- fitted_rows(fit, data, NULL)$options$weights
     if (identical(fit$settings$weight_type, "sampling")) 1 * (weights > 0) else weights
   }
 }
@@ -104,29 +103,29 @@ require_report_rows <- function(fit, data) {
 
 report_data <- function(fit) {
   cells <- fit$gaps$cells
-  gappy <- which(cells > 0L)
+  incomplete <- which(cells > 0L)
   list(
     html_paragraph(paste0(fit_heading(fit), c(":", "."))),
     if (fit$settings$source == "data" && sum(fit$gaps$omitted) == 0L) {
       html_paragraph("No row was left out for missing values.")
     },
     html_paragraph(sub("^[* ] ", "", fit_notes(fit))),
-    if (length(gappy) > 0L) {
+    if (length(incomplete) > 0L) {
       html_table(cbind(
-        Variable = variable_labels(fit)[gappy],
-        "Missing values" = format_count(cells[gappy])
+        Variable = variable_labels(fit)[incomplete],
+        "Missing values" = format_count(cells[incomplete])
       ))
     }
   )
 }
 
-report_adequacy <- function(fit, data, env) {
+report_adequacy <- function(fit, data) {
   if (nrow(fit$loadings) > most_adequacy_columns) {
     return(html_note("Not computed for more than", count_of(most_adequacy_columns, "variable")))
   }
   truncated <- kept_count(fit) < nrow(fit$loadings) && fit$settings$source == "data"
   if (truncated && !is.null(data)) require_report_rows(fit, data)
-  adequacy <- do.call(pca_adequacy, list(fit, if (truncated) data), envir = env)
+  adequacy <- pca_adequacy(fit, if (truncated) data)
   test <- adequacy$bartlett
   weakest <- which.min(adequacy$msa)
   html_paragraph(c(
@@ -167,7 +166,7 @@ report_retention <- function(fit, k) {
 }
 
 report_loadings <- function(fit, k) {
-  shown <- min(k, most_report_components)
+  shown <- if (has_axes(fit)) min(k, most_report_components) else k
   table <- pca_table(fit, shown)
   text <- format(table)
   list(
@@ -195,10 +194,10 @@ report_scores <- function(fit, identifiers) {
   html_plot(pca_plot_biplot(fit, group = if (length(groups) > 0L) groups[1L]), "Biplot")
 }
 
-report_outliers <- function(fit, data, k, identifiers, counts, env) {
+report_outliers <- function(fit, data, k, identifiers, counts) {
   require_report_rows(fit, data)
   new <- if (fit$settings$source == "data") FALSE
-  rows <- do.call(pca_outliers, list(fit, data, k, new = new), envir = env)
+  rows <- pca_outliers(fit, data, k, new = new)
   counts <- counts %||% rep.int(1, nrow(rows))
   rows$outlier[counts == 0] <- NA
   if (all(is.na(rows$outlier))) refuse_unscored()

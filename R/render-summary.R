@@ -4,7 +4,7 @@
 #' and marks those that the 80% rule keeps: the fewest whose cumulative
 #' contribution reaches the cutoff.
 #'
-#' @param object A fit from [pca_fit()] or [pca_cov()].
+#' @param object A fit from any fitting function, or from [pca_rotate()].
 #' @param cutoff `NULL` or a number up to 1. The default is the fit's own
 #'   cutoff, or else 0.8.
 #' @param ... Must be empty.
@@ -13,15 +13,16 @@
 #'   reach it, or NA if the fit has too few.
 #' @examples
 #' summary(pca_fit(USArrests, scale. = TRUE))
+#' @rawNamespace S3method(summary, briskpca_model, summary.briskpca)
 #' @export
 summary.briskpca <- function(object, cutoff = NULL, ...) {
-  if (...length() > 0L) check_no_dots(...)
-  fit <- fit_fields(object, "object")
+  check_no_dots(...)
+  fit <- open_model(object, "object")
   cutoff <- fit_cutoff(fit, cutoff)
-  result <- c(fit, list(
+  result <- c(unclass(fit), list(
     importance = importance_matrix(fit), cutoff = cutoff, retained = cutoff_count(fit, cutoff)
   ))
-  class(result) <- c("summary.briskpca", "summary.prcomp")
+  class(result) <- c("summary.briskpca", if (inherits(fit, "prcomp")) "summary.prcomp")
   result
 }
 
@@ -33,27 +34,31 @@ importance_matrix <- function(fit) {
   )
 }
 
+#' @rawNamespace S3method(print, summary.briskpca_variant, print.summary.briskpca)
 #' @export
 print.summary.briskpca <- function(x, digits = 6L, ...) {
-  fit <- fit_fields(x, "x", "summary.briskpca")
+  fit <- open_model(x, "x", c("summary.briskpca", "summary.briskpca_variant"))
   digits <- check_count(digits, "digits", 22L)
-  verdict <- paste0(if (!is.na(fit$retained)) "* ", cutoff_sentence(fit, fit$cutoff))
-  writeLines(c(fit_heading(fit), fit_notes(fit), "", summary_lines(fit, digits), "", verdict))
+  writeLines(c(fit_heading(fit), fit_notes(fit), ""))
+  # The rule is for components in the order of a whole spectrum.
+  if (is.null(fit$solver)) {
+    print(t(importance_text(fit, seq_len(kept_count(fit)), digits)), quote = FALSE, right = TRUE)
+  } else {
+    verdict <- paste0(if (!is.na(fit$retained)) "* ", cutoff_sentence(fit, fit$cutoff))
+    writeLines(c(summary_lines(fit, digits), "", verdict))
+  }
   invisible(x)
 }
 
 summary_lines <- function(fit, digits) {
-  labels <- c("", component_names(fit))
-  eigenvalues <- c("Eigenvalue", format_each(fit$eigenvalues, digits))
-  contributions <- c("Contribution", sprintf("%.*f", digits, fit$contribution))
-  cumulative <- c("Cumulative", sprintf("%.*f", digits, fit$cumulative))
-  retained <- if (is.na(fit$retained)) 0L else fit$retained
-  marks <- rep.int(c(" ", "*", " "), c(1L, retained, length(labels) - 1L - retained))
-  layout <- sprintf(
-    "%%-%ds %%%ds %%%ds %%%ds %%s",
-    max(nchar(labels)), max(nchar(eigenvalues)), max(nchar(contributions)), max(nchar(cumulative))
+  column <- function(title, text) format(c(title, text), justify = "right")
+  paste(
+    format(c("", component_names(fit))),
+    column("Eigenvalue", format_each(fit$eigenvalues, digits)),
+    column("Contribution", sprintf("%.*f", digits, fit$contribution)),
+    column("Cumulative", sprintf("%.*f", digits, fit$cumulative)),
+    ifelse(0:kept_count(fit) %in% seq_len(max(fit$retained, 0L, na.rm = TRUE)), "*", " ")
   )
-  sprintf(layout, labels, eigenvalues, contributions, cumulative, marks)
 }
 
 cutoff_sentence <- function(fit, cutoff) {

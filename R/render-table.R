@@ -3,12 +3,12 @@
 #' Variables are grouped by the component on which they load most, and small
 #' loadings are left blank. Loadings are per SD of the variable, so that the
 #' threshold means the same in any units: they are correlations or, after an
-#' oblique rotation, the standardised pattern. Communalities are shares of each
-#' variable's variance.
+#' oblique rotation, the standardised pattern. A sparse fit shows its unit
+#' vectors. Communalities are shares of each variable's variance.
 #'
 #' The table prints as text, and as a Markdown table in a knitr document.
 #'
-#' @param fit A fit from [pca_fit()], [pca_cov()] or [pca_rotate()].
+#' @param fit A fit of any model that has loadings.
 #' @param k `NULL` or a whole number of components. The default is all that a
 #'   truncated or rotated fit kept, and otherwise those that reach its cutoff, or 80%.
 #' @param threshold A number from 0 to 1. Smaller loadings are blank.
@@ -29,11 +29,7 @@ pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL
   if (!is_number(threshold) || threshold < 0 || threshold > 1) {
     abort_argument("threshold", "a number from 0 to 1", threshold)
   }
-  table <- if (inherits(fit, "briskpca_rotated")) {
-    rotated_summary(fit, k)
-  } else {
-    unrotated_summary(open_fit(fit), k)
-  }
+  table <- loadings_summary(open_model(fit), k)
   table$labels <- relabel(table$labels, table$variables, labels)
   if (check_flag(sort, "sort")) {
     rows <- loading_order(table$loadings)
@@ -49,44 +45,42 @@ pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL
   structure(table, class = "briskpca_loadings_table")
 }
 
-unrotated_summary <- function(fit, k) {
-  used <- seq_len(check_count(k %||% default_count(fit), "k", kept_count(fit)))
-  loadings <- pca_loadings(fit, "correlation")[, used, drop = FALSE]
+loadings_summary <- function(fit, k) {
+  require_loadings(fit)
+  used <- used_components(fit, k)
+  rotation <- fit$spec$rotation
+  parts <- lapply(list(pattern_matrix(fit, used), structure_matrix(fit)[, used]), per_unit_sd, fit)
   list(
-    title = paste("Unrotated components of the", matrix_name(fit)),
+    title = if (!is.null(rotation)) {
+      rotation_heading(fit)
+    } else if (is.null(fit$solver)) {
+      describe_model(fit)$title
+    } else {
+      paste("Unrotated components of the", matrix_name(fit))
+    },
     variables = variable_names(fit),
     labels = variable_labels(fit),
-    loadings = loadings,
-    communalities = rowSums(loadings^2),
+    loadings = table_loadings(fit)[, used, drop = FALSE],
+    communalities = rowSums(parts[[1L]] * parts[[2L]]),
     variance = fit$eigenvalues[used],
     contribution = fit$contribution[used],
+    phi = if (!is.null(rotation) && is_oblique(rotation)) fit$phi,
     measure = loading_measure(fit)
   )
 }
 
-rotated_summary <- function(rotated, k = NULL) {
-  fit <- open_fit(rotated, "fit", "briskpca_rotated")[["fit"]] %||%
-    list(loadings = rotated$loadings, column_sd = 1)
-  if (!is.null(k)) {
-    abort_argument("k", "NULL for a rotated fit", k)
-  }
-  loadings <- per_unit_sd(rotated$loadings, fit)
+loading_measure <- function(fit) {
   # Printed correlations are rounded, so their communalities may pass 1 a little.
-  unscaled <- is.null(fit$settings) && any(rotated$communalities > 1.05)
-  list(
-    title = rotation_heading(rotated),
-    variables = variable_names(fit),
-    labels = variable_labels(fit),
-    loadings = loadings,
-    communalities = rowSums(loadings * per_unit_sd(rotated$structure, fit)),
-    variance = rotated$variance,
-    contribution = rotated$contribution,
-    phi = if (is_oblique(rotated$settings)) rotated$phi,
-    measure = if (unscaled) "in the units given" else loading_measure(fit)
-  )
+  if (is.null(fit$settings) && any(fit$communalities > 1.05)) {
+    "in the units given"
+  } else if (!is.null(fit$nonzero)) {
+    "unit vectors"
+  } else if (isFALSE(fit$settings$centered)) {
+    "cosines"
+  } else {
+    "correlations"
+  }
 }
-
-loading_measure <- function(fit) if (isFALSE(fit$settings$centered)) "cosines" else "correlations"
 
 relabel <- function(labels, variables, given) {
   if (is.null(given)) {
@@ -107,7 +101,7 @@ loading_order <- function(loadings) {
 
 #' @export
 as.data.frame.briskpca_loadings_table <- function(x, ...) {
-  table <- open_fit(x, "x", "briskpca_loadings_table")
+  table <- open_saved(x, "x", "briskpca_loadings_table")
   footer <- c(
     "Variance",
     "Contribution",
@@ -125,7 +119,7 @@ as.data.frame.briskpca_loadings_table <- function(x, ...) {
       unname(table$phi)
     ),
     communality = c(unname(table$communalities), rep(NA, length(footer))),
-    row.names = NULL
+    row.names = NULL, check.names = FALSE
   )
 }
 
@@ -176,7 +170,7 @@ knit_print.briskpca_loadings_table <- function(x, ...) {
   footer <- -seq_along(x$variables)
   labels[footer] <- paste0("*", labels[footer], "*")
   cells <- rbind(
-    c("Variable", colnames(text)),
+    c("Variable", markdown_text(colnames(text))),
     c(":------", rep("--:", ncol(text))),
     cbind(labels, text)
   )

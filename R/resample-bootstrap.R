@@ -66,16 +66,12 @@ pca_bootstrap <- function(
   }
   times <- check_count(times, "times", limits$draws, 50L)
   level <- check_level(level)
-  target <- if (inherits(fit, "briskpca_rotated")) {
-    rotated_target(fit, k, type)
-  } else {
-    unrotated_target(open_fit(fit), k, type)
-  }
+  target <- bootstrap_target(open_model(fit), k, type)
   k <- ncol(target$reference)
   width <- (4 + nrow(target$reference)) * k
   count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
   check_draw_size(count, width, "Lower {.arg times}, or report fewer components with {.arg k}.")
-  rows <- ready_for_draws(fitted_rows(target$fit, data, weights, parent.frame(), threads))
+  rows <- ready_for_draws(fitted_rows(target$fit, data, weights, threads))
 
   plan <- draw_plan(count, width)
   design <- if (is_survey_design(data)) survey_replicates(data, times)
@@ -88,7 +84,7 @@ pca_bootstrap <- function(
   draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)
   failed <- count_failed_draws(draws, "resamples", if (is.null(design)) 0.5 else 0)
 
-  # The layout of a draw; see src/models/bootstrap.h.
+  # The layout of a draw; see src/resampling/bootstrap.h.
   part <- rep(
     c("eigenvalues", "contributions", "cumulative", "swapped", "loadings"),
     k * c(1, 1, 1, 1, rows$table$p)
@@ -120,35 +116,20 @@ pca_bootstrap <- function(
   )
 }
 
-unrotated_target <- function(fit, k, type) {
-  real <- sum(!is_null_component(fit))
-  used <- seq_len(check_count(k %||% real, "k", real))
-  type <- type %||% "eigenvector"
+bootstrap_target <- function(fit, k, type) {
+  base <- spectral_model(fit, "Resampling")
+  rotation <- fit$spec$rotation
+  used <- used_components(fit, k %||% sum(!is_null_component(fit)))
+  types <- c(if (is.null(rotation)) "eigenvector", "scaled", "correlation")
+  type <- check_choice(type %||% types[1L], "type", types)
   list(
-    fit = fit,
-    loadings = pca_loadings(fit, type)[, used, drop = FALSE],
+    fit = base,
+    loadings = shown_loadings(fit, type)[, used, drop = FALSE],
     type = type,
-    reference = fit$rotation[, used, drop = FALSE],
-    rotation = NULL,
+    reference = fit$loadings[, used, drop = FALSE] / max(abs(fit$loadings)),
+    rotation = rotation,
     variance = fit$eigenvalues[used],
     contribution = fit$contribution[used]
-  )
-}
-
-rotated_target <- function(rotated, k, type) {
-  fit <- unrotated_fit(rotated, "fit")
-  if (!is.null(k)) {
-    abort_argument("k", "NULL for a rotated fit", k)
-  }
-  type <- check_choice(type %||% "scaled", "type", c("scaled", "correlation"))
-  list(
-    fit = fit,
-    loadings = if (type == "scaled") rotated$loadings else per_unit_sd(rotated$loadings, fit),
-    type = type,
-    reference = rotated$loadings / fit$sdev[1L],
-    rotation = rotated$settings,
-    variance = rotated$variance,
-    contribution = rotated$contribution
   )
 }
 
@@ -210,7 +191,7 @@ bootstrap_heading <- function(settings) {
 
 #' @export
 print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
-  settings <- open_fit(x, "x", "briskpca_bootstrap")$settings
+  settings <- open_saved(x, "x", "briskpca_bootstrap")$settings
   with_interval <- function(part, write) {
     sprintf("%s [%s, %s]", write(part$estimate), write(part$conf.low), write(part$conf.high))
   }

@@ -13,7 +13,7 @@ frequency_replicates <- function(rows, times) {
 }
 
 # How a design is resampled: its `type`, the `scale`, `rscales`, `mse` and `degf` of its variance,
-# and its `weights`, `clusters`, `strata` and `reach`, as in src/models/bootstrap.h.
+# and its `weights`, `clusters`, `strata` and `reach`, as in src/resampling/bootstrap.h.
 survey_replicates <- function(design, times) {
   if (inherits(design, "svyrep.design")) {
     return(stored_replicates(design))

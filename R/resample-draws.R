@@ -1,4 +1,4 @@
-# What resampling and simulation share. See src/models/draws.h.
+# What resampling and simulation share. See src/resampling/draws.h.
 
 # `width` is the number of values that each draw gives. The seed comes from R's
 # stream, so that set.seed() repeats the draws.

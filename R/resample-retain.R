@@ -13,7 +13,7 @@
 #' # Parallel analysis
 #'
 #' Given `data`, each draw shuffles every column and is analysed as the fit was,
-#' with its weights, gaps and kind of correlation. Without `data`, the draws are
+#' with its weights, missing values and kind of correlation. Without `data`, the draws are
 #' independent normal columns with the fit's variances and sample size (Kish's
 #' effective size, under sampling weights). That suits only Pearson correlations
 #' of complete rows, so other fits need `data`. Neither way knows of clusters.
@@ -62,7 +62,7 @@ pca_retain <- function(
   folds = 10L,
   threads = NULL
 ) {
-  fit <- open_fit(fit)
+  fit <- spectral_model(open_model(fit), "Choosing the number of components")
   rules <- retention_rules(rule, fit, data)
   settings <- list(
     cutoff = fit_cutoff(fit, cutoff),
@@ -82,7 +82,7 @@ pca_retain <- function(
       "Use the cumulative rule."
     )
     if (!is.null(data)) {
-      rows <- fitted_rows(fit, data, weights, parent.frame(), threads)
+      rows <- fitted_rows(fit, data, weights, threads)
       rows <- ready_for_draws(single_observations(rows))
     }
   }
@@ -90,7 +90,7 @@ pca_retain <- function(
   shares <- all_shares(fit)
   # A published matrix keeps its trace, though its negative eigenvalues are left out.
   dropped <- if (fit$settings$source == "matrix") fit$details$negative_eigenvalues
-  mean_share <- (1 + sum(dropped / fit$total_variance)) / nrow(fit$rotation)
+  mean_share <- (1 + sum(dropped / fit$total_variance)) / nrow(fit$loadings)
   evidence <- data.frame(
     component = seq_along(shares),
     eigenvalue = fit$sdev^2,
@@ -186,7 +186,7 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
   plan <- draw_plan(settings$draws, length(fit$sdev))
   shares <- if (is.null(rows)) {
     require_sample_size(fit, "Parallel analysis")
-    check_dense_size(length(fit$sdev), nrow(fit$rotation), "Each draw", "Use another rule.")
+    check_dense_size(length(fit$sdev), nrow(fit$loadings), "Each draw", "Use another rule.")
     sds <- fit$column_sd / max(fit$column_sd)
     freedom <- max(round(effective_size(fit)) - 1, 1)
     run_core(cpp_normal_shares, sds, freedom, plan, threads = threads)
@@ -238,7 +238,7 @@ report_undecided <- function(k) {
 
 #' @export
 print.briskpca_retention <- function(x, ...) {
-  settings <- open_fit(x, "x", "briskpca_retention")$settings
+  settings <- open_saved(x, "x", "briskpca_retention")$settings
   grounds <- c(
     cumulative = sprintf("reaching %s%% of the variance", format(100 * settings$cutoff)),
     kaiser = sprintf("eigenvalues above %.4g", x$mean_eigenvalue),

@@ -6,8 +6,8 @@ same_data_tolerance <- 1e-6
 
 # Returns the `table`, the `options` of the fit for the C++ core, the rows that
 # were `used` and, if the `whole` is wanted, the analysed matrix divided by its trace as `shares`.
-fitted_rows <- function(fit, data, weights, env, threads = NULL, whole = FALSE) {
-  table <- new_rows_table(fit$blueprint, nrow(fit$rotation), data, env, "data")
+fitted_rows <- function(fit, data, weights, threads = NULL, whole = FALSE) {
+  table <- encode_rows(fit$encoder, data, "data")
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
   # The components must be eigenvectors of the analysed matrix. Sums of them test that in one pass.
@@ -36,41 +36,33 @@ refit_options <- function(fit) {
     missing = settings$missing,
     divisor = settings$divisor,
     correlation = "pearson",
-    impute_rank = if (settings$missing == "impute") length(fit$details$shrinkage)
+    impute_rank = if (settings$missing == "impute") length(fit$scorer$imputer$shrinkage)
   )
   if (correlation_kind(fit) == "pearson") {
     return(options)
   }
-  add_correlation_options(options, correlation_kind(fit), fit$blueprint, FALSE)
+  add_correlation_options(options, correlation_kind(fit), fit$encoder, FALSE)
 }
 
 fitted_weights <- function(fit, data, weights, table) {
-  if (rlang::is_string(weights)) {
-    weights <- column_at(data, find_columns(data, weights, "weights"))
-  }
-  if (is.null(weights) && is_survey_design(data)) {
-    weights <- unpack_design(data)$weights
-  }
-  if (!is.null(weights)) {
-    return(check_weights(weights, table))
-  }
-  if (is.null(fit$settings$weight_type)) {
-    return(NULL)
-  }
-  stored <- fit$rows$weights
-  if (length(stored) > 0L && length(stored) + length(fit$na.action) == table$n) {
-    return(replace(numeric(table$n), setdiff(seq_len(table$n), fit$na.action), stored))
-  }
-  if (length(stored) != table$n) {
-    abort_briskpca(
-      "weights",
-      c(
+  if (is.null(weights) && is_survey_design(data)) weights <- unpack_design(data)$weights
+  if (is.null(weights) && !is.null(fit$settings$weight_type)) {
+    stored <- fit$rows$weights
+    if (length(stored) > 0L && length(stored) + length(fit$na.action) == table$n) {
+      return(replace(numeric(table$n), setdiff(seq_len(table$n), fit$na.action), stored))
+    }
+    weights <- fit$spec$weights
+    needed <- if (is.character(weights)) weights else all.vars(weights)
+    if (is.null(weights) || !all(needed %in% colnames(data))) {
+      abort_briskpca("weights", c(
         "The fit is weighted, but holds no weights for the {table$n} rows of {.arg data}.",
         i = "Supply the rows that were fitted, and their {.arg weights}."
-      )
-    )
+      ))
+    }
+    weights <- evaluate_in_data(rlang::new_quosure(weights, baseenv()), as_data_frame(data, "data"))
   }
-  stored
+  if (rlang::is_string(weights)) weights <- column_at(data, find_columns(data, weights, "weights"))
+  if (!is.null(weights)) check_weights(weights, table)
 }
 
 check_same_data <- function(fit, analysed, residual) {
@@ -115,10 +107,6 @@ ready_for_draws <- function(rows) {
   rows
 }
 
-dense_values <- function(table) {
-  run_core(cpp_materialize, table, list(center = numeric(table$p), scale = rep(1, table$p)))
-}
-
 check_frequencies <- function(counts, most) {
   if (any(counts != round(counts)) || sum(counts) > most) {
     abort_briskpca(
@@ -131,47 +119,3 @@ check_frequencies <- function(counts, most) {
     )
   }
 }
-
-require_centered <- function(fit, analysis) {
-  if (!fit$settings$centered) {
-    abort_briskpca(
-      "uncentered",
-      c(
-        "{analysis} needs a fit that is centred on its means.",
-        i = "Fit again with {.code center = TRUE}."
-      )
-    )
-  }
-}
-
-require_sample_size <- function(fit, analysis) {
-  if (is.na(fit$n)) {
-    abort_briskpca(
-      "unknown_n",
-      c("{analysis} needs the sample size.", i = "Give {.fn pca_cov} its {.arg n}.")
-    )
-  }
-}
-
-# Kish's effective sample size under sampling weights, and otherwise n.
-effective_size <- function(fit) {
-  if (!identical(fit$settings$weight_type, "sampling")) {
-    return(fit$n)
-  }
-  weights <- fit$rows$weights
-  if (is.null(weights)) {
-    abort_briskpca(
-      "weights",
-      c(
-        "The effective sample size depends on the weights, which this fit does not hold.",
-        i = "Fit the rows in memory, with {.code retx = TRUE}."
-      )
-    )
-  }
-  weights <- weights[weights > 0 & !is.na(fit$x[, 1L])] / max(weights)
-  sum(weights)^2 / sum(weights^2)
-}
-
-# The share of the total variance of every component, kept or not; NA where the
-# solver did not compute it.
-all_shares <- function(fit) (fit$sdev / fit$sdev[1L])^2 * fit$contribution[[1L]]

@@ -5,15 +5,17 @@
 \alias{plot.briskpca}
 \title{Plot a fit}
 \usage{
-\method{autoplot}{briskpca}(object, type = "scree", ...)
+\method{autoplot}{briskpca}(object, type = NULL, ...)
 
-\method{plot}{briskpca}(x, type = "scree", ...)
+\method{plot}{briskpca}(x, type = NULL, ...)
 }
 \arguments{
-\item{object, x}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}.}
+\item{object, x}{A fit from any fitting function, or from \code{\link[=pca_rotate]{pca_rotate()}}.}
 
-\item{type}{A string: \code{"scree"}, \code{"scores"}, \code{"loadings"}, \code{"biplot"},
-\code{"circle"}, \code{"contributions"} or \code{"error"}.}
+\item{type}{\code{NULL} or a string: \code{"scree"}, \code{"scores"}, \code{"loadings"}, \code{"biplot"},
+\code{"circle"}, \code{"contributions"}, \code{"error"} or, for a robust fit, \code{"outliers"}.
+The default is the scree of an ordinary fit, the outliers of a robust one, the
+scores of a kernel one, and otherwise the loadings.}
 
 \item{...}{Arguments of \code{\link[=pca_plot_scree]{pca_plot_scree()}}, \code{\link[=pca_plot_scores]{pca_plot_scores()}},
 \code{\link[=pca_plot_loadings]{pca_plot_loadings()}} and their kin.}

@@ -20,11 +20,10 @@ pca_plot_contributions(fit, components = NULL, top = 30)
 pca_plot_circle(fit, components = 1:2, top = 30)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}. \code{pca_plot_loadings()} also
-takes the other linear models.}
+\item{fit}{A fit of any model that has loadings.}
 
-\item{components}{\code{NULL} or an integer vector. The default is the first four
-for bars, and the first twelve for a heat map.}
+\item{components}{\code{NULL}, or an integer or character vector. The default is the
+first four for bars, and twelve for a heat map or a rotated or sparse fit.}
 
 \item{type}{A string, as in \code{\link[=pca_loadings]{pca_loadings()}}. A rotated fit shows its scaled
 pattern or, for \code{"correlation"}, the pattern that its table prints.}

@@ -25,7 +25,7 @@ pca_plot_biplot(
 \arguments{
 \item{fit}{A fit with scores, from any fitting function of the package.}
 
-\item{components}{An integer vector of length two.}
+\item{components}{An integer or character vector of length two.}
 
 \item{group}{\code{NULL}, the name of a supplementary column, or a vector with one
 value per row. It colours the points.}

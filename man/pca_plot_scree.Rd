@@ -10,8 +10,8 @@ pca_plot_scree(fit, cutoff = NULL, top = 100)
 pca_plot_error(fit)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}. \code{pca_plot_scree()} also
-takes the other models that have contributions.}
+\item{fit}{A fit from any fitting function. \code{pca_plot_error()} needs one that
+has loadings.}
 
 \item{cutoff}{\code{NULL} or a number up to 1. The default is the fit's own
 cutoff, or else 0.8.}

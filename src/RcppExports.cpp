@@ -12,126 +12,126 @@ Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
 // cpp_fit_correlation
-SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_fit_correlation(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_correlation(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_correlation(table, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_correlation(table, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_analysed_matrix
-SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP engine);
-RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP probesSEXP, SEXP engineSEXP) {
+SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context);
+RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP probesSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type probes(probesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_analysed_matrix(table, options, probes, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_analysed_matrix(table, options, probes, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_rotation_matrix
-SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP engine);
-RcppExport SEXP _briskpca_cpp_rotation_matrix(SEXP loadingsSEXP, SEXP settingsSEXP, SEXP engineSEXP) {
+SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP context);
+RcppExport SEXP _briskpca_cpp_rotation_matrix(SEXP loadingsSEXP, SEXP settingsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_rotation_matrix(loadings, settings, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rotation_matrix(loadings, settings, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_bootstrap
-SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP engine);
-RcppExport SEXP _briskpca_cpp_bootstrap(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_bootstrap(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap(table, options, plan, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap(table, options, plan, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_normal_shares
-SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP engine);
-RcppExport SEXP _briskpca_cpp_normal_shares(SEXP sdsSEXP, SEXP freedomSEXP, SEXP planSEXP, SEXP engineSEXP) {
+SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_normal_shares(SEXP sdsSEXP, SEXP freedomSEXP, SEXP planSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type sds(sdsSEXP);
     Rcpp::traits::input_parameter< double >::type freedom(freedomSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_normal_shares(sds, freedom, plan, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_shares(sds, freedom, plan, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_shuffled_shares
-SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP engine);
-RcppExport SEXP _briskpca_cpp_shuffled_shares(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_shuffled_shares(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_shares(table, options, plan, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_shares(table, options, plan, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_cross_validate
-SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP engine);
-RcppExport SEXP _briskpca_cpp_cross_validate(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP engineSEXP) {
+SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_cross_validate(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(table, options, plan, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cross_validate(table, options, plan, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_summarize_draws
-SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP engine);
-RcppExport SEXP _briskpca_cpp_summarize_draws(SEXP drawsSEXP, SEXP probabilitiesSEXP, SEXP engineSEXP) {
+SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP context);
+RcppExport SEXP _briskpca_cpp_summarize_draws(SEXP drawsSEXP, SEXP probabilitiesSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type probabilities(probabilitiesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarize_draws(draws, probabilities, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarize_draws(draws, probabilities, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_distances
-SEXP cpp_distances(SEXP table, SEXP model, SEXP engine);
-RcppExport SEXP _briskpca_cpp_distances(SEXP tableSEXP, SEXP modelSEXP, SEXP engineSEXP) {
+SEXP cpp_distances(SEXP table, SEXP model, SEXP context);
+RcppExport SEXP _briskpca_cpp_distances(SEXP tableSEXP, SEXP modelSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_distances(table, model, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distances(table, model, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_symmetric_eigen
-SEXP cpp_symmetric_eigen(SEXP matrix, SEXP engine);
-RcppExport SEXP _briskpca_cpp_symmetric_eigen(SEXP matrixSEXP, SEXP engineSEXP) {
+SEXP cpp_symmetric_eigen(SEXP matrix, SEXP context);
+RcppExport SEXP _briskpca_cpp_symmetric_eigen(SEXP matrixSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_symmetric_eigen(matrix, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_symmetric_eigen(matrix, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -157,217 +157,149 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_describe_columns
-SEXP cpp_describe_columns(SEXP columns, int rows, SEXP fitted);
-RcppExport SEXP _briskpca_cpp_describe_columns(SEXP columnsSEXP, SEXP rowsSEXP, SEXP fittedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_describe_columns(columns, rows, fitted));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_symmetrize
-SEXP cpp_symmetrize(SEXP given, SEXP engine);
-RcppExport SEXP _briskpca_cpp_symmetrize(SEXP givenSEXP, SEXP engineSEXP) {
+SEXP cpp_symmetrize(SEXP given, SEXP context);
+RcppExport SEXP _briskpca_cpp_symmetrize(SEXP givenSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_symmetrize(given, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_equations
-SEXP cpp_equations(SEXP coefficients, SEXP precision, const std::vector<std::string>& variables, SEXP engine);
-RcppExport SEXP _briskpca_cpp_equations(SEXP coefficientsSEXP, SEXP precisionSEXP, SEXP variablesSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type variables(variablesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_equations(coefficients, precision, variables, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_interleave
-SEXP cpp_interleave(SEXP numbers, const std::vector<std::string>& pieces, SEXP engine);
-RcppExport SEXP _briskpca_cpp_interleave(SEXP numbersSEXP, SEXP piecesSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type numbers(numbersSEXP);
-    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type pieces(piecesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_interleave(numbers, pieces, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_symmetrize(given, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit
-SEXP cpp_fit(SEXP table, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_fit(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit(table, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit(table, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_covariance
-SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_fit_covariance(SEXP tableSEXP, SEXP covarianceSEXP, SEXP countSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_covariance(SEXP tableSEXP, SEXP covarianceSEXP, SEXP countSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type covariance(covarianceSEXP);
     Rcpp::traits::input_parameter< double >::type count(countSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_covariance(table, covariance, count, options, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_split_sum
-SEXP cpp_split_sum(SEXP sum, SEXP dot);
-RcppExport SEXP _briskpca_cpp_split_sum(SEXP sumSEXP, SEXP dotSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type sum(sumSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type dot(dotSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_split_sum(sum, dot));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_computed_terms
-SEXP cpp_computed_terms(SEXP terms);
-RcppExport SEXP _briskpca_cpp_computed_terms(SEXP termsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type terms(termsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_computed_terms(terms));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_multiples
-SEXP cpp_multiples(SEXP columns, SEXP weights);
-RcppExport SEXP _briskpca_cpp_multiples(SEXP columnsSEXP, SEXP weightsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_multiples(columns, weights));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_covariance(table, covariance, count, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_kernel_fit
-SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP engine);
-RcppExport SEXP _briskpca_cpp_kernel_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP kernelSEXP, SEXP engineSEXP) {
+SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP context);
+RcppExport SEXP _briskpca_cpp_kernel_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP kernelSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type kernel(kernelSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(table, options, kernel, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_fit(table, options, kernel, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_kernel_precomputed
-SEXP cpp_kernel_precomputed(SEXP table, int rank, SEXP engine);
-RcppExport SEXP _briskpca_cpp_kernel_precomputed(SEXP tableSEXP, SEXP rankSEXP, SEXP engineSEXP) {
+SEXP cpp_kernel_precomputed(SEXP table, int rank, SEXP context);
+RcppExport SEXP _briskpca_cpp_kernel_precomputed(SEXP tableSEXP, SEXP rankSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< int >::type rank(rankSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_precomputed(table, rank, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_precomputed(table, rank, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_kernel_scores
-SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP engine);
-RcppExport SEXP _briskpca_cpp_kernel_scores(SEXP tableSEXP, SEXP transformSEXP, SEXP fitSEXP, SEXP engineSEXP) {
+SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP stored, SEXP context);
+RcppExport SEXP _briskpca_cpp_kernel_scores(SEXP tableSEXP, SEXP transformSEXP, SEXP fitSEXP, SEXP storedSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_kernel_scores(table, transform, fit, engine));
+    Rcpp::traits::input_parameter< SEXP >::type stored(storedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_scores(table, transform, fit, stored, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_moments
-SEXP cpp_moments(SEXP table, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_moments(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_moments(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_moments(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_moments(table, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moments(table, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_merge_moments
-SEXP cpp_merge_moments(SEXP table, SEXP a, SEXP b, SEXP engine);
-RcppExport SEXP _briskpca_cpp_merge_moments(SEXP tableSEXP, SEXP aSEXP, SEXP bSEXP, SEXP engineSEXP) {
+SEXP cpp_merge_moments(SEXP table, SEXP a, SEXP b, SEXP context);
+RcppExport SEXP _briskpca_cpp_merge_moments(SEXP tableSEXP, SEXP aSEXP, SEXP bSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type a(aSEXP);
     Rcpp::traits::input_parameter< SEXP >::type b(bSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_merge_moments(table, a, b, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_moments(table, a, b, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_moments
-SEXP cpp_fit_moments(SEXP table, SEXP sums, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_fit_moments(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_fit_moments(SEXP table, SEXP sums, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_moments(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_moments(table, sums, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_moments(table, sums, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_plan_second_pass
-SEXP cpp_plan_second_pass(SEXP table, SEXP sums, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_plan_second_pass(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_plan_second_pass(SEXP table, SEXP sums, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_plan_second_pass(SEXP tableSEXP, SEXP sumsSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type sums(sumsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_plan_second_pass(table, sums, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_plan_second_pass(table, sums, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_rotated_gram
-SEXP cpp_rotated_gram(SEXP table, SEXP options, SEXP rotation, SEXP engine);
-RcppExport SEXP _briskpca_cpp_rotated_gram(SEXP tableSEXP, SEXP optionsSEXP, SEXP rotationSEXP, SEXP engineSEXP) {
+SEXP cpp_rotated_gram(SEXP table, SEXP options, SEXP rotation, SEXP context);
+RcppExport SEXP _briskpca_cpp_rotated_gram(SEXP tableSEXP, SEXP optionsSEXP, SEXP rotationSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rotation(rotationSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_rotated_gram(table, options, rotation, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rotated_gram(table, options, rotation, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_rotated
-SEXP cpp_fit_rotated(SEXP table, SEXP sums, SEXP gram, SEXP basis, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_fit_rotated(SEXP tableSEXP, SEXP sumsSEXP, SEXP gramSEXP, SEXP basisSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_fit_rotated(SEXP table, SEXP sums, SEXP gram, SEXP basis, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_rotated(SEXP tableSEXP, SEXP sumsSEXP, SEXP gramSEXP, SEXP basisSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
@@ -375,92 +307,45 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type gram(gramSEXP);
     Rcpp::traits::input_parameter< SEXP >::type basis(basisSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_rotated(table, sums, gram, basis, options, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_rotated(table, sums, gram, basis, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_project
-SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP engine);
-RcppExport SEXP _briskpca_cpp_project(SEXP tableSEXP, SEXP transformSEXP, SEXP coefficientsSEXP, SEXP engineSEXP) {
+SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP context);
+RcppExport SEXP _briskpca_cpp_project(SEXP tableSEXP, SEXP transformSEXP, SEXP coefficientsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_project(table, transform, coefficients, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_project(table, transform, coefficients, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_materialize
-SEXP cpp_materialize(SEXP table, SEXP transform, SEXP engine);
-RcppExport SEXP _briskpca_cpp_materialize(SEXP tableSEXP, SEXP transformSEXP, SEXP engineSEXP) {
+SEXP cpp_materialize(SEXP table, SEXP transform, SEXP context);
+RcppExport SEXP _briskpca_cpp_materialize(SEXP tableSEXP, SEXP transformSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_materialize(table, transform, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_materialize(table, transform, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_probabilistic_fit
-SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP engine);
-RcppExport SEXP _briskpca_cpp_probabilistic_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP engineSEXP) {
+SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_probabilistic_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_probabilistic_fit(table, options, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_take_rows
-SEXP cpp_take_rows(SEXP blocks, const Rcpp::IntegerVector& rows, SEXP row_names, SEXP engine);
-RcppExport SEXP _briskpca_cpp_take_rows(SEXP blocksSEXP, SEXP rowsSEXP, SEXP row_namesSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type blocks(blocksSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type row_names(row_namesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_take_rows(blocks, rows, row_names, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_split_columns
-SEXP cpp_split_columns(SEXP matrix, SEXP engine);
-RcppExport SEXP _briskpca_cpp_split_columns(SEXP matrixSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_split_columns(matrix, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_scale_columns
-SEXP cpp_scale_columns(SEXP matrix, const Rcpp::NumericVector& factors, SEXP engine);
-RcppExport SEXP _briskpca_cpp_scale_columns(SEXP matrixSEXP, SEXP factorsSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factors(factorsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_scale_columns(matrix, factors, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_by_rows
-SEXP cpp_by_rows(SEXP matrix, SEXP engine);
-RcppExport SEXP _briskpca_cpp_by_rows(SEXP matrixSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_by_rows(matrix, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_probabilistic_fit(table, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -486,103 +371,77 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_robust_fit
-SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP engine);
-RcppExport SEXP _briskpca_cpp_robust_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP coverageSEXP, SEXP engineSEXP) {
+SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP context);
+RcppExport SEXP _briskpca_cpp_robust_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP coverageSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< double >::type coverage(coverageSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_robust_fit(table, options, coverage, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_robust_fit(table, options, coverage, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_orthogonal_distances
-SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP engine);
-RcppExport SEXP _briskpca_cpp_orthogonal_distances(SEXP tableSEXP, SEXP transformSEXP, SEXP loadingsSEXP, SEXP engineSEXP) {
+SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP context);
+RcppExport SEXP _briskpca_cpp_orthogonal_distances(SEXP tableSEXP, SEXP transformSEXP, SEXP loadingsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type transform(transformSEXP);
     Rcpp::traits::input_parameter< SEXP >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_distances(table, transform, loadings, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_distances(table, transform, loadings, context));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_orthogonal_limit
-double cpp_orthogonal_limit(SEXP distances, double quantile);
-RcppExport SEXP _briskpca_cpp_orthogonal_limit(SEXP distancesSEXP, SEXP quantileSEXP) {
+// cpp_orthogonal_location
+SEXP cpp_orthogonal_location(SEXP distances);
+RcppExport SEXP _briskpca_cpp_orthogonal_location(SEXP distancesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type distances(distancesSEXP);
-    Rcpp::traits::input_parameter< double >::type quantile(quantileSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_limit(distances, quantile));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_row_cos2
-SEXP cpp_row_cos2(SEXP scores, SEXP distances, SEXP engine);
-RcppExport SEXP _briskpca_cpp_row_cos2(SEXP scoresSEXP, SEXP distancesSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type distances(distancesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_cos2(scores, distances, engine));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_row_contributions
-SEXP cpp_row_contributions(SEXP scores, SEXP factors, SEXP weights, SEXP engine);
-RcppExport SEXP _briskpca_cpp_row_contributions(SEXP scoresSEXP, SEXP factorsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_contributions(scores, factors, weights, engine));
+    rcpp_result_gen = Rcpp::wrap(cpp_orthogonal_location(distances));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_sparse_fit
-SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP engine);
-RcppExport SEXP _briskpca_cpp_sparse_fit(SEXP vectorsSEXP, SEXP valuesSEXP, SEXP requestSEXP, SEXP engineSEXP) {
+SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP context);
+RcppExport SEXP _briskpca_cpp_sparse_fit(SEXP vectorsSEXP, SEXP valuesSEXP, SEXP requestSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type vectors(vectorsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sparse_fit(vectors, values, request, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_fit(vectors, values, request, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_correlations
-SEXP cpp_correlations(SEXP scores, SEXP columns, SEXP weights, SEXP engine);
-RcppExport SEXP _briskpca_cpp_correlations(SEXP scoresSEXP, SEXP columnsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
+SEXP cpp_correlations(SEXP scores, SEXP columns, SEXP weights, SEXP context);
+RcppExport SEXP _briskpca_cpp_correlations(SEXP scoresSEXP, SEXP columnsSEXP, SEXP weightsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_correlations(scores, columns, weights, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlations(scores, columns, weights, context));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_group_centers
-SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP engine);
-RcppExport SEXP _briskpca_cpp_group_centers(SEXP scoresSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP engineSEXP) {
+SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP context);
+RcppExport SEXP _briskpca_cpp_group_centers(SEXP scoresSEXP, SEXP groupsSEXP, SEXP weightsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
     Rcpp::traits::input_parameter< SEXP >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type engine(engineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_group_centers(scores, groups, weights, engine));
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_group_centers(scores, groups, weights, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -600,18 +459,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
-    {"_briskpca_cpp_describe_columns", (DL_FUNC) &_briskpca_cpp_describe_columns, 3},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
-    {"_briskpca_cpp_equations", (DL_FUNC) &_briskpca_cpp_equations, 4},
-    {"_briskpca_cpp_interleave", (DL_FUNC) &_briskpca_cpp_interleave, 3},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
-    {"_briskpca_cpp_split_sum", (DL_FUNC) &_briskpca_cpp_split_sum, 2},
-    {"_briskpca_cpp_computed_terms", (DL_FUNC) &_briskpca_cpp_computed_terms, 1},
-    {"_briskpca_cpp_multiples", (DL_FUNC) &_briskpca_cpp_multiples, 2},
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
-    {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 4},
+    {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 5},
     {"_briskpca_cpp_moments", (DL_FUNC) &_briskpca_cpp_moments, 3},
     {"_briskpca_cpp_merge_moments", (DL_FUNC) &_briskpca_cpp_merge_moments, 4},
     {"_briskpca_cpp_fit_moments", (DL_FUNC) &_briskpca_cpp_fit_moments, 4},
@@ -621,17 +474,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_project", (DL_FUNC) &_briskpca_cpp_project, 4},
     {"_briskpca_cpp_materialize", (DL_FUNC) &_briskpca_cpp_materialize, 3},
     {"_briskpca_cpp_probabilistic_fit", (DL_FUNC) &_briskpca_cpp_probabilistic_fit, 3},
-    {"_briskpca_cpp_take_rows", (DL_FUNC) &_briskpca_cpp_take_rows, 4},
-    {"_briskpca_cpp_split_columns", (DL_FUNC) &_briskpca_cpp_split_columns, 2},
-    {"_briskpca_cpp_scale_columns", (DL_FUNC) &_briskpca_cpp_scale_columns, 3},
-    {"_briskpca_cpp_by_rows", (DL_FUNC) &_briskpca_cpp_by_rows, 2},
     {"_briskpca_cpp_tied", (DL_FUNC) &_briskpca_cpp_tied, 1},
     {"_briskpca_cpp_cutoff_count", (DL_FUNC) &_briskpca_cpp_cutoff_count, 2},
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
-    {"_briskpca_cpp_orthogonal_limit", (DL_FUNC) &_briskpca_cpp_orthogonal_limit, 2},
-    {"_briskpca_cpp_row_cos2", (DL_FUNC) &_briskpca_cpp_row_cos2, 3},
-    {"_briskpca_cpp_row_contributions", (DL_FUNC) &_briskpca_cpp_row_contributions, 4},
+    {"_briskpca_cpp_orthogonal_location", (DL_FUNC) &_briskpca_cpp_orthogonal_location, 1},
     {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},
     {"_briskpca_cpp_correlations", (DL_FUNC) &_briskpca_cpp_correlations, 4},
     {"_briskpca_cpp_group_centers", (DL_FUNC) &_briskpca_cpp_group_centers, 4},

@@ -1,4 +1,4 @@
-# Rewrites the generated files: src/units/, src/core/limits.h, the lists in
+# Rewrites the generated files: src/units/, src/exports.h, src/core/limits.h, the lists in
 # src/Makevars, the Rcpp glue, NAMESPACE and man/. Run it from the package root.
 
 as_make_list <- function(start, files) {
@@ -9,6 +9,11 @@ files_in_src <- function(pattern) {
   sort(list.files("src", pattern, recursive = TRUE), method = "radix")
 }
 
+# Rcpp looks only at the top of src/, so the exports of src/api/ are declared there.
+api <- sort(list.files("src/api", "[.]cpp$", full.names = TRUE), method = "radix")
+api <- paste(unlist(lapply(api, readLines)), collapse = "\n")
+exports <- regmatches(api, gregexpr("// ..Rcpp::export[^{]*[)](?= [{])", api, perl = TRUE))[[1L]]
+writeLines(c("// Written by tools/generate.R.", paste0("\n", exports, ";")), "src/exports.h")
 Rcpp::compileAttributes()
 
 source("R/limits.R")
@@ -31,7 +36,7 @@ unlink("src/units", recursive = TRUE)
 sources <- files_in_src("[.]cpp$")
 alone <- grep("^(simd/|RcppExports)", sources, value = TRUE)
 grouped <- setdiff(sources, alone)
-layer <- sub("[_/].*", "", grouped)
+layer <- sub("/.*", "", grouped)
 part <- stats::ave(seq_along(layer), layer, FUN = function(i) {
   ceiling(seq_along(i) * ceiling(length(i) / 8) / length(i))
 })
@@ -48,7 +53,7 @@ writeLines(
   c(
     makevars[seq_len(match(marker, makevars))],
     as_make_list("OBJECTS =", paste0(c(names(units), sub("[.]cpp$", "", alone)), ".o")),
-    as_make_list("HEADERS =", files_in_src("[.]h$")),
+    as_make_list("HEADERS =", files_in_src("[.]h$") |> setdiff("exports.h")),
     "",
     "all: $(SHLIB)",
     "$(OBJECTS): $(HEADERS)",

@@ -30,6 +30,12 @@ double Sample::weight(Range members) const {
   return simd().dot(roots(members.begin), roots(members.begin), members.size);
 }
 
+double Sample::efficiency() const {
+  if (!weighted()) return 1;
+  const auto weights = Eigen::Map<const Vector>(roots(), size_).cwiseAbs2();
+  return weights.mean() * weights.sum() / weights.squaredNorm();
+}
+
 void Sample::overlay(Range members, const int* source_rows, const double* values, Index n,
                      double* out) const {
   const auto values_before = [&](Index source_row) {

@@ -28,6 +28,8 @@ class Sample {
   // Null when unweighted.
   const double* roots(Index first = 0) const { return weighted() ? &roots_[first] : nullptr; }
   double weight(Range members) const;
+  // Kish's effective size, as a share of the size.
+  double efficiency() const;
   double largest_weight() const { return largest_weight_; }
 
   // Of n values that belong to ascending source rows, writes those of `members` to their places.

@@ -70,7 +70,7 @@ struct Subspace {
   Standardization columns;
   Matrix vectors;
   Vector variances;
-  double remainder;  // The variance outside it.
+  Vector remainders;  // The variance of each column outside it.
 };
 
 // Classical PCA of the marked rows, without its null components.
@@ -87,8 +87,9 @@ Subspace marked_subspace(Runtime& runtime, const Source& z, const Vector& marks,
   const Index k = std::min(vectors.cols(), fit.rank.value_or(vectors.cols()));
   const Vector values = fit.spectrum.pairs.values.head(k);
   const double square_unit = prepared.unit * prepared.unit;
+  const Vector held = vectors.leftCols(k).cwiseAbs2().lazyProduct(values);
   return {prepared.for_scores(), vectors.leftCols(k), values * square_unit,
-          std::max(prepared.column_squares.sum() - values.sum(), 0.0) * square_unit};
+          (prepared.column_squares - held).cwiseMax(0) * square_unit};
 }
 
 // The subspace of the least outlying rows, refitted to all the rows that lie close to it.
@@ -128,12 +129,6 @@ Vector orthogonal_distances(Runtime& runtime, const Operator& a, Operand v) {
         (lengths <= kInSubspace * scores.rowwise().norm().array()).select(0.0, lengths);
   });
   return distances;
-}
-
-double orthogonal_limit(const Vector& distances, double quantile) {
-  const auto [center, spread] = median_location(distances.array().pow(2.0 / 3));
-  // If most rows lie in the subspace, any row outside it is an outlier.
-  return center > 0 ? std::pow(std::max(center + quantile * spread, 0.0), 1.5) : 0;
 }
 
 RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepared& prepared,
@@ -179,11 +174,13 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
   for (Index j = 0; j < k; ++j) orient(loadings.col(j).data(), p);
   const Vector shift = sds.cwiseProduct(scatter.center);
   const Vector center = subspace.columns.center + product(runtime, subspace.vectors, shift);
+  const Vector variances = loadings.cwiseAbs2().lazyProduct(axes.values) + subspace.remainders;
   return {medians + unit * center.cwiseProduct(scale),
           scale,
           std::move(loadings),
           axes.values.cwiseSqrt() * unit,
-          axes.values / (axes.values.sum() + subspace.remainder),
+          axes.values / (axes.values.sum() + subspace.remainders.sum()),
+          variances.cwiseSqrt() * unit,
           cover,
           which(p, [&](Index j) { return (z.col(j).array() == 0).count() >= cover; })};
 }

@@ -12,6 +12,7 @@ struct RobustComponents {
   Matrix loadings;
   Vector sds;
   Vector contributions;
+  Vector column_sds;  // Under the model, after scaling.
   Index cover;
   std::vector<Index> uniform_columns;  // Those with one value in `cover` rows or more.
 };
@@ -24,9 +25,5 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
 
 // The distance of each row of A from the span of the orthonormal V; zero if it is only rounding.
 Vector orthogonal_distances(Runtime& runtime, const Operator& a, Operand v);
-
-// The distance that a regular row passes with the probability of a normal variable passing
-// `quantile`. Distances to the power 2/3 are close to normal.
-double orthogonal_limit(const Vector& distances, double quantile);
 
 }  // namespace briskpca

@@ -4,8 +4,15 @@
 
 namespace briskpca {
 
-// For a standardised row z with scores t = V'z, T^2 is the squared length of V diag(1 / sds) t and
-// Q that of z - V t. Each variable's share is its term in that sum of squares.
+// A standardised row z has the uncorrelated scores t = W'z of variance 1, and is fitted by P t.
+struct DistanceModel {
+  Matrix whitening;   // W
+  Matrix pattern;     // P
+  Matrix directions;  // The orthonormal matrix D that is nearest to W.
+};
+
+// T^2 is the squared length of D t, and Q that of z - P t. Each variable's share is its term in
+// that sum of squares.
 struct RowDistances {
   Map totals;  // T^2 and Q, side by side.
   Map t2_shares;
@@ -13,6 +20,6 @@ struct RowDistances {
 };
 
 void measure_distances(Runtime& runtime, const Source& source, const Standardization& columns,
-                       const Matrix& vectors, const Vector& sds, RowDistances out);
+                       const DistanceModel& model, RowDistances out);
 
 }  // namespace briskpca

@@ -1,6 +1,7 @@
 // Written by tools/generate.R.
-#include "api_analyses.cpp"
-#include "api_bridge.cpp"
-#include "api_columns.cpp"
-#include "api_covariance.cpp"
-#include "api_equations.cpp"
+#include "api/analyses.cpp"
+#include "api/bridge.cpp"
+#include "api/covariance.cpp"
+#include "api/fit.cpp"
+#include "api/kernel.cpp"
+#include "api/moments.cpp"

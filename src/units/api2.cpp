@@ -1,7 +1,7 @@
 // Written by tools/generate.R.
-#include "api_fit.cpp"
-#include "api_formula.cpp"
-#include "api_kernel.cpp"
-#include "api_moments.cpp"
-#include "api_predict.cpp"
-#include "api_probabilistic.cpp"
+#include "api/predict.cpp"
+#include "api/probabilistic.cpp"
+#include "api/result.cpp"
+#include "api/robust.cpp"
+#include "api/sparse.cpp"
+#include "api/supplementary.cpp"

@@ -149,8 +149,10 @@ void test_robust_and_sparse(Runtime& runtime) {
   const auto map = [](double* first, Index cols) {
     return Map(first, 21, cols, Eigen::OuterStride<>(21));
   };
-  measure_distances(runtime, data.source, prepared.normalized, pairs.vectors.leftCols(2),
-                    pairs.values.head(2).cwiseSqrt(),
+  const Matrix axes = pairs.vectors.leftCols(2);
+  const Vector sds = pairs.values.head(2).cwiseSqrt();
+  measure_distances(runtime, data.source, prepared.normalized,
+                    {axes * sds.cwiseInverse().asDiagonal(), axes * sds.asDiagonal(), axes},
                     {map(totals.data(), 2), map(shares.data(), 5), map(&shares(0, 5), 5)});
   check(std::abs(totals.col(0).sum() - 2) < 1e-9, "the sum of T-squared");
 

@@ -1,5 +1,6 @@
 # Every element, where expect_equal() would judge the mean difference.
 expect_within <- function(actual, expected, tolerance, ...) {
+  testthat::expect_false(all(is.na(actual)), ...)
   testthat::expect_identical(as.vector(is.na(actual)), as.vector(is.na(expected)), ...)
   testthat::expect_lte(max(abs(actual - expected) / tolerance, na.rm = TRUE), 1, ...)
 }
@@ -8,8 +9,9 @@ expect_printed <- function(actual, published, digits) {
   expect_within(actual, published, 0.5 * 10^-digits)
 }
 
-expect_refusal <- function(code, cause, pattern = NULL) {
-  error <- testthat::expect_error(code, pattern, class = paste0("briskpca_error_", cause))
+expect_refusal <- function(code, cause, pattern = NULL, ...) {
+  class <- paste0("briskpca_error_", cause)
+  error <- testthat::expect_error(code, pattern, class = class, ...)
   testthat::expect_s3_class(error, "briskpca_error")
 }
 

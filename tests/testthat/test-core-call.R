@@ -42,3 +42,17 @@ test_that("an instruction set that the machine lacks is refused", {
   withr::local_options(briskpca.kernel = "avx1024")
   expect_refusal(pca_fit(cars), "unknown_kernel", "baseline")
 })
+
+test_that("a time limit is an ordinary error, after which R goes on", {
+  skip_on_cran()
+  outcome <- callr::r(function() {
+    x <- matrix(rnorm(4e5), 1e4)
+    fit <- briskpca::pca_fit(x)
+    setTimeLimit(elapsed = 0.3, transient = TRUE)
+    error <- try(briskpca::pca_bootstrap(fit, x, 1e5, k = 1), silent = TRUE)
+    setTimeLimit()
+    list(conditionMessage(attr(error, "condition")), briskpca::pca_fit(cars)$sdev)
+  })
+  expect_match(outcome[[1L]], "time limit")
+  expect_equal(outcome[[2L]], prcomp(cars)$sdev)
+})

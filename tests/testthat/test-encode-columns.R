@@ -20,7 +20,7 @@ test_that("logical, integer, ordered, duration and matrix columns enter by value
   expect_refusal(predict(fit, new), "unknown_level", "huge")
   new <- data
   new$lab <- new$lab[, 2:1]
-  expect_refusal(predict(fit, new), "absent_column", "lab.a")
+  expect_refusal(predict(fit, new), "absent_column", "`lab`")
   expect_refusal(predict(fit, transform(data, count = ordered(count))), "column_type")
 })
 

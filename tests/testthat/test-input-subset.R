@@ -24,7 +24,7 @@ test_that("a term can convert a length of time", {
 test_that("a search for a declared code is refused, and other tests skip such rows", {
   data <- mtcars
   data$q <- structure(rep(c(1, 2, 3, 9), 8), na_values = 9)
-  expect_refusal(pca_fit(~ mpg + wt, data, subset = !q %in% 9), "formula", "is.na")
+  expect_refusal(pca_fit(~ mpg + wt, data, subset = q %in% 9), "formula", "is.na")
   expect_refusal(pca_fit(~ mpg + ifelse(q == 9, 0, q), data), "formula", "declares")
   expect_identical(pca_fit(~ mpg + wt, data, subset = q > 2)$n, 8)
   expect_identical(pca_fit(~ mpg + wt, data, subset = q %in% 2:10)$n, 16)
@@ -39,4 +39,20 @@ test_that("a labelled column is a plain vector to base R, and subsets take tidy 
   rows_at <- function(value) pca_fit(~ mpg + wt, data, subset = q == {{ value }})$n
   level <- 2
   expect_identical(rows_at(level), 8)
+})
+
+test_that("a subset that excludes a declared code drops its rows, however it is written", {
+  data <- mtcars
+  data$q <- structure(rep(c(1, 2, NA, 9), 8), na_values = 9)
+  answered <- function(x, code = 9) !x %in% code
+  rows <- function(subset) rownames(pca_fit(~ mpg + wt, data, subset = {{ subset }})$x)
+  kept <- rownames(data)[!unclass(data$q) %in% 9]
+  expect_identical(rows(!is.element(q, 9)), kept)
+  expect_identical(rows(!(q %in% c(9, 99))), kept)
+  expect_identical(rows(answered(q)), kept)
+  expect_identical(rows(!q %in% c(1, 9)), rownames(data)[!unclass(data$q) %in% c(1, 9)])
+  expect_length(rows(is.na(q)), 16L)
+  expect_refusal(rows(is.na(match(q, 9))), "formula", "declares")
+  expect_refusal(pca_fit(~ mpg + I(is.element(q, 9)), data), "formula", "declares")
+  expect_refusal(pca_fit(~ mpg + answered(q), data), "formula", "declares")
 })

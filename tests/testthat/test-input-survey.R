@@ -21,17 +21,20 @@ test_that("survey designs of every kind match svyvar()", {
   expect_refusal(pca_fit(formula, stratified, weights = pw), "weights")
 })
 
-test_that("a dot leaves out the weights of a design", {
+test_that("a dot leaves out the columns that a design names, and no others", {
   skip_if_not_installed("survey")
-  data <- cbind(USArrests, w = 1:50 / 7)
-  reference <- pca_fit(USArrests, weights = data$w)
-  design <- survey::svydesign(~1, weights = ~w, data = data)
-  expect_same_fit(pca_fit(~., design), reference)
-  expect_same_fit(pca_fit(~., survey::as.svrepdesign(design)), reference)
-  expect_named(pca_fit(~., subset(design, Murder > 3))$center, names(USArrests))
+  data <- cbind(USArrests, w = 1:50 / 7, psu = 1:10, zone = 1:2, size = c(40, 90))
+  analysed <- function(design) {
+    expect_message(fit <- pca_fit(~., design), "`w`", class = "briskpca_message_left_out")
+    setdiff(names(fit$center), names(USArrests))
+  }
+  design <- survey::svydesign(~psu, strata = ~zone, weights = ~w, fpc = ~size, data = data)
+  expect_length(analysed(design), 0L)
+  expect_length(analysed(subset(design, Murder > 3)), 0L)
+  expect_same_fit(quietly(pca_fit(~., design)), pca_fit(USArrests, weights = data$w))
+  simple <- survey::svydesign(~1, weights = data$w, data = transform(data[1:5], id = sin(1:50)))
+  expect_identical(analysed(simple), "id")
+  expect_identical(analysed(survey::as.svrepdesign(simple)), "id")
   data$w <- 1 / (1:50)
-  expect_same_fit(pca_fit(~., survey::svydesign(~1, probs = ~w, data = data)), reference)
-
-  measured <- setNames(USArrests, c("weights", "b", "c", "d"))
-  expect_same_fit(pca_fit(~., survey::svydesign(~1, weights = 1:50, data = measured)), reference)
+  expect_length(analysed(survey::svydesign(~1, probs = ~w, data = data[1:5])), 0L)
 })

@@ -51,7 +51,8 @@ test_that("rounding error is not flagged when the components span the data", {
 })
 
 test_that("fits without valid limits are refused", {
-  expect_refusal(pca_outliers(pca_fit(mtcars, retx = FALSE), mtcars), "no_scores", "new")
+  unknown <- pca_fit(mtcars, weights = 1:32, retx = FALSE)
+  expect_refusal(pca_outliers(unknown, mtcars), "no_scores", "new")
   expect_refusal(
     pca_outliers(pca_fit(mtcars, correlation = "spearman"), mtcars),
     "argument",
@@ -88,4 +89,25 @@ test_that("a part of the fitted rows can be judged after a truncating solver", {
   whole <- pca_outliers(fit, mtcars)[1:10, ]
   expect_equal(part[c("t2", "t2_limit", "q")], whole[c("t2", "t2_limit", "q")], ignore_attr = TRUE)
   expect_equal(part$q_limit, whole$q_limit, tolerance = 0.2)
+})
+
+test_that("a fit without scores judges rows as the fit with them does, weighted or not", {
+  x <- cbind(as.data.frame(correlated_data(90, 5L)), w = 1:3)
+  for (weights in list(NULL, "w")) {
+    fit <- function(...) pca_fit(x[1:60, ], weights = weights, ...)
+    for (rows in list(x[1:60, ], x[61:90, ], x[31:90, ])) {
+      expect_equal(pca_outliers(fit(retx = FALSE), rows, 2), pca_outliers(fit(), rows, 2))
+    }
+  }
+  merged <- pca_fit(streamed_moments(x[1:60, ], c(10L, 50L), weights = "w"))
+  expect_equal(pca_outliers(merged, x[61:90, ], 2), pca_outliers(fit(), x[61:90, ], 2))
+})
+
+test_that("the limits of sparse and probabilistic fits hold their rate for new rows", {
+  x <- indicator_data(22000L, 2L) * rep(1:10, each = 22000L)
+  for (fit in list(pca_sparse(x[1:2000, ], c(5, 5)), pca_probabilistic(x[1:2000, ], 2))) {
+    found <- pca_outliers(fit, x[-(1:2000), ], level = 0.95)
+    rates <- with(found, c(mean(t2 > t2_limit), mean(q > q_limit)))
+    expect_within(rates, c(0.05, 0.05), 0.012)
+  }
 })

@@ -78,16 +78,29 @@ test_that("repeated names merge by position only when they are identical", {
   )
 })
 
-test_that("a merged fit knows the missing codes of every batch, in any order", {
-  site <- function(code) {
-    data <- data.frame(a = c(1, 3, 2, 5, 4, 6))
-    data$q <- structure(c(1, 2, code, 4, 5, 3), na_values = code)
-    quietly(pca_moments(data))
+test_that("a missing code applies to the rows of the site that declares it", {
+  site <- function(...) {
+    data.frame(a = c(1, 3, 2, 5, 4, 6), q = I(structure(c(1, 2, 9, 4, 99, 3), na_values = c(...))))
   }
-  plain <- pca_moments(cbind(q = 1:3, a = c(2, 1, 5)))
-  for (parts in list(list(site(9), site(99)), list(plain, site(99), site(9)))) {
-    fit <- pca_fit(do.call(pca_merge, parts))
-    scores <- predict(fit, data.frame(a = 1, q = c(9, 99, 2)))
-    expect_identical(is.na(scores[, 1L]), c(TRUE, TRUE, FALSE))
+  sites <- list(site(9, 99), site(99))
+  for (order in list(1:2, 2:1)) {
+    fit <- pca_fit(do.call(pca_merge, quietly(lapply(sites[order], pca_moments))))
+    unscored <- function(rows) which(is.na(predict(fit, rows)[, 1L]))
+    expect_identical(lapply(c(sites, list(site())), unscored), list(c(3L, 5L), 5L, 5L))
   }
+})
+
+test_that("sites that label a column or its values differently are refused, showing both", {
+  site <- function(...) pca_moments(list2DF(list(a = c(1, 3, 2), b = structure(c(1, 2, 2), ...))))
+  expect_refusal(
+    pca_merge(site(label = "Bilirubin (mg/dL)"), site(), site(label = "Bilirubin (umol/L)")),
+    "mismatch", "(?s)`b`.*mg/dL.*umol/L", perl = TRUE
+  )
+  expect_refusal(
+    pca_merge(site(labels = c(male = 1, female = 2)), site(labels = c(female = 1, male = 2))),
+    "mismatch", '(?s)"male"\\s=\\s1.*"male"\\s=\\s2', perl = TRUE
+  )
+  expect_refusal(pca_merge(site(units = "kg"), site(units = "lb")), "mismatch", "lb")
+  alike <- list(site(label = "Sex ", labels = c(m = 1)), site(label = "sex", labels = c(f = 2)))
+  expect_identical(do.call(pca_merge, alike)$n, 6)
 })

@@ -9,15 +9,17 @@ partner_cases <- function() {
 }
 
 true_shares <- function(case) {
-  prop.table(eigen(case$matrix)$values)[seq_len(ncol(case$fit$loadings))]
+  prop.table(eigen(case$matrix)$values)[!is.na(case$fit$sdev)]
 }
 
 test_that("the tidiers give true shares, in broom's layout", {
   skip_if_not_installed("broom")
   for (case in partner_cases()) {
     expect_equal(broom::tidy(case$fit, "pcs")$percent, true_shares(case))
-    expect_equal(broom::glance(case$fit)$cumulative, sum(true_shares(case)))
+    kept <- seq_along(case$fit$eigenvalues)
+    expect_equal(broom::glance(case$fit)$cumulative, sum(true_shares(case)[kept]))
   }
+  expect_identical(nrow(tidy(pca_fit(USArrests, rank. = 2), "d")), 4L)
   fit <- pca_fit(USArrests)
   reference <- oriented(prcomp(USArrests))
   for (matrix in c("u", "v")) {
@@ -41,7 +43,7 @@ test_that("factoextra shows true numbers or refuses", {
     expect_equal(factoextra::fviz_eig(fit)$data$eig, 100 * shares)
     pairs <- eigen(case$matrix)
     cos2 <- t(t(pairs$vectors^2) * pairs$values) / diag(case$matrix)
-    expect_within(factoextra::get_pca_var(fit)$cos2, cos2[, seq_along(shares)], 1e-9)
+    expect_within(factoextra::get_pca_var(fit)$cos2, cos2[, seq_along(fit$eigenvalues)], 1e-9)
     title <- sprintf("Dim1 (%s%%)", round(100 * shares[1L], 1L))
     expect_identical(factoextra::fviz_pca_var(fit)$labels$x, title)
     expect_equal(sum(factoextra::fviz_contrib(fit, "var")$data$contrib), 100)

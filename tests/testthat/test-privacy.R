@@ -62,3 +62,19 @@ test_that("a report shows groups only with identifiers", {
   expect_identical(page(grouped), page(plain))
   expect_false(identical(page(grouped, identifiers = TRUE), page(plain, identifiers = TRUE)))
 })
+
+test_that("a fit without scores holds nothing about single rows", {
+  fit_rows <- function(n) {
+    data <- as.data.frame(with_gaps(correlated_data(n, 4L), 0.02))
+    rownames(data) <- data$id <- paste0("patient", seq_len(n))
+    data$site <- c("a", "b")
+    outside <- seq_len(n)
+    quietly(pca_fit(
+      ~ v1 + scale(v2) + I(v3 * outside), data,
+      weights = outside, supplementary = c("id", "site", "v4"), retx = FALSE
+    ))
+  }
+  small <- serialize(fit_rows(100L), NULL)
+  expect_length(serialize(fit_rows(5000L), NULL), length(small))
+  expect_length(grepRaw("patient", small, fixed = TRUE), 0L)
+})

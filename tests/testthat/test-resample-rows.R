@@ -11,6 +11,8 @@ test_that("weights come from the fit, or are asked for", {
   trimmed <- quietly(pca_fit(terms, airquality, weights = Month, na.action = na.omit, rank. = 1))
   expect_equal(pca_adequacy(trimmed, airquality), expected)
   bare <- quietly(pca_fit(terms, airquality, weights = Month, retx = FALSE))
+  expect_equal(pca_adequacy(bare, airquality), expected)
+  bare <- quietly(pca_fit(airquality[1:4], weights = airquality$Month, retx = FALSE))
   expect_refusal(pca_adequacy(bare, airquality), "weights")
   expect_equal(pca_adequacy(bare, airquality, "Month"), expected)
 })

@@ -1,0 +1,129 @@
+# Writes a record in another language. A dialect is a list of three functions:
+#
+# rank(column, levels)    The position of the column's value among the levels.
+# number(column, record)  The column as a number.
+# blank(value, record)    That number, or a missing value where it is a missing code.
+render_value <- function(column, record, dialect) {
+  if (!is.null(record$levels)) {
+    return(dialect$rank(column, record$levels))
+  }
+  value <- dialect$number(column, record)
+  if (is.null(c(record$codes, record$ranges))) value else dialect$blank(value, record)
+}
+
+r_dialect <- list(
+  rank = function(column, levels) call("match", column, levels),
+  number = function(column, record) {
+    if (is.null(record$duration)) column else call("as.numeric", column, units = record$duration)
+  },
+  blank = function(value, record) {
+    within <- function(low, high) bquote(.(value) >= .(low) & .(value) <= .(high))
+    ends <- matrix(c(logical(), record$ranges), 2L)
+    tests <- Map(within, ends[1L, ], ends[2L, ])
+    if (!is.null(record$codes)) tests <- c(call("%in%", value, record$codes), tests)
+    call("replace", value, Reduce(function(a, b) call("|", a, b), tests), NA)
+  }
+)
+
+# The inputs of a term keep their class, as term_input() gives it.
+r_input_dialect <- function(record) {
+  list(
+    rank = function(column, levels) call("factor", column, levels, ordered = record$ordered),
+    number = function(column, record) {
+      if (is.null(record$duration)) {
+        return(column)
+      }
+      call("as.difftime", r_dialect$number(column, record), units = record$duration)
+    },
+    blank = r_dialect$blank
+  )
+}
+
+# Each encoded column as R code in the user's own columns, fit to follow a multiplication sign.
+r_columns <- function(encoder) {
+  check_scorable(encoder)
+  names <- filled_names(encoder$variables, max(column_variables(encoder)))
+  unlist(Map(r_variable, names, encoder$records %||% list(NULL)), use.names = FALSE)
+}
+
+r_variable <- function(name, record) {
+  code <- as.name(name)
+  if (!is.null(record$term)) {
+    inputs <- Map(record$inputs, names(record$inputs), f = function(input, name) {
+      render_value(as.name(name), input, r_input_dialect(input))
+    })
+    code <- do.call(substitute, list(record$term, inputs))
+  }
+  columns <- lapply(as.double(seq_along(record$parts)), function(j) bquote(.(code)[, .(j)]))
+  vapply(if (is.null(record$parts)) list(code) else columns, FUN.VALUE = "", function(column) {
+    value <- render_value(column, record, r_dialect)
+    head <- if (is.call(value) && is.name(value[[1L]])) as.character(value[[1L]]) else "["
+    if (head != make.names(head) && !head %in% c("[", "(")) value <- call("(", value)
+    control <- c("digits17", "niceNames", "showAttributes", "keepNA")
+    deparse1(value, backtick = TRUE, control = control)
+  })
+}
+
+sql_dialect <- function(con, is_logical = FALSE) {
+  short_name <- inherits(con, c("spark_connection", "MariaDBConnection", "MySQLConnection"))
+  as_double <- function(value) {
+    sprintf("CAST(%s AS %s)", value, if (short_name) "DOUBLE" else "DOUBLE PRECISION")
+  }
+  sqlite <- inherits(con, "SQLiteConnection")
+  list(
+    rank = function(column, levels) {
+      # In SQLite, a computed number never equals text.
+      numbers <- if (sqlite) grep("^-?[0-9]+([.][0-9]+)?$", levels)
+      keys <- c(sql_text(levels, con), levels[numbers])
+      cases <- paste("WHEN", keys, "THEN", c(seq_along(levels), numbers), collapse = " ")
+      as_double(sprintf("CASE %s %s END", column, cases))
+    },
+    number = function(column, record) {
+      # SQLite would cast any text to a number.
+      checked <- "CASE WHEN typeof(%1$s) IN ('integer', 'real') THEN %1$s END"
+      form <- if (sqlite) checked else if (is_logical) "CAST(%s AS INTEGER)" else "%s"
+      as_double(sprintf(form, column))
+    },
+    blank = function(value, record) {
+      # SQL has no literal for infinity.
+      bounds <- matrix(sql_number(pmin(pmax(code_bounds(record), -1e308), 1e308)), 2L)
+      codes <- paste(value, "BETWEEN", bounds[1L, ], "AND", bounds[2L, ], collapse = " OR ")
+      sprintf("CASE WHEN %s THEN NULL ELSE %s END", codes, value)
+    }
+  )
+}
+
+# The exponent makes DuckDB and Spark read a double, not a decimal.
+sql_number <- function(x) sprintf("%.16e", x)
+
+# sparklyr leaves a name with a dot and a backtick unquoted, and backslashes in
+# text unescaped, so Spark's own rules are applied here.
+sql_name <- function(name, con) {
+  if (inherits(con, "spark_connection")) {
+    return(paste0("`", gsub("`", "``", name, fixed = TRUE), "`"))
+  }
+  as.character(DBI::dbQuoteIdentifier(con, name))
+}
+
+sql_text <- function(text, con) {
+  if (inherits(con, "spark_connection")) {
+    return(paste0("'", gsub("(['\\\\])", "\\\\\\1", text), "'"))
+  }
+  as.character(DBI::dbQuoteString(con, text))
+}
+
+arrow_dialect <- list(
+  rank = function(column, levels) {
+    levels <- list(value_set = arrow::Array$create(levels), skip_nulls = TRUE)
+    arrow_call("add", arrow_call("index_in", column$cast(arrow::utf8()), options = levels), 1)
+  },
+  # An unsafe cast rounds an integer beyond 2^53, as R does.
+  number = function(column, record) column$cast(arrow::float64(), safe = FALSE),
+  blank = function(value, record) {
+    bounds <- matrix(code_bounds(record), 2L)
+    found <- Map(function(low, high) value >= low & value <= high, bounds[1L, ], bounds[2L, ])
+    arrow_call("if_else", Reduce(`|`, found), NA_real_, value)
+  }
+)
+
+arrow_call <- function(...) arrow::Expression$create(...)

@@ -1,0 +1,106 @@
+// Written by tools/generate.R.
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_distances(SEXP table, SEXP model, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_symmetric_eigen(SEXP matrix, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> cpp_kernel_names();
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_symmetrize(SEXP given, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_kernel_precomputed(SEXP table, int rank, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP stored, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_moments(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_merge_moments(SEXP table, SEXP a, SEXP b, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_moments(SEXP table, SEXP sums, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_plan_second_pass(SEXP table, SEXP sums, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_rotated_gram(SEXP table, SEXP options, SEXP rotation, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_rotated(SEXP table, SEXP sums, SEXP gram, SEXP basis, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_project(SEXP table, SEXP transform, SEXP coefficients, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_materialize(SEXP table, SEXP transform, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_probabilistic_fit(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_tied(SEXP sdev);
+
+// [[Rcpp::export(rng = false)]]
+int cpp_cutoff_count(SEXP cumulative, double cutoff);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_orthogonal_location(SEXP distances);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_correlations(SEXP scores, SEXP columns, SEXP weights, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_group_centers(SEXP scores, SEXP groups, SEXP weights, SEXP context);
