@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "data/standardized_operator.h"
 #include "linalg/panel_product.h"
 #include "linalg/slices.h"
 
@@ -118,20 +117,15 @@ class PairPanel {
     }
   }
 
-  // Adds a band of the lower triangle of Z'WZ, and fetches the rows that follow meanwhile.
+  // Adds a band of the lower triangle of Z'WZ.
   void add_cross(Range rows, Range band, View cross) const {
-    const Range next{rows.end(), std::min(rows.size, prepared_.sample.size() - rows.end())};
-    Lookahead ahead;
-    if (next.size > 0)
-      StandardizedOperator(source_, prepared_.sample, prepared_.normalized)
-          .foresee(next, band, ahead);
     const Operand z = operand(z_.topRows(rows.size));
     const Operand own = z.block({0, rows.size}, band);
     multiply_panels(own.transposed(), z.block({0, rows.size}, {0, band.begin}),
                     cross.block(band.begin, 0, band.size, band.begin), Update::kAdd);
     multiply_panels(own.transposed(), own,
                     cross.block(band.begin, band.begin, band.size, band.size), Update::kAdd,
-                    Part::kLower, &ahead);
+                    Part::kLower);
   }
 
  private:

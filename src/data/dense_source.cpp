@@ -61,11 +61,4 @@ const void* DenseSource::address(Index column, Index row) const {
   return static_cast<const double*>(data) + row;
 }
 
-void DenseSource::foresee(Range rows, Range cols, Lookahead& ahead) const {
-  for (Index j = cols.begin; j < cols.end(); ++j) {
-    const auto* first = static_cast<const char*>(address(j, rows.begin));
-    ahead.add(first, static_cast<const char*>(address(j, rows.end())) - first);
-  }
-}
-
 }  // namespace briskpca

@@ -25,7 +25,6 @@ class DenseSource final : public Source {
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;
-  void foresee(Range rows, Range cols, Lookahead& ahead) const override;
   const void* address(Index column, Index row) const override;
 
  private:

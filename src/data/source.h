@@ -43,9 +43,6 @@ class Source {
   virtual const double* read(Index column, const Sample& sample, Range members,
                              double* scratch) const = 0;
 
-  // Notes the memory that holds this block, where that is one run per column.
-  virtual void foresee(Range /*rows*/, Range /*cols*/, Lookahead& /*ahead*/) const {}
-
   // Where a cell lies in a column that is stored whole; otherwise null.
   virtual const void* address(Index /*column*/, Index /*row*/) const { return nullptr; }
 

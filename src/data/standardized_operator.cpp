@@ -34,25 +34,23 @@ Operand StandardizedOperator::panel(Range rows, Range cols, Buffer& buffer) cons
   return operand(panel);
 }
 
-void StandardizedOperator::foresee(Range rows, Range cols, Lookahead& ahead) const {
-  const Index first = sample_.row(rows.begin);
-  const Index spanned = sample_.row(rows.end() - 1) + 1 - first;
-  // A thin sample of the rows would leave most of what is fetched unread.
-  if (spanned <= 4 * rows.size) source_.foresee({first, spanned}, cols, ahead);
-}
-
-// What a thin product should fetch for a later read() of these members: the source's own memory, or
-// else `fallback`. It fetches one value per member, so what omitted rows add to the span is fetched
-// here.
-const double* StandardizedOperator::to_fetch(Index column, Range members,
-                                             const double* fallback) const {
+// Where a thin product should prefetch for a later read() of these members: the source's own
+// memory, or else `fallback`. It covers one value per member, so what omitted rows add to the span
+// is prefetched here.
+const double* StandardizedOperator::prefetch_start(Index column, Range members,
+                                                   const double* fallback) const {
   if (column >= cols()) return fallback;
   const Index first = sample_.row(members.begin);
   const auto* start = static_cast<const double*>(source_.address(column, first));
   if (start == nullptr) return fallback;
   const Index added = sample_.row(members.end() - 1) + 1 - first - members.size;
-  if (added > 0 && added <= members.size)
-    Lines{reinterpret_cast<const char*>(start + members.size), added / 8 + 2}.fetch(members.size);
+  if (added > 0 && added <= members.size) {
+    constexpr Index kLine = 8;  // Doubles in a cache line.
+    for (Index i = 0; i <= added + kLine; i += kLine) {
+      __builtin_prefetch(start + members.size + i, 0, 2);
+      __asm__ volatile("");  // GCC drops a loop that does nothing but prefetch.
+    }
+  }
   return start;
 }
 
@@ -66,7 +64,7 @@ void StandardizedOperator::stream(Range rows, Range cols, Buffer& buffer,
   for (const Range group : Blocks(cols, kGroupSize, kGroupSize)) {
     for (Index j = 0; j < group.size; ++j) {
       pointers[j] = source_.read(group.begin + j, sample_, rows, scratch.col(j).data());
-      ahead[j] = to_fetch(group.end() + j, rows, pointers[j]);
+      ahead[j] = prefetch_start(group.end() + j, rows, pointers[j]);
     }
     visit(ColumnGroup{pointers.data(), ahead.data(), &columns_.center(group.begin), rows.size,
                       group.size},

@@ -15,7 +15,6 @@ class StandardizedOperator : public Operator {
         columns_(columns) {}
 
   Operand panel(Range rows, Range cols, Buffer& buffer) const final;
-  void foresee(Range rows, Range cols, Lookahead& ahead) const final;
   bool gathered() const final { return !sample_.has_every_row(); }
 
   // With few vectors these skip the panels and stream the columns.
@@ -31,7 +30,7 @@ class StandardizedOperator : public Operator {
  private:
   template <class Visit>
   void stream(Range rows, Range cols, Buffer& buffer, const Visit& visit) const;
-  const double* to_fetch(Index column, Range members, const double* fallback) const;
+  const double* prefetch_start(Index column, Range members, const double* fallback) const;
   Matrix scaled_transpose(Operand v) const;
   void weigh(Range rows, View m) const;
 

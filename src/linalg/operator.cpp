@@ -57,10 +57,4 @@ Operand MatrixOperator::panel(Range rows, Range cols, Buffer& buffer) const {
   return row_major() ? operand(aligned).transposed() : operand(aligned);
 }
 
-void MatrixOperator::foresee(Range rows, Range cols, Lookahead& ahead) const {
-  const Operand block = matrix_.block(rows, cols);
-  const Operand stored = row_major() ? block.transposed() : block;
-  for (Index j = 0; j < stored.cols; ++j) ahead.add(stored.data + j * stored.col_step, stored.rows);
-}
-
 }  // namespace briskpca

@@ -20,9 +20,6 @@ class Operator {
   // A block of A, valid until `buffer` is used again.
   virtual Operand panel(Range rows, Range cols, Buffer& buffer) const = 0;
 
-  // Notes the memory that panel() will read for this block.
-  virtual void foresee(Range /*rows*/, Range /*cols*/, Lookahead& /*ahead*/) const {}
-
   // Whether panels come with contiguous rows rather than columns.
   virtual bool row_major() const { return false; }
 
@@ -61,9 +58,6 @@ class Transposed final : public Operator {
   Operand panel(Range rows, Range cols, Buffer& buffer) const override {
     return base_.panel(cols, rows, buffer).transposed();
   }
-  void foresee(Range rows, Range cols, Lookahead& ahead) const override {
-    base_.foresee(cols, rows, ahead);
-  }
   bool row_major() const override { return !base_.row_major(); }
   double entries() const override { return base_.entries(); }
   bool sparse() const override { return base_.sparse(); }
@@ -85,7 +79,6 @@ class MatrixOperator final : public Operator {
       : Operator(matrix.rows, matrix.cols), matrix_(matrix), copy_panels_(copy_panels) {}
 
   Operand panel(Range rows, Range cols, Buffer& buffer) const override;
-  void foresee(Range rows, Range cols, Lookahead& ahead) const override;
   bool row_major() const override { return matrix_.row_step != 1; }
 
  private:

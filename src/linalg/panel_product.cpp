@@ -8,12 +8,7 @@ constexpr Index kCachedDoubles = 64 * Index{1024};
 
 }  // namespace
 
-void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Lookahead* ahead) {
-  if (ahead != nullptr) {
-    // A tile has about 24 sums per lane.
-    const Index tiles = a.rows * b.cols / (Index{24} * simd().lanes);
-    ahead->spread_over(part == Part::kLower ? tiles / 2 : tiles);
-  }
+void multiply_panels(Operand a, Operand b, View c, Update update, Part part) {
   Buffer reoriented;
   if (a.row_step != 1 && b.row_step != 1) {
     const Map columns = scratch_matrix(reoriented, b.rows, b.cols);
@@ -26,7 +21,7 @@ void multiply_panels(Operand a, Operand b, View c, Update update, Part part, Loo
   const auto run = [&](Range rows, Range cols, Part wanted) {
     if (cols.size == 0) return;
     product(a.block(rows, depth), b.block(depth, cols),
-            {&c(rows.begin, cols.begin), c.outerStride(), update, wanted, ahead});
+            {&c(rows.begin, cols.begin), c.outerStride(), update, wanted});
   };
   const Index most = std::max<Index>(kCachedDoubles / std::max<Index>(a.cols, 1), 24);
   for (const Range rows : Blocks(a.rows, most, 24)) {

@@ -70,7 +70,7 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
                      double* row_squares) {
   if (update == Update::kAssign && a.cols() == 0) c.setZero();
   const PanelShape shape = panel_shape(a, b.cols);
-  // A task goes down a band of several panels, so that it knows which one to fetch next.
+  // A task goes down a band of several panels, which share its buffers.
   const Index stacked = std::clamp<Index>(a.rows() / (32 * shape.rows), 1, 16);
   const Blocks bands(a.rows(), stacked * shape.rows, 24);
   // Few rows are not enough to share out, so the columns of C are cut too, and then the sum.
@@ -86,30 +86,22 @@ void blocked_product(Runtime& runtime, const Operator& a, Operand b, View c, Upd
   runtime.for_each(tiles * slices.count(), work, [&](Index task) {
     const Index slice = task / tiles;
     const Range cols = col_blocks[task % tiles / bands.count()];
-    const Blocks row_blocks(bands[task % bands.count()], shape.rows, 24);
-    const Blocks depths(slices[slice], shape.depth, 8);
-    const Index panels = row_blocks.count() * depths.count();
     PanelReader reader(a, b.cols >= kWorthTransposing);
-    Lookahead ahead;
-    for (Index i = 0; i < panels; ++i) {
-      const Range rows = row_blocks[i / depths.count()];
-      const Range depth = depths[i % depths.count()];
-      const bool first = i % depths.count() == 0;
+    for (const Range rows : Blocks(bands[task % bands.count()], shape.rows, 24)) {
       View out = sums[slice].block(rows.begin, cols.begin, rows.size, cols.size);
-      if (first && slice > 0) out.setZero();
-      const Operand panel = reader.read(rows, depth);
-      ahead.clear();
-      if (i + 1 < panels)
-        a.foresee(row_blocks[(i + 1) / depths.count()], depths[(i + 1) % depths.count()], ahead);
-      multiply_panels(panel, b.block(depth, cols), out,
-                      first || update != Update::kAssign ? update : Update::kAdd, Part::kAll,
-                      &ahead);
-      if (row_squares != nullptr && cols.begin == 0) {
-        double* lengths = &squares[slice](rows.begin, 0);
-        if (first) std::fill_n(lengths, rows.size, 0.0);
-        add_row_squares(panel, lengths);
+      if (slice > 0) out.setZero();
+      for (const Range depth : Blocks(slices[slice], shape.depth, 8)) {
+        const bool first = depth.begin == slices[slice].begin;
+        const Operand panel = reader.read(rows, depth);
+        multiply_panels(panel, b.block(depth, cols), out,
+                        first || update != Update::kAssign ? update : Update::kAdd);
+        if (row_squares != nullptr && cols.begin == 0) {
+          double* lengths = &squares[slice](rows.begin, 0);
+          if (first) std::fill_n(lengths, rows.size, 0.0);
+          add_row_squares(panel, lengths);
+        }
+        runtime.advance(cols.begin == 0 ? rows.size * depth.size : 0);
       }
-      runtime.advance(cols.begin == 0 ? rows.size * depth.size : 0);
     }
   });
   sums.add_up(runtime);
@@ -183,18 +175,10 @@ Matrix blocked_gram(Runtime& runtime, const Operator& a) {
     if (!diagonal) sums[slice].block(right.begin, left.begin, right.size, left.size).setZero();
     PanelReader left_reader(transposed, transpose);
     PanelReader right_reader(transposed, transpose);
-    Lookahead ahead;
-    const Blocks row_blocks(slices[slice], depth, 24);
-    for (Index i = 0; i < row_blocks.count(); ++i) {
-      const Range rows = row_blocks[i];
-      ahead.clear();
-      if (i + 1 < row_blocks.count()) {
-        a.foresee(row_blocks[i + 1], left, ahead);
-        if (!diagonal) a.foresee(row_blocks[i + 1], right, ahead);
-      }
+    for (const Range rows : Blocks(slices[slice], depth, 24)) {
       const Operand panel = left_reader.read(left, rows);
       multiply_panels(panel, (diagonal ? panel : right_reader.read(right, rows)).transposed(), out,
-                      Update::kAdd, diagonal ? Part::kLower : Part::kAll, &ahead);
+                      Update::kAdd, diagonal ? Part::kLower : Part::kAll);
       runtime.advance(rows.size * left.size * right.size * (diagonal ? 1 : 2) / p);
     }
   });

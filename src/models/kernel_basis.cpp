@@ -1,5 +1,6 @@
 #include "models/kernel_basis.h"
 
+#include <array>
 #include <cmath>
 
 #include "data/rows.h"

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "core/lookahead.h"
+#include "core/index.h"
 
 namespace briskpca {
 
@@ -39,7 +38,6 @@ struct Target {
   Index col_step;
   Update update;
   Part part;
-  Lookahead* ahead = nullptr;
 };
 
 // Runs of columns that count as (x - center), and those that will be wanted next.

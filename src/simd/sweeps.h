@@ -14,6 +14,8 @@ BRISKPCA_TARGET void standardize(const double* x, Index n, double shift, double 
   using V = Vector<Set>;
   Index i = 0;
   for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    // The next panel reads the run that follows this one.
+    if (i % 8 == 0) __builtin_prefetch(x + n + i, 0, 2);
     const typename V::Type z = (V::load(x + i) - shift) * factor;
     V::store(out + i, roots != nullptr ? z * V::load(roots + i) : z);
   }

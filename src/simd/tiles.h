@@ -21,7 +21,6 @@ BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Targe
       __builtin_prefetch(out + w * c.col_step + h * Lanes, 1);
     }
   }
-  if (c.ahead != nullptr) c.ahead->fetch_share();
   for (Index k = a.cols; k > 0; --k, left += a.col_step, right += b.row_step) {
     typename V::Type column[Height];
     BRISKPCA_UNROLL
@@ -81,7 +80,6 @@ BRISKPCA_TARGET void dot_tile(const Operand& a, const Operand& b, const Target& 
   double* out = c.data + i + j * c.col_step;
   BRISKPCA_UNROLL
   for (Index w = 0; w < Width; ++w) __builtin_prefetch(out + w * c.col_step, 1);
-  if (c.ahead != nullptr) c.ahead->fetch_share();
 
   // A ragged depth is taken first, as one whole vector with its surplus lanes zeroed.
   const Index ragged = a.cols % Lanes;
