@@ -34,6 +34,7 @@ BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
   constexpr double kMissing = std::numeric_limits<int>::min();
   Index i = 0;
   for (; i + Set::kLanes <= n; i += Set::kLanes) {
+    if (i % 16 == 0) __builtin_prefetch(x + n + i, 0, 2);  // As in standardize().
     typename V::Integers integers;
     std::memcpy(&integers, x + i, sizeof integers);
     const auto values = __builtin_convertvector(integers, typename V::Type);
