@@ -37,7 +37,8 @@ check_same_meaning <- function(own, record, name) {
        labels with {.fn as.numeric}."
     ))
   }
-  reordered <- is.character(own$parts) && !identical(own$parts, record$parts)
+  reordered <- is.null(record$term) && is.character(own$parts) &&
+    !identical(own$parts, as.character(record$parts))
   if (length(own$parts) != length(record$parts) || reordered) {
     abort_briskpca("absent_column", c(
       "Column {name} does not have the parts that it had in the fit, in the same order.",

@@ -79,6 +79,9 @@
 #'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along
 #'   but not analyse. See [pca_supplementary()].
+#' @param cluster `NULL` or a string: the column that says which rows belong
+#'   together, such as the visits of a patient or the pupils of a school. It is not
+#'   analysed. [pca_bootstrap()] and [pca_retain()] keep such rows together.
 #' @param divisor A string, `"n-1"` or `"n"`: the divisor of variances.
 #' @param threads `NULL` or a whole number. The default is the option
 #'   `briskpca.threads`, or else every available core.
@@ -103,9 +106,10 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
-                            threads = NULL, ...) {
+                            threads = NULL, ..., cluster = NULL) {
   check_no_dots(...)
-  table <- as_table(x, weights, supplementary)
+  table <- as_table(x, weights, supplementary, cluster)
+  cluster <- table$origin$cluster
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
@@ -129,7 +133,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 #' @rdname pca_fit
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
-                            weights = NULL, supplementary = NULL) {
+                            weights = NULL, supplementary = NULL, cluster = NULL) {
   if (is.null(data) && "design" %in% ...names()) {
     abort_briskpca("argument", c(
       "Unknown argument {.arg design}.",
@@ -137,7 +141,7 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
     ))
   }
   table <- formula_table(
-    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary
+    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary, cluster
   )
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {

@@ -47,6 +47,7 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # formula        Whether a formula chose the variables, and then its `na.action`.
 # weights        The name of their column, or an expression in the columns; NULL if neither.
 # subset         The expression that chose the rows; NA if there was one, but it is not kept.
+# cluster        The name of the column that groups the rows.
 # design         Whether a survey design was `clustered` and `stratified`.
 # start          For sparse PCA, the `fitter` and `arguments` of the ordinary fit that it began from.
 # rotation       The arguments of pca_rotate().
@@ -87,7 +88,8 @@ refit <- function(fit, data, formula, changes, env) {
   } else {
     columns <- if (is.data.frame(data)) data
     arguments$weights <- if (any(by_row)) weights_argument(changes$weights, columns)
-    data <- fitted_columns(fit, data, c(arguments$supplementary, arguments$weights[[1L]]))
+    others <- c(arguments$supplementary, arguments$cluster, arguments$weights[[1L]])
+    data <- fitted_columns(fit, data, others)
     first <- list(quote(data))
   }
   model <- eval(as.call(c(as.name(spec$fitter), first, arguments)))

@@ -42,7 +42,7 @@ NULL
 # copies every column, and a terms object because it keeps its environment.
 
 # `subset` and `weights` are quosures, evaluated among the columns of `data`.
-formula_table <- function(formula, data, subset, weights, supplementary) {
+formula_table <- function(formula, data, subset, weights, supplementary, cluster = NULL) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
       "The formula must have no left-hand side.",
@@ -53,7 +53,8 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
   data <- as_data_frame(if (is.null(design)) data else unpack_design(design)$data, "data")
   extra <- lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
   weighting <- read_weights(weights, data, design)
-  delayedAssign("dot", dot_variables(data, names(extra), weighting, design))
+  aside <- c(names(extra), names(find_cluster(data, cluster)))
+  delayedAssign("dot", dot_variables(data, aside, weighting, design))
   terms <- formula_terms(formula, names(data), function() dot)
 
   variables <- evaluate_terms(terms, data, environment(formula) %||% baseenv())
@@ -75,7 +76,7 @@ formula_table <- function(formula, data, subset, weights, supplementary) {
   table$source_rows <- rows
   table$origin <- list(
     formula = TRUE, weights = weighting$source, design = if (!is.null(design)) design_note(design),
-    subset = if (!is.null(rows)) written_expression(subset) %||% NA
+    subset = if (!is.null(rows)) written_expression(subset) %||% NA, cluster = cluster
   )
   add_companions(check_shape(table), values, extra)
 }

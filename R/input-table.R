@@ -17,20 +17,21 @@ new_table <- function(blocks, n, row_names, encoder) {
   structure(table, class = "briskpca_table")
 }
 
-# `weights` is a vector or the name of a column; `supplementary` names columns.
-as_table <- function(x, weights = NULL, supplementary = NULL) {
+# `weights` is a vector or the name of a column; `supplementary` and `cluster` name columns.
+as_table <- function(x, weights = NULL, supplementary = NULL, cluster = NULL) {
   if (inherits(x, "briskpca_table")) {
     return(x)
   }
   x <- as_rectangle(x)
-  parts <- set_aside(x, weights, supplementary)
+  parts <- set_aside(x, weights, supplementary, find_cluster(x, cluster))
+  parts$table$origin$cluster <- cluster
   extra <- lapply(parts$supplementary, column_at, x = x)
   add_companions(check_shape(parts$table), parts$weights, extra)
 }
 
 # The `table` of the columns to analyse, the `weights`, and the positions of the
 # `supplementary` columns.
-set_aside <- function(x, weights, supplementary) {
+set_aside <- function(x, weights, supplementary, others = NULL) {
   extra <- find_columns(x, supplementary, "supplementary")
   if (rlang::is_string(weights)) {
     own <- find_columns(x, weights, "weights")
@@ -39,7 +40,7 @@ set_aside <- function(x, weights, supplementary) {
     own <- columns_equal_to(x, list(weights))
     report_left_out(column_names(x), setdiff(own, extra), "weights")
   }
-  aside <- c(extra, own)
+  aside <- c(extra, own, others)
   table <- table_of(x, if (length(aside) > 0L) seq_len(ncol(x))[-aside])
   table$origin <- list(weights = if (length(own) > 0L) column_names(x)[own[1L]])
   list(table = table, weights = weights, supplementary = extra)
@@ -177,6 +178,22 @@ find_columns <- function(x, wanted, name) {
   }
   names(positions) <- wanted
   positions
+}
+
+# The position of the column that says which rows belong together.
+find_cluster <- function(x, cluster) {
+  if (!is.null(cluster) && !rlang::is_string(cluster)) {
+    abort_argument("cluster", "NULL or the name of one column", cluster)
+  }
+  position <- find_columns(x, cluster, "cluster")
+  rows <- if (!is.null(cluster)) which(is.na(plain_values(column_at(x, position))))
+  if (length(rows) > 0L) {
+    abort_briskpca("cluster", c(
+      "The cluster {.var {cluster}} is missing in {columns_phrase(rows, 'row')}.",
+      i = "Remove those rows, or give each a cluster of its own."
+    ))
+  }
+  position
 }
 
 column_names <- function(x) if (is.data.frame(x)) attr(x, "names") else dimnames(x)[[2L]]

@@ -27,7 +27,8 @@ pca_fit(x, ...)
   supplementary = NULL,
   divisor = "n-1",
   threads = NULL,
-  ...
+  ...,
+  cluster = NULL
 )
 
 \method{pca_fit}{formula}(
@@ -37,7 +38,8 @@ pca_fit(x, ...)
   na.action = NULL,
   ...,
   weights = NULL,
-  supplementary = NULL
+  supplementary = NULL,
+  cluster = NULL
 )
 
 pca_power(x, ...)
@@ -92,6 +94,10 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
+
+\item{cluster}{\code{NULL} or a string: the column that says which rows belong
+together, such as the visits of a patient or the pupils of a school. It is not
+analysed. \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}} keep such rows together.}
 
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
