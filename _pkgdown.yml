@@ -4,22 +4,22 @@ template:
 
 reference:
   - title: Fit
-    contents: [pca_fit, pca_cov, briskpca-fit, pca_solvers, pca_correlations, pca_limits]
+    contents: [pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers, pca_correlations, pca_limits]
   - title: Read a fit
     contents:
-      [summary.briskpca, pca_loadings, pca_formula, pca_contributions, pca_supplementary]
+      [summary.briskpca, pca_label, pca_loadings, pca_formula, pca_contributions, pca_supplementary]
   - title: Apply a fit
     contents: [predict.briskpca, pca_reconstruct]
   - title: Questionnaires and clinical data
     contents: [pca_adequacy, pca_retain, pca_rotate, pca_bootstrap, pca_outliers]
   - title: Other models
-    contents: [pca_kernel, pca_robust, pca_sparse, pca_probabilistic, briskpca-variants]
+    contents: [pca_kernel, pca_robust, pca_sparse, pca_probabilistic]
   - title: Large and distributed data
     contents: [pca_moments, pca_fit.briskpca_moments, pca_engines, pca_sql]
   - title: Plots
     contents: ['starts_with("pca_plot")', 'starts_with("autoplot.briskpca")']
   - title: Reports and other packages
-    contents: [pca_table, pca_report, tidy.briskpca, tidy.briskpca_model, step_briskpca]
+    contents: [pca_table, pca_report, tidy.briskpca, tidy.briskpca_bootstrap, step_briskpca]
   - title: Data
     contents: [five_subjects, digits]
 

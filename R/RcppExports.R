@@ -45,6 +45,10 @@ cpp_kernel_names <- function() {
     .Call(`_briskpca_cpp_kernel_names`)
 }
 
+cpp_unusual_columns <- function(columns, rows) {
+    .Call(`_briskpca_cpp_unusual_columns`, columns, rows)
+}
+
 cpp_is_valid_sparse <- function(starts, rows, values, size) {
     .Call(`_briskpca_cpp_is_valid_sparse`, starts, rows, values, size)
 }

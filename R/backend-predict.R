@@ -50,7 +50,7 @@ match_equations <- function(equations, fit, prototype) {
   encoder <- new_encoder(fit$encoder$columns, width = fit$encoder$width)
   used <- .subset(prototype, match_variables(encoder, prototype, "newdata"))
   own <- column_records(used)
-  ranked <- field_of(equations$records, "levels", present = TRUE)
+  ranked <- lengths(field_of(equations$records, "levels")) > 0L
   for (j in which(!ranked)) {
     # An engine would read a duration's ticks, and cannot match codes by their labels.
     if (!is.null(own[[j]]$duration)) {

@@ -10,17 +10,15 @@ encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_r
     columns[[j]] <- conform_column(columns[[j]], own[[j]], records[[j]], names(columns), j)
     records[j] <- list(add_codes(records[[j]], own[[j]]))
   }
-  # Most columns are read where they lie.
-  for (j in which(vapply(columns, is.object, NA))) {
-    if (!inherits(columns[[j]], "haven_labelled")) columns[[j]] <- stored_numbers(columns[[j]])
-  }
-  check_numeric(columns, hint = fitting)
-  check_heights(columns, n)
+  # Most columns are bare or labelled numbers, and are read where they lie.
+  unusual <- cpp_unusual_columns(columns, n)
+  columns[unusual] <- lapply(columns[unusual], stored_numbers)
+  check_numeric(columns, hint = fitting, unusual)
+  check_heights(columns[unusual], n)
   table <- new_table(columns, n, row_names, encoder)
-  bounds <- vector("list", length(columns))
-  coded <- lengths(records) > 0L
-  bounds[coded] <- lapply(records[coded], code_bounds)
-  if (any(lengths(bounds) > 0L)) table$missing_codes <- bounds
+  if (length(c(records_with(records, "codes"), records_with(records, "ranges"))) > 0L) {
+    table$missing_codes <- lapply(records, code_bounds)
+  }
   table
 }
 
@@ -55,7 +53,7 @@ attributes_among <- function(column, names) {
 }
 
 check_heights <- function(columns, n) {
-  uneven <- which(vapply(columns, function(x) (attr(x, "dim") %||% length(x))[1L], 1) != n)
+  uneven <- which(vapply(columns, NROW, 1) != n)
   if (length(uneven) > 0L) {
     abort_briskpca("damaged_data", c(
       "{columns_phrase(column_labels(names(columns), uneven))} must have {n} value{?s}.",
@@ -64,9 +62,9 @@ check_heights <- function(columns, n) {
   }
 }
 
-check_numeric <- function(columns, hint) {
+check_numeric <- function(columns, hint, among = seq_along(columns)) {
   is_usable <- function(x) (is.numeric(x) || is.logical(x)) && length(attr(x, "dim")) <= 2L
-  bad <- which(!vapply(columns, is_usable, NA))
+  bad <- among[!vapply(.subset(columns, among), is_usable, NA)]
   if (length(bad) == 0L) {
     return(invisible())
   }

@@ -7,12 +7,14 @@
 # width      How many such columns there are.
 new_encoder <- function(variables, records = NULL, width = length(variables)) {
   if (all(lengths(records) == 0L)) records <- NULL
-  columns <- as.list(variables)
-  for (j in records_with(records, "parts")) {
-    columns[[j]] <- paste(variables[j], records[[j]]$parts, sep = ".", recycle0 = TRUE)
+  wide <- records_with(records, "parts")
+  columns <- variables
+  if (length(wide) > 0L) {
+    parts <- field_of(records[wide], "parts")
+    names <- Map(paste, variables[wide], parts, sep = ".", recycle0 = TRUE)
+    columns <- unlist(replace(as.list(variables), wide, names), use.names = FALSE)
+    width <- sum(record_widths(records))
   }
-  if (!is.null(records)) width <- sum(record_widths(records))
-  columns <- if (is.null(records)) variables else unlist(columns)
   list(variables = variables, records = unname(records), columns = columns, width = width)
 }
 
@@ -75,12 +77,12 @@ filled_names <- function(names, count) {
   replace(names, unnamed, paste0("V", unnamed))
 }
 
-records_with <- function(records, field) which(field_of(records, field, present = TRUE))
-
-field_of <- function(records, field, present = FALSE) {
-  values <- lapply(records, `[[`, field)
-  if (present) !vapply(values, is.null, NA) else values
+records_with <- function(records, field) {
+  described <- which(lengths(records) > 0L)
+  described[!vapply(field_of(records[described], field), is.null, NA)]
 }
+
+field_of <- function(records, field) lapply(records, .subset2, field)
 
 record_widths <- function(records) {
   wide <- records_with(records, "parts")

@@ -3,8 +3,8 @@ encode_rows <- function(encoder, newdata, name = "newdata") {
   newdata <- as_new_rows(newdata, encoder$width > 1L, name)
   given <- column_names(newdata)
   if (holds_encoded_columns(encoder, newdata)) encoder <- flat_encoder(encoder)
-  as_stored <- all(unlist(lapply(encoder$records, names)) %in% c("label", "value_labels", "unit"))
-  if (!is.data.frame(newdata) && as_stored) {
+  describing <- c("label", "value_labels", "unit")
+  if (!is.data.frame(newdata) && all(unlist(lapply(encoder$records, names)) %in% describing)) {
     table <- table_of(newdata, match_variables(encoder, newdata, name))
     table$names <- encoder$columns
     return(table)

@@ -2,17 +2,18 @@
 
 # The `columns` of the terms, and their `records`.
 evaluate_terms <- function(terms, data, env) {
-  stored <- !vapply(terms, is.call, NA) & names(terms) %in% names(data)
+  computed <- vapply(terms, is.call, NA)
+  stored <- !computed & names(terms) %in% names(data)
   used <- intersect(c(names(terms)[stored], variables_in(terms[!stored])), names(data))
   check_unique_names(used, names(data))
   columns <- .subset(data %||% list(), match(names(terms), names(data)))
   names(columns) <- names(terms)
   # A variable from the workspace is a column like any other, which new rows must bring.
-  for (j in which(!stored & !vapply(terms, is.call, NA))) {
+  for (j in which(!stored & !computed)) {
     columns[j] <- list(term_value(terms[[j]], emptyenv(), env))
   }
   records <- column_records(columns)
-  for (j in which(vapply(terms, is.call, NA))) {
+  for (j in which(computed)) {
     inputs <- .subset(data %||% list(), intersect(all.vars(terms[[j]]), names(data)))
     guard_code_tests(terms[[j]], inputs, env)
     mask <- term_mask(inputs)
@@ -21,7 +22,7 @@ evaluate_terms <- function(terms, data, env) {
     columns[j] <- list(term_value(call, mask, env))
     records[[j]] <- term_record(call, columns[[j]], inputs, mask, env)
   }
-  check_term_lengths(columns, if (!is.null(data)) .row_names_info(data, 2L), "data")
+  check_term_lengths(columns[!stored], if (!is.null(data)) .row_names_info(data, 2L), "data")
   list(columns = columns, records = records)
 }
 

@@ -227,6 +227,9 @@ as_data_frame <- function(data, name) {
 
 # The rows of a column. Unlike `[`, this keeps labels and declared missing codes whatever is loaded.
 take_rows <- function(column, rows) {
+  if (is.null(attributes(column))) {
+    return(column[rows])
+  }
   if (length(dim(column)) == 2L) {
     return(column[rows, , drop = FALSE])
   }

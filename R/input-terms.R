@@ -19,12 +19,17 @@ expand_sum <- function(sum, dot, on_removal = identity) {
   # A sum of p terms nests p calls deep, so it is walked by a loop, from its end.
   operands <- list()
   subtracted <- logical()
-  while (is.call(sum) && length(sum) == 3L && is_operator(sum, c("+", "-"))) {
+  while (length(sum) == 3L && is.name(sign <- sum[[1L]]) && (sign == "+" || sign == "-")) {
     operands[[length(operands) + 1L]] <- sum[[3L]]
-    subtracted[length(operands)] <- is_operator(sum, "-")
+    subtracted[length(operands)] <- sign == "-"
     sum <- sum[[2L]]
   }
-  parts <- lapply(rev(c(operands, sum)), expand_operand, dot)
+  parts <- rev(c(operands, sum))
+  plain <- vapply(parts, is.name, NA)
+  names <- replace(character(length(parts)), plain, vapply(parts[plain], as.character, ""))
+  compound <- !plain | names == "."
+  names(parts) <- replace(names, compound, "")
+  parts[compound] <- lapply(parts[compound], expand_operand, dot)
   subtracted <- rep(rev(c(subtracted, FALSE)), lengths(parts))
   terms <- as.list(unlist(parts, recursive = FALSE))
   keys <- term_keys(terms)
@@ -44,9 +49,6 @@ is_operator <- function(call, names) is.name(call[[1L]]) && any(as.character(cal
 expand_operand <- function(operand, dot) {
   if (identical(operand, quote(.))) {
     return(lapply(rlang::set_names(dot()), as.name))
-  }
-  if (is.name(operand)) {
-    return(`names<-`(list(operand), as.character(operand)))
   }
   if (is.numeric(operand) || rlang::is_call(operand, "-", 1L)) {
     return(list())

@@ -67,7 +67,7 @@ known_spectrum <- function(fit) {
 # Without `keys`, the rows are numbered.
 long_table <- function(values, key, keys) {
   force(values)
-  rows <- rep(keys %||% seq_len(nrow(values)), each = ncol(values))
+  rows <- rep.int(keys %||% seq_len(nrow(values)), rep.int(ncol(values), nrow(values)))
   cells <- list(rows, rep.int(seq_len(ncol(values)), nrow(values)), `dim<-`(t(values), NULL))
   list2DF(stats::setNames(cells, c(key, "PC", "value")))
 }

@@ -144,6 +144,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_unusual_columns
+SEXP cpp_unusual_columns(SEXP columns, double rows);
+RcppExport SEXP _briskpca_cpp_unusual_columns(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unusual_columns(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_is_valid_sparse
 bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size);
 RcppExport SEXP _briskpca_cpp_is_valid_sparse(SEXP startsSEXP, SEXP rowsSEXP, SEXP valuesSEXP, SEXP sizeSEXP) {
@@ -458,6 +469,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
+    {"_briskpca_cpp_unusual_columns", (DL_FUNC) &_briskpca_cpp_unusual_columns, 2},
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},

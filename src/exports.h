@@ -34,6 +34,9 @@ SEXP cpp_symmetric_eigen(SEXP matrix, SEXP context);
 std::vector<std::string> cpp_kernel_names();
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_unusual_columns(SEXP columns, double rows);
+
+// [[Rcpp::export(rng = false)]]
 bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size);
 
 // [[Rcpp::export(rng = false)]]

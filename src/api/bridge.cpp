@@ -223,6 +223,18 @@ std::vector<std::string> cpp_kernel_names() {
   return names;
 }
 
+// The positions of the columns that are not `rows` bare or labelled numbers.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_unusual_columns(SEXP columns, double rows) {
+  using namespace briskpca;
+  return to_r_positions(which(Rf_xlength(columns), [&](Index j) {
+    SEXP x = VECTOR_ELT(columns, j);
+    const bool numbers = TYPEOF(x) == REALSXP || TYPEOF(x) == INTSXP || TYPEOF(x) == LGLSXP;
+    const bool bare = Rf_isObject(x) == 0 || Rf_inherits(x, "haven_labelled") != 0;
+    return !numbers || !bare || Rf_isArray(x) != 0 || static_cast<double>(Rf_xlength(x)) != rows;
+  }));
+}
+
 // Whether the slots of a dgCMatrix keep the promises that the core relies on.
 // [[Rcpp::export(rng = false)]]
 bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size) {
