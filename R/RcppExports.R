@@ -133,6 +133,22 @@ cpp_orthogonal_location <- function(distances) {
     .Call(`_briskpca_cpp_orthogonal_location`, distances)
 }
 
+cpp_profile <- function(table, context) {
+    .Call(`_briskpca_cpp_profile`, table, context)
+}
+
+cpp_row_values <- function(table, row, columns, context) {
+    .Call(`_briskpca_cpp_row_values`, table, row, columns, context)
+}
+
+cpp_stray_codes <- function(table, profile, context) {
+    .Call(`_briskpca_cpp_stray_codes`, table, profile, context)
+}
+
+cpp_is_conventional_code <- function(x) {
+    .Call(`_briskpca_cpp_is_conventional_code`, x)
+}
+
 cpp_sparse_fit <- function(vectors, values, request, context) {
     .Call(`_briskpca_cpp_sparse_fit`, vectors, values, request, context)
 }

@@ -77,7 +77,17 @@ open_remote <- function(x, reading) {
   empty <- batch_moments(prototype, reading)
   columns <- setdiff(names(prototype), setdiff(reading$supplementary, reading$weights))
   check_unique_names(columns, names(prototype))
-  reading$supplementary <- NULL
+  # A batch may have no answer in a column, and so no type, but must be read like the others.
+  if (!is.null(reading$levels) && !is.list(reading$levels)) {
+    worded <- names(Filter(is_worded, prototype[columns]))
+    reading$levels <- rlang::rep_named(worded, list(reading$levels))
+  }
+  for (name in c("na_codes", "levels")) {
+    given <- reading[[name]]
+    if (is.list(given)) reading[[name]] <- given[intersect(names(given), columns)]
+  }
+  reading$aside <- reading$supplementary
+  reading["supplementary"] <- list(NULL)
   list(
     x = x, engine = engine, columns = columns, reading = reading, empty = empty,
     rereadable = !reads_stream(x)

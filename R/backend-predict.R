@@ -62,7 +62,7 @@ match_equations <- function(equations, fit, prototype) {
     record <- equations$records[[j]]
     check_same_meaning(own[[j]], record[names(record) != "parts"], column_labels(names(used), j))
   }
-  check_numeric(used[!ranked], hint = FALSE)
+  check_numeric(used[!ranked])
   equations$records <- Map(add_codes, equations$records, own)
   equations$columns <- names(used)
   equations$logical <- vapply(used, is.logical, NA)

@@ -27,7 +27,7 @@ spark_parts <- function(remote, step, emit) {
   worker <- spark_worker
   environment(worker) <- baseenv()
   results <- sparklyr::spark_apply(
-    sparklyr::sdf_register(spark_doubles(remote$x, remote$columns), views[["input"]]), worker,
+    sparklyr::sdf_register(spark_columns(remote), views[["input"]]), worker,
     columns = c(part = "character"), name = views[["output"]], memory = FALSE, packages = FALSE,
     context = list(job = job, libraries = .libPaths()),
     arrow = TRUE, arrow_max_records_per_batch = batch_rows(remote)
@@ -78,13 +78,15 @@ spark_tasks <- function(sc, job) {
   c(sparklyr::invoke(stage, "numCompletedTasks"), sparklyr::invoke(stage, "numTasks"))
 }
 
-# The columns as doubles named v1, v2, ... They are renamed by position, because
+# The columns as doubles or answers, named v1, v2, ... They are renamed by position, because
 # sparklyr mangles dots and quotes in names.
-spark_doubles <- function(x, columns) {
-  frame <- sparklyr::spark_dataframe(x)
+spark_columns <- function(remote) {
+  columns <- remote$columns
+  types <- ifelse(columns %in% names(remote$reading$levels), "STRING", "DOUBLE")
+  frame <- sparklyr::spark_dataframe(remote$x)
   names <- unlist(sparklyr::invoke(frame, "columns"))
   frame <- sparklyr::invoke(frame, "toDF", as.list(paste0("c", seq_along(names))))
-  casts <- sprintf("CAST(c%d AS DOUBLE) AS v%d", match(columns, names), seq_along(columns))
+  casts <- sprintf("CAST(c%d AS %s) AS v%d", match(columns, names), types, seq_along(columns))
   sparklyr::invoke(frame, "selectExpr", as.list(casts))
 }
 

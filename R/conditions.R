@@ -73,3 +73,14 @@ inform_text <- function(cause, action, notes) {
   class <- c(paste0("briskpca_message_", cause), "briskpca_message")
   rlang::inform(paste(c(action, sprintf("%s %s", cli::symbol$info, notes)), collapse = "\n"), class)
 }
+
+# The same for an error. Its lines are not wrapped, so that code in them can be pasted.
+abort_text <- function(cause, problems, advice, ...) {
+  lines <- c(
+    problems[1L], sprintf("%s %s", cli::symbol$cross, problems[-1L]),
+    sprintf("%s %s", cli::symbol$info, advice)
+  )
+  frame <- user_frame()
+  class <- c(paste0("briskpca_error_", cause), "briskpca_error")
+  rlang::abort(paste(lines, collapse = "\n"), class, ..., call = sys.frame(frame))
+}

@@ -27,10 +27,6 @@ failure_messages <- list(
     "{subject} {cli::qty(count)}{?has/have} fewer than two values.",
     i = "{cli::qty(count)}Remove {?it/them} from the data."
   ),
-  constant = c(
-    "{subject} {cli::qty(count)}{?is/are} constant in the rows used, and cannot be scaled.",
-    i = "{cli::qty(count)}Remove {?it/them}, or use {.code scale. = FALSE}."
-  ),
   no_variance = c(
     "Every column is constant in the rows used, so there are no components.",
     i = "Check that the right rows and columns were selected."
@@ -75,6 +71,7 @@ failure_messages <- list(
 )
 
 abort_failure <- function(failure, table, messages = NULL) {
+  if (failure$status == "constant") refuse_constant(table, failure$columns)
   columns <- column_labels(table$names, failure$columns)
   facts <- list(
     subject = columns_phrase(columns),

@@ -2,7 +2,6 @@
 
 # The table of a list of columns. With an `encoder`, they are new rows that it reads.
 encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_records(columns)) {
-  fitting <- is.null(encoder)
   encoder <- encoder %||% new_encoder(names(columns), own, length(columns))
   records <- encoder$records %||% vector("list", length(columns))
   differing <- if (!identical(own, records)) which(!mapply(identical, own, records))
@@ -13,7 +12,7 @@ encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_r
   # Most columns are bare or labelled numbers, and are read where they lie.
   unusual <- cpp_unusual_columns(columns, n)
   columns[unusual] <- lapply(columns[unusual], stored_numbers)
-  check_numeric(columns, hint = fitting, unusual)
+  check_numeric(columns, unusual)
   check_heights(columns[unusual], n)
   table <- new_table(columns, n, row_names, encoder)
   if (length(c(records_with(records, "codes"), records_with(records, "ranges"))) > 0L) {
@@ -62,43 +61,17 @@ check_heights <- function(columns, n) {
   }
 }
 
-check_numeric <- function(columns, hint, among = seq_along(columns)) {
+check_numeric <- function(columns, among = seq_along(columns)) {
   is_usable <- function(x) (is.numeric(x) || is.logical(x)) && length(attr(x, "dim")) <= 2L
   bad <- among[!vapply(.subset(columns, among), is_usable, NA)]
   if (length(bad) == 0L) {
     return(invisible())
   }
-  labels <- column_labels(names(columns), bad)
-  typed <- unlist(Map(describe_number_text, utils::head(columns[bad], 3L), utils::head(labels, 3L)))
-  keep <- deparse1(utils::head(names(columns)[bad], 8L))
+  names(columns) <- filled_names(names(columns), length(columns))
+  refuse_findings(number_findings(Filter(is_worded, .subset(columns, bad))), NULL)
   abort_briskpca("not_numeric", c(
-    "{columns_phrase(labels)} {cli::qty(length(bad))}{?is/are} not numeric.",
-    stats::setNames(sprintf("{typed[[%d]]}", seq_along(typed)), rep("x", length(typed))),
-    i = if (length(typed) > 0L) {
-      "Correct the text, or read the file again with the right separator, decimal mark, \\
-       missing-value codes and lines to skip."
-    },
-    i = if (hint && length(typed) < min(length(bad), 3L)) {
-      "To keep text, factors and dates for plots and tables, use {.code supplementary = {keep}}."
-    }
-  ), columns = unname(bad))
-}
-
-# For text that is mostly numbers, points at the first cell that is not one.
-describe_number_text <- function(column, label) {
-  if (!is.character(column) && !is.factor(column)) {
-    return(NULL)
-  }
-  text <- as.character(unclass(if (is.factor(column)) as.character(column) else column))
-  filled <- !is.na(text) & grepl("[^[:space:]]", text, useBytes = TRUE)
-  start <- utils::head(text[filled], 1000L)
-  if (!isTRUE(mean(grepl("^[^A-Za-z]?[ -]*[0-9.,]", start, useBytes = TRUE)) >= 0.5)) {
-    return(NULL)
-  }
-  numbers <- suppressWarnings(as.double(iconv(text, to = "ASCII", sub = "?")))
-  row <- which(filled & is.na(numbers))[1L]
-  if (is.na(row)) {
-    return(sprintf("Column %s holds numbers stored as text or as a factor.", label))
-  }
-  sprintf("Column %s has %s in row %d.", label, quoted(text[row]), row)
+    "{columns_phrase(column_labels(names(columns), bad))} {cli::qty(length(bad))}{?is/are} not \\
+     numeric.",
+    i = "Convert {cli::qty(length(bad))}{?it/them} to numbers."
+  ))
 }

@@ -34,6 +34,7 @@ merge_records <- function(a, b) {
   codes <- unique(c(a$codes, b$codes))
   codes <- codes[is_declared(codes, a) & is_declared(codes, b)]
   merged$codes <- if (length(codes) > 0L) codes
+  merged$skipped <- unique(c(a$skipped, b$skipped))
   merged$ranges <- if (identical(a$ranges, b$ranges)) a$ranges
   labels <- c(a$value_labels, b$value_labels)
   merged$value_labels <- labels[!duplicated(labels)]
@@ -65,10 +66,8 @@ coding_text <- function(record) {
   }
 }
 
-# Text as it is compared: without case, or spaces at its ends or in runs.
-tidy_words <- function(text) {
-  tolower(trimws(gsub("[[:space:]\u00a0\u3000]+", " ", enc2utf8(as.character(text)))))
-}
+# Text as it is compared: without case, or spaces at its ends.
+tidy_words <- function(text) tolower(trimws(enc2utf8(as.character(text)), whitespace = "[\\h\\v]"))
 
 # The wording of a label changes from wave to wave without harm. Its unit must not: that is what
 # stands in brackets, a ratio such as mg/dL, or a common measure.

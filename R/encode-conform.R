@@ -11,8 +11,7 @@ conform_column <- function(column, own, record, names, j) {
     if (own$duration != record$duration) units(column) <- record$duration
     return(column)
   }
-  worded <- is.factor(column) || is.character(column)
-  if (worded || value_labels_clash(own$value_labels, record$value_labels)) {
+  if (is_worded(column) || value_labels_clash(own$value_labels, record$value_labels)) {
     recoded <- recode_by_label(column, own, record)
     if (!is.null(recoded)) {
       return(recoded)
@@ -77,19 +76,24 @@ recode_by_label <- function(column, own, record) {
   if (identical(is.na(positions), is.na(words)) && !any(is_declared(values, own))) values
 }
 
-as_fitted_levels <- function(column, own, record, name) {
+as_fitted_levels <- function(column, own, record, name, source = "the fit") {
   levels <- record$levels
   if (is.factor(column) && identical(levels(column), levels)) {
     ranks <- as.integer(column)
   } else {
+    if (is_worded(column)) check_valid_text(unique(as.character(column)), "An answer")
     by_label <- any(!is.na(match_words(names(own$value_labels), levels)))
     words <- value_words(column, if (by_label) own)
     ranks <- match_words(words, levels)
-    unknown <- unique(words[is.na(ranks) & !is.na(words)])
-    if (length(unknown) > 0L) {
+    skipped <- tidy_words(c("", record$skipped))
+    open <- which(is.na(ranks) & !is.na(words))
+    open <- open[!tidy_words(words[open]) %in% skipped & !plain_values(column)[open] %in% skipped]
+    if (length(open) > 0L) {
       abort_briskpca("unknown_level", c(
-        "Column {name} has {columns_phrase(quoted(unknown), 'level')}, unknown to the fit.",
-        i = "Its levels are {enumerate(quoted(levels))}."
+        "Column {name} has {enumerate(quoted(unique(words[open])))}, first in row {open[1]}, \\
+         which {source} does not have.",
+        i = "The levels are {enumerate(quoted(levels))}.",
+        i = "Correct it or, if it is no answer, add it to {.arg na_codes}."
       ))
     }
   }

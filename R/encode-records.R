@@ -22,6 +22,7 @@ new_encoder <- function(variables, records = NULL, width = length(variables)) {
 #
 # label          The variable's label.
 # levels         The levels of a factor, and whether they are `ordered`.
+# skipped        The words that stand for no answer among them.
 # value_labels   Its values, named by what they mean. Missing codes are not among them.
 # codes, ranges  The values, and the pairs of bounds, that stand for no answer.
 # duration       The units of a difftime, to which new rows are converted.
@@ -32,7 +33,10 @@ new_encoder <- function(variables, records = NULL, width = length(variables)) {
 column_record <- function(attributes) {
   if (any(attributes[["class"]] == "factor")) {
     levels <- attributes[["levels"]]
-    return(list(levels = levels[!is.na(levels)], ordered = any(attributes[["class"]] == "ordered")))
+    ordered <- any(attributes[["class"]] == "ordered")
+    record <- list(levels = levels[!is.na(levels)], ordered = ordered)
+    record$skipped <- attributes[["na_values"]]
+    return(record)
   }
   record <- list()
   record$codes <- as.vector(attributes[["na_values"]])

@@ -11,8 +11,16 @@ render_value <- function(column, record, dialect) {
   if (is.null(c(record$codes, record$ranges))) value else dialect$blank(value, record)
 }
 
+# Whether answers match these levels whatever their case and the spaces around them.
+is_loose <- function(levels) !anyDuplicated(tidy_words(levels)) && anyNA(as_number(levels))
+
 r_dialect <- list(
-  rank = function(column, levels) call("match", column, levels),
+  rank = function(column, levels) {
+    if (!is_loose(levels)) {
+      return(call("match", column, levels))
+    }
+    bquote(match(tolower(trimws(.(column), whitespace = "[\\h\\v]")), .(tidy_words(levels))))
+  },
   number = function(column, record) {
     if (is.null(record$duration)) column else call("as.numeric", column, units = record$duration)
   },
@@ -28,7 +36,10 @@ r_dialect <- list(
 # The inputs of a term keep their class, as term_input() gives it.
 r_input_dialect <- function(record) {
   list(
-    rank = function(column, levels) call("factor", column, levels, ordered = record$ordered),
+    rank = function(column, levels) {
+      ranks <- r_dialect$rank(column, levels)
+      call("factor", ranks, seq_along(levels), levels, ordered = record$ordered)
+    },
     number = function(column, record) {
       if (is.null(record$duration)) {
         return(column)
@@ -69,13 +80,27 @@ sql_dialect <- function(con, is_logical = FALSE) {
   as_double <- function(value) {
     sprintf("CAST(%s AS %s)", value, if (short_name) "DOUBLE" else "DOUBLE PRECISION")
   }
+  text_type <- if (inherits(con, "spark_connection")) "STRING" else if (short_name) "CHAR" else "TEXT"
   sqlite <- inherits(con, "SQLiteConnection")
   list(
     rank = function(column, levels) {
       # In SQLite, a computed number never equals text.
       numbers <- if (sqlite) grep("^-?[0-9]+([.][0-9]+)?$", levels)
       keys <- c(sql_text(levels, con), levels[numbers])
-      cases <- paste("WHEN", keys, "THEN", c(seq_along(levels), numbers), collapse = " ")
+      ranks <- c(seq_along(levels), numbers)
+      if (is_loose(levels)) {
+        # SQLite changes the case of ASCII letters only, so the usual spellings are all listed.
+        spellings <- c(trimws(levels), tidy_words(levels), toupper(tidy_words(levels)))
+        listed <- !duplicated(chartr("A-Z", "a-z", spellings))
+        keys <- sprintf("LOWER(%s)", sql_text(spellings[listed], con))
+        ranks <- rep(seq_along(levels), 3L)[listed]
+        column <- sprintf("CAST(%s AS %s)", column, text_type)
+        for (space in sql_text(c("\t", "\u00a0", "\u3000"), con)) {
+          column <- sprintf("REPLACE(%s, %s, ' ')", column, space)
+        }
+        column <- sprintf("LOWER(TRIM(%s))", column)
+      }
+      cases <- paste("WHEN", keys, "THEN", ranks, collapse = " ")
       as_double(sprintf("CASE %s %s END", column, cases))
     },
     number = function(column, record) {
@@ -114,8 +139,13 @@ sql_text <- function(text, con) {
 
 arrow_dialect <- list(
   rank = function(column, levels) {
+    column <- column$cast(arrow::utf8())
+    if (is_loose(levels)) {
+      column <- arrow_call("utf8_lower", arrow_call("utf8_trim_whitespace", column))
+      levels <- tidy_words(levels)
+    }
     levels <- list(value_set = arrow::Array$create(levels), skip_nulls = TRUE)
-    arrow_call("add", arrow_call("index_in", column$cast(arrow::utf8()), options = levels), 1)
+    arrow_call("add", arrow_call("index_in", column, options = levels), 1)
   },
   # An unsafe cast rounds an integer beyond 2^53, as R does.
   number = function(column, record) column$cast(arrow::float64(), safe = FALSE),

@@ -18,7 +18,9 @@ encode_rows <- function(encoder, newdata, name = "newdata") {
     if (!all(encoder$variables %in% given)) newdata <- split_matrix_columns(newdata, encoder)
     .subset(newdata, match_variables(encoder, newdata, name))
   }
-  encode_columns(columns, .row_names_info(newdata, 2L), own_row_names(newdata), encoder)
+  table <- encode_columns(columns, .row_names_info(newdata, 2L), own_row_names(newdata), encoder)
+  table$inputs <- attr(columns, "inputs")
+  table
 }
 
 # Whether the columns are those that the variables fill, as pca_reconstruct() gives them.

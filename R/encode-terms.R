@@ -1,7 +1,8 @@
 # Computes the terms of a formula, for the fitted rows and for new ones.
 
-# The `columns` of the terms, and their `records`.
-evaluate_terms <- function(terms, data, env) {
+# The `columns` of the terms, their `records`, and the `inputs` and `terms` of computed ones.
+# `declared` names the columns whose levels the call gave.
+evaluate_terms <- function(terms, data, env, declared) {
   computed <- vapply(terms, is.call, NA)
   stored <- !computed & names(terms) %in% names(data)
   used <- intersect(c(names(terms)[stored], variables_in(terms[!stored])), names(data))
@@ -20,10 +21,14 @@ evaluate_terms <- function(terms, data, env) {
     call <- product_call(terms[[j]])
     if (!identical(call, terms[[j]])) check_factors(terms[[j]], mask, env)
     columns[j] <- list(term_value(call, mask, env))
-    records[[j]] <- term_record(call, columns[[j]], inputs, mask, env)
+    records[[j]] <- term_record(call, columns[[j]], inputs, mask, env, declared)
   }
   check_term_lengths(columns[!stored], if (!is.null(data)) .row_names_info(data, 2L), "data")
-  list(columns = columns, records = records)
+  list(
+    columns = columns, records = records,
+    inputs = .subset(data %||% list(), intersect(variables_in(terms[computed]), names(data))),
+    terms = c(terms[computed], field_of(records[computed], "term"))
+  )
 }
 
 # a:b is a product. The 1 keeps integers from overflowing.
@@ -35,7 +40,7 @@ product_call <- function(term) {
 check_factors <- function(term, mask, env) {
   factors <- product_factors(term)
   values <- lapply(factors, term_value, mask, env)
-  check_numeric(stats::setNames(values, term_names(factors)), hint = FALSE)
+  check_numeric(stats::setNames(values, term_names(factors)))
 }
 
 # What a term sees of a column: its class and value labels, and NA for its missing codes.
@@ -103,7 +108,7 @@ check_term_lengths <- function(columns, n, name) {
   }
 }
 
-term_record <- function(call, value, inputs, mask, env) {
+term_record <- function(call, value, inputs, mask, env, declared) {
   record <- column_record(attributes_among(value, c("class", "levels", "units", "dim", "dimnames")))
   record$term <- capture_term(call, mask, env, NROW(value), value) %||% NA
   if (!is.language(record$term)) {
@@ -117,7 +122,8 @@ term_record <- function(call, value, inputs, mask, env) {
   for (name in setdiff(names, all.vars(without_comparisons(record$term)))) {
     input <- record$inputs[[name]]
     labels <- input$value_labels[input$value_labels %in% unlist(constants_in(record$term))]
-    input[c("levels", "ordered", "value_labels")] <- NULL
+    input$value_labels <- NULL
+    if (!name %in% declared) input[c("levels", "ordered")] <- NULL
     if (length(labels) > 0L) input$value_labels <- labels
     record$inputs[name] <- list(input)
   }
@@ -141,9 +147,11 @@ compute_variables <- function(encoder, data, name) {
   if (!all(needed %in% given)) abort_absent(setdiff(needed, given), name)
   check_unique_names(needed, given)
   columns <- stats::setNames(.subset(data, match(encoder$variables, given)), encoder$variables)
-  columns[!stored] <- lapply(encoder$records[!stored], compute_term, data)
+  records <- encoder$records[!stored]
+  inputs <- lapply(records, read_inputs, data)
+  columns[!stored] <- Map(compute_term, records, inputs)
   check_term_lengths(columns, .row_names_info(data, 2L), name)
-  columns
+  structure(columns, inputs = input_table(unlist(inputs, FALSE), field_of(records, "term")))
 }
 
 check_scorable <- function(encoder, wanted = TRUE) {
@@ -158,19 +166,34 @@ check_scorable <- function(encoder, wanted = TRUE) {
   }
 }
 
-compute_term <- function(record, data) {
-  # Functions such as poly() and `[` treat a single row differently, so it is given twice.
-  alone <- .row_names_info(data, 2L) == 1L
-  columns <- Map(record$inputs, names(record$inputs), f = function(fitted, name) {
+# What a term sees of new rows.
+read_inputs <- function(record, data) {
+  Map(record$inputs, names(record$inputs), f = function(fitted, name) {
     column <- .subset2(data, name)
     own <- column_records(list(column))[[1L]]
     if (!is.null(fitted$levels) || !is.factor(column) || !is.null(fitted$value_labels)) {
       column <- conform_column(column, own, fitted, name, 1L)
     }
     fitted$value_labels <- fitted$value_labels %||% own$value_labels
-    column <- term_input(column, add_codes(fitted, own))
-    if (alone) take_rows(column, c(1L, 1L)) else column
+    term_input(column, add_codes(fitted, own))
   })
-  value <- term_value(record$term, list2env(columns), term_functions(record))
+}
+
+compute_term <- function(record, inputs) {
+  # Functions such as poly() and `[` treat a single row differently, so it is given twice.
+  alone <- NROW(inputs[[1L]]) == 1L
+  if (alone) inputs <- lapply(inputs, take_rows, c(1L, 1L))
+  value <- term_value(record$term, list2env(inputs), term_functions(record))
   if (alone && NROW(value) == 2L) take_rows(value, 1L) else value
+}
+
+# For the screen: the numbers that some `terms` read, and those that are `mentioned` in them.
+input_table <- function(inputs, terms) {
+  inputs <- Filter(function(x) is.numeric(x) && !isS4(x), inputs[!duplicated(names(inputs))])
+  if (length(inputs) > 0L) {
+    table <- encode_columns(inputs, NROW(inputs[[1L]]), NULL)
+    constants <- Filter(is.numeric, unlist(lapply(terms, constants_in), recursive = FALSE))
+    table$mentioned <- unlist(lapply(constants, function(x) c(unclass(x), -unclass(x))))
+    table
+  }
 }

@@ -66,7 +66,7 @@ restore_covariance <- function(correlation, is_correlation, sd, table) {
 check_covariance <- function(cov, threads) {
   cov <- as_rectangle(cov, "cov")
   check_matrix_order(ncol(cov), "The fit")
-  if (is.data.frame(cov)) check_numeric(cov, hint = FALSE)
+  if (is.data.frame(cov)) check_numeric(cov)
   cov <- as.matrix(cov)
   if (!is.numeric(cov) || nrow(cov) != ncol(cov) || nrow(cov) == 0L) {
     abort_briskpca("covariance", c(

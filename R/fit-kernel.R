@@ -70,7 +70,8 @@ pca_kernel <- function(x, ...) UseMethod("pca_kernel")
 pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, offset = NULL,
                                rank. = NULL, landmarks = NULL, center = NULL, scale. = FALSE,
                                retx = TRUE, missing = "omit", supplementary = NULL,
-                               memory_limit = 2, threads = NULL, ...) {
+                               memory_limit = 2, threads = NULL, ...,
+                               na_codes = NULL, levels = NULL, screen = TRUE) {
   check_no_dots(...)
   check_choice(kernel, "kernel", names(kernel_parameters))
   check_choice(missing, "missing", c("omit", "fail"))
@@ -80,7 +81,8 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
     scale. = if (!isFALSE(scale.)) scale., supplementary = supplementary
   )
   check_kernel_arguments(kernel, given)
-  table <- if (kernel == "precomputed") kernel_matrix_table(x) else unweighted_table(x, supplementary)
+  reading <- table_reading()
+  table <- if (kernel == "precomputed") kernel_matrix_table(x) else unweighted_table(x, reading)
   settings <- kernel_settings(kernel, given, table)
   check_kernel_memory(settings, table, check_positive(memory_limit, "memory_limit"))
   spec <- new_spec("kernel", table)
@@ -118,8 +120,10 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
 
 #' @rdname pca_kernel
 #' @export
-pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
-  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ...,
+                               supplementary = NULL, na_codes = NULL, levels = NULL,
+                               screen = TRUE) {
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), table_reading())
   pca_kernel.default(table, ...)
 }
 

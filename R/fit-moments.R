@@ -53,10 +53,11 @@ pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FA
 pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol = NULL,
                              rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                              weight_type = "sampling", missing = "omit", supplementary = NULL,
-                             divisor = "n-1", threads = NULL, ...) {
+                             divisor = "n-1", threads = NULL, ..., na_codes = NULL, levels = NULL,
+                             screen = TRUE) {
   check_no_dots(...)
   refuse_scores(retx)
-  remote <- open_remote(x, reading_options(weights, weight_type, missing, supplementary, threads))
+  remote <- open_remote(x, batch_reading(weights, weight_type, missing, threads, table_reading()))
   # Every argument is checked before the long pass over the rows.
   options <- fit_options(
     moments_table(remote$empty), center, scale., tol, rank., cutoff, solver,

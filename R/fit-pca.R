@@ -26,9 +26,10 @@
 #' | Ordered factor | The rank of its level |
 #' | `difftime` | Its value, in its own units |
 #' | Period or duration, from lubridate | Its length in seconds |
-#' | Labelled, from haven or `foreign::read.spss()` | Its value; codes declared missing are missing |
+#' | Labelled, from haven or foreign | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
-#' | Text, unordered factor, date | An error, unless it is `supplementary` |
+#' | Text or a factor, with `levels` | The rank of its answer |
+#' | Other text, factors and dates | An error, unless it is `supplementary` |
 #'
 #' # Missing values
 #'
@@ -82,6 +83,15 @@
 #' @param cluster `NULL` or a string: the column that says which rows belong
 #'   together, such as the visits of a patient or the pupils of a school. It is not
 #'   analysed. [pca_bootstrap()] and [pca_retain()] keep such rows together.
+#' @param na_codes `NULL`, a vector, or a list of vectors named by column: the exact
+#'   values or words that mean "no answer", such as `c(98, 99)` or `list(q1 = 9)`.
+#'   New rows, equations and SQL follow them.
+#' @param levels `NULL`, a vector, or a list of vectors named by column: the answers
+#'   in their order, for items stored as text or as factors. Answers match whatever
+#'   their case and surrounding spaces, a blank one is missing, and any other is an
+#'   error. A single vector passes over columns that have none of its answers.
+#' @param screen A flag: whether to refuse a table that plainly has codes for no
+#'   answer, a total row, an identifier or the like. See [pca_screen()].
 #' @param divisor A string, `"n-1"` or `"n"`: the divisor of variances.
 #' @param threads `NULL` or a whole number. The default is the option
 #'   `briskpca.threads`, or else every available core.
@@ -106,10 +116,10 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
-                            threads = NULL, ..., cluster = NULL) {
+                            threads = NULL, ..., cluster = NULL, na_codes = NULL, levels = NULL,
+                            screen = TRUE) {
   check_no_dots(...)
-  table <- as_table(x, weights, supplementary, cluster)
-  cluster <- table$origin$cluster
+  table <- as_table(x, weights, table_reading())
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
@@ -133,7 +143,8 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 #' @rdname pca_fit
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
-                            weights = NULL, supplementary = NULL, cluster = NULL) {
+                            weights = NULL, supplementary = NULL, cluster = NULL, na_codes = NULL,
+                            levels = NULL, screen = TRUE) {
   if (is.null(data) && "design" %in% ...names()) {
     abort_briskpca("argument", c(
       "Unknown argument {.arg design}.",
@@ -141,7 +152,7 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
     ))
   }
   table <- formula_table(
-    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary, cluster
+    formula, data, rlang::enquo(subset), rlang::enquo(weights), table_reading()
   )
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {

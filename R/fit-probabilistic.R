@@ -42,10 +42,11 @@ pca_probabilistic <- function(x, ...) UseMethod("pca_probabilistic")
 #' @export
 pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "auto",
                                       missing = "impute", max_iter = 10000, retx = TRUE,
-                                      supplementary = NULL, threads = NULL, ...) {
+                                      supplementary = NULL, threads = NULL, ...,
+                                      na_codes = NULL, levels = NULL, screen = TRUE) {
   check_no_dots(...)
   check_flag(retx, "retx")
-  table <- unweighted_table(x, supplementary)
+  table <- unweighted_table(x, table_reading())
   options <- fit_options(
     table, TRUE, scale.,
     rank = check_count(rank., "rank."), divisor = "n",
@@ -82,8 +83,9 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
 #' @rdname pca_probabilistic
 #' @export
 pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ...,
-                                      supplementary = NULL) {
-  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+                                      supplementary = NULL, na_codes = NULL, levels = NULL,
+                                      screen = TRUE) {
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), table_reading())
   pca_probabilistic.default(table, ...)
 }
 

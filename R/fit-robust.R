@@ -61,14 +61,15 @@ pca_robust <- function(x, ...) UseMethod("pca_robust")
 #' @export
 pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE, level = 0.975,
                                retx = TRUE, missing = "omit", supplementary = NULL,
-                               threads = NULL, ...) {
+                               threads = NULL, ...,
+                               na_codes = NULL, levels = NULL, screen = TRUE) {
   check_no_dots(...)
   if (!is_number(coverage) || coverage < 0.5 || coverage > 1) {
     abort_argument("coverage", "a number from 0.5 to 1", coverage)
   }
   check_level(level)
   check_flag(retx, "retx")
-  table <- unweighted_table(x, supplementary)
+  table <- unweighted_table(x, table_reading())
   options <- fit_options(
     table, TRUE, scale.,
     rank = check_count(rank. %||% 10L, "rank.", limits$robust_rank),
@@ -108,8 +109,10 @@ robust_limits <- function(fit, level) {
 
 #' @rdname pca_robust
 #' @export
-pca_robust.formula <- function(formula, data = NULL, subset = NULL, ..., supplementary = NULL) {
-  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), supplementary)
+pca_robust.formula <- function(formula, data = NULL, subset = NULL, ...,
+                               supplementary = NULL, na_codes = NULL, levels = NULL,
+                               screen = TRUE) {
+  table <- unweighted_formula_table(formula, data, rlang::enquo(subset), table_reading())
   pca_robust.default(table, ...)
 }
 

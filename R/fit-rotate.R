@@ -155,6 +155,12 @@ given_loadings <- function(loadings, k) {
   }
   k <- check_count(k %||% ncol(loadings), "k", min(ncol(loadings), limits$rotated))
   loadings <- 1 * unclass(loadings)[, seq_len(k), drop = FALSE]
+  if (k > 1L && max(abs(crossprod(loadings) - diag(k))) < 1e-6) {
+    abort_briskpca("argument", c(
+      "These are unit eigenvectors, whose rotation ignores how much each component holds.",
+      i = "Rotate the fit itself, with {.code pca_rotate(fit, k)}."
+    ))
+  }
   if (qr(loadings)$rank < k) {
     abort_briskpca(
       "singular",

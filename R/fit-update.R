@@ -49,13 +49,15 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # subset         The expression that chose the rows; NA if there was one, but it is not kept.
 # cluster        The name of the column that groups the rows.
 # design         Whether a survey design was `clustered` and `stratified`.
-# start          For sparse PCA, the `fitter` and `arguments` of the ordinary fit that it began from.
+# start          For sparse PCA, the `fitter` and `arguments` of its ordinary fit.
 # rotation       The arguments of pca_rotate().
 # components     The `signs` that the user gave the components, and which they `named`.
 new_spec <- function(model, table, fitter = paste0("pca_", model), frame = parent.frame()) {
   names <- setdiff(names(formals(sys.function(sys.parent()))), c("x", "cov", "...", "threads"))
   arguments <- mget(setdiff(names, "weights"), frame)
   arguments$supplementary <- names(table$supplementary) %||% arguments$supplementary
+  declared <- intersect(c("na_codes", "levels", "screen", "cluster"), names(arguments))
+  if (!is.null(table$reading)) arguments[declared] <- table$reading[declared]
   spec <- c(list(model = model, fitter = fitter, arguments = arguments), table$origin)
   if (!is.null(spec$subset) && !isTRUE(arguments$retx)) spec$subset <- NA
   spec
@@ -162,7 +164,7 @@ updated_formula <- function(fit, formula, env) {
   terms <- lapply(encoder$variables, as.name)
   computed <- records_with(encoder$records, "term")
   terms[computed] <- lapply(encoder$variables[computed], str2lang)
-  own <- call("(", Reduce(function(a, b) call("+", a, b), terms))
+  own <- call("(", sum_of(terms))
   sum <- do.call(substitute, list(formula[[2L]] %||% quote(.), list(. = own)))
   rlang::new_formula(NULL, sum, environment(formula) %||% env)
 }

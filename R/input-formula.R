@@ -10,6 +10,9 @@
 #' population sizes. A message lists the columns of weights and of a design. A
 #' column from which weights are only computed, as in `weights = 1 / beds`, is analysed.
 #'
+#' A formula has no ranges: `q1:q6` is a product and `q1 - q6` a removal. Where
+#' either is plainly meant as a range, the error spells the range out.
+#'
 #' # Terms for new rows
 #'
 #' Any term that gives one value per row can be fitted. To score new rows it must
@@ -42,7 +45,7 @@ NULL
 # copies every column, and a terms object because it keeps its environment.
 
 # `subset` and `weights` are quosures, evaluated among the columns of `data`.
-formula_table <- function(formula, data, subset, weights, supplementary, cluster = NULL) {
+formula_table <- function(formula, data, subset, weights, reading) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
       "The formula must have no left-hand side.",
@@ -51,14 +54,26 @@ formula_table <- function(formula, data, subset, weights, supplementary, cluster
   }
   design <- if (is_survey_design(data)) data
   data <- as_data_frame(if (is.null(design)) data else unpack_design(design)$data, "data")
-  extra <- lapply(find_columns(data, supplementary, "supplementary"), column_at, x = data)
+  written <- summands_of(formula[[2L]])
+  reading$named <- c(character(), variables_in(written$operands[!written$subtracted]))
+  check_table_form(data, reading)
+  extra <- find_columns(data, reading$supplementary, "supplementary")
   weighting <- read_weights(weights, data, design)
-  aside <- c(names(extra), names(find_cluster(data, cluster)))
+  aside <- c(names(extra), names(find_cluster(data, reading$cluster)))
   delayedAssign("dot", dot_variables(data, aside, weighting, design))
-  terms <- formula_terms(formula, names(data), function() dot)
+  terms <- formula_terms(written, names(data), function() dot)
+  if (!is.null(data) && length(c(reading$na_codes, reading$levels)) > 0L) {
+    used <- which(names(data) %in% variables_in(terms))
+    filtering <- which(names(data) %in% all.vars(rlang::quo_squash(subset)))
+    data <- declare_columns(data, reading, used, c(extra, filtering))
+    reading$applied <- applied_declarations(.subset(data, used), reading)
+  }
+  extra <- lapply(extra, column_at, x = data)
 
-  variables <- evaluate_terms(terms, data, environment(formula) %||% baseenv())
+  env <- environment(formula) %||% baseenv()
+  variables <- evaluate_terms(terms, data, env, reading$applied$levels)
   columns <- variables$columns
+  check_text_columns(columns, reading)
   row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
   values <- weighting$values
   rows <- subset_rows(subset, data, row_names)
@@ -73,10 +88,12 @@ formula_table <- function(formula, data, subset, weights, supplementary, cluster
   }
   row_names <- as.character(row_names)
   table <- encode_columns(columns, length(row_names), row_names, own = variables$records)
-  table$source_rows <- rows
+  table[c("source_rows", "reading")] <- list(rows, reading)
+  inputs <- if (is.null(rows)) variables$inputs else lapply(variables$inputs, take_rows, rows)
+  table$inputs <- input_table(inputs, variables$terms)
   table$origin <- list(
     formula = TRUE, weights = weighting$source, design = if (!is.null(design)) design_note(design),
-    subset = if (!is.null(rows)) written_expression(subset) %||% NA, cluster = cluster
+    subset = if (!is.null(rows)) written_expression(subset) %||% NA, cluster = reading$cluster
   )
   add_companions(check_shape(table), values, extra)
 }
@@ -125,6 +142,6 @@ written_expression <- function(quosure) {
   }
 }
 
-unweighted_formula_table <- function(formula, data, subset, supplementary) {
-  formula_table(formula, data, subset, rlang::quo(NULL), supplementary)
+unweighted_formula_table <- function(formula, data, subset, reading) {
+  formula_table(formula, data, subset, rlang::quo(NULL), reading)
 }

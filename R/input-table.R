@@ -8,6 +8,8 @@
 # encoder        What the columns mean; see encode-records.R.
 # weights, supplementary  Row-level companions of the columns.
 # source_rows    The user's row numbers, where a subset has changed them.
+# reading        What the call declared, and whether it is screened; see table_reading().
+# inputs         The table of the columns that the terms of a formula read.
 # origin         How the call chose the rows, columns and weights; see new_spec().
 new_table <- function(blocks, n, row_names, encoder) {
   table <- list(
@@ -17,22 +19,19 @@ new_table <- function(blocks, n, row_names, encoder) {
   structure(table, class = "briskpca_table")
 }
 
-# `weights` is a vector or the name of a column; `supplementary` and `cluster` name columns.
-as_table <- function(x, weights = NULL, supplementary = NULL, cluster = NULL) {
+# `weights` is a vector or the name of a column.
+as_table <- function(x, weights, reading) {
   if (inherits(x, "briskpca_table")) {
     return(x)
   }
-  x <- as_rectangle(x)
-  parts <- set_aside(x, weights, supplementary, find_cluster(x, cluster))
-  parts$table$origin$cluster <- cluster
-  extra <- lapply(parts$supplementary, column_at, x = x)
-  add_companions(check_shape(parts$table), parts$weights, extra)
+  parts <- set_aside(as_rectangle(x), weights, reading)
+  add_companions(check_shape(parts$table), parts$weights, parts$supplementary)
 }
 
-# The `table` of the columns to analyse, the `weights`, and the positions of the
-# `supplementary` columns.
-set_aside <- function(x, weights, supplementary, others = NULL) {
-  extra <- find_columns(x, supplementary, "supplementary")
+# The `table` of the columns to analyse, the `weights`, and the `supplementary` columns.
+set_aside <- function(x, weights, reading) {
+  check_table_form(x, reading)
+  extra <- find_columns(x, reading$supplementary, "supplementary")
   if (rlang::is_string(weights)) {
     own <- find_columns(x, weights, "weights")
     weights <- column_at(x, own)
@@ -40,10 +39,20 @@ set_aside <- function(x, weights, supplementary, others = NULL) {
     own <- columns_equal_to(x, list(weights))
     report_left_out(column_names(x), setdiff(own, extra), "weights")
   }
-  aside <- c(extra, own, others)
-  table <- table_of(x, if (length(aside) > 0L) seq_len(ncol(x))[-aside])
+  aside <- c(extra, own, find_cluster(x, reading$cluster))
+  analysed <- if (length(aside) > 0L) seq_len(ncol(x))[-aside]
+  if (is.matrix(x) && is.character(x)) x <- as.data.frame(unclass(x), optional = TRUE)
+  x <- declare_columns(x, reading, analysed %||% seq_len(ncol(x)), extra)
+  if (is.data.frame(x)) {
+    columns <- .subset(x, analysed %||% seq_along(x))
+    reading$applied <- applied_declarations(columns, reading)
+    check_text_columns(columns, reading)
+  }
+  table <- table_of(x, analysed)
+  table$reading <- reading
   table$origin <- list(weights = if (length(own) > 0L) column_names(x)[own[1L]])
-  list(table = table, weights = weights, supplementary = extra)
+  table$origin$cluster <- reading$cluster
+  list(table = table, weights = weights, supplementary = lapply(extra, column_at, x = x))
 }
 
 add_companions <- function(table, weights, supplementary) {
@@ -240,8 +249,8 @@ take_rows <- function(column, rows) {
   `attributes<-`(.subset(column, rows), attributes(column)[kept])
 }
 
-unweighted_table <- function(x, supplementary) {
-  table <- as_table(x, NULL, supplementary)
+unweighted_table <- function(x, reading) {
+  table <- as_table(x, NULL, reading)
   if (!is.null(table$weights)) {
     abort_briskpca("weights", c(
       "This model cannot use the weights of a survey design.",

@@ -3,20 +3,21 @@
 
 # A list of expressions, one per term, named as the variables that they give. `dot()` returns the
 # variables that a dot stands for.
-formula_terms <- function(formula, variables, dot) {
+formula_terms <- function(written, variables, dot) {
+  check_spelling(written, variables)
   mentioned <- NULL
-  terms <- expand_sum(formula[[2L]], dot, function(names) mentioned <<- c(mentioned, names))
+  terms <- expand_sum(written, dot, function(names) mentioned <<- names)
   # `~ . - idd` must not quietly leave `id` in the analysis.
   unknown <- setdiff(mentioned, variables)
   if (length(unknown) > 0L && !is.null(variables)) abort_absent(unknown, "data")
   terms
 }
 
-variables_in <- function(terms) unlist(lapply(unname(terms), all.vars))
+variables_in <- function(terms) all.vars(as.expression(unname(terms)), unique = FALSE)
 
-# `on_removal` is told of subtracted variables that were never in the sum.
-expand_sum <- function(sum, dot, on_removal = identity) {
-  # A sum of p terms nests p calls deep, so it is walked by a loop, from its end.
+# The `operands` of a sum, and which are `subtracted`. A sum of p terms nests p calls deep, so it is
+# walked by a loop, from its end.
+summands_of <- function(sum) {
   operands <- list()
   subtracted <- logical()
   while (length(sum) == 3L && is.name(sign <- sum[[1L]]) && (sign == "+" || sign == "-")) {
@@ -24,13 +25,18 @@ expand_sum <- function(sum, dot, on_removal = identity) {
     subtracted[length(operands)] <- sign == "-"
     sum <- sum[[2L]]
   }
-  parts <- rev(c(operands, sum))
+  list(operands = rev(c(operands, sum)), subtracted = rev(c(subtracted, FALSE)))
+}
+
+# `on_removal` is told of subtracted variables that were never in the sum.
+expand_sum <- function(written, dot, on_removal = identity) {
+  parts <- written$operands
   plain <- vapply(parts, is.name, NA)
   names <- replace(character(length(parts)), plain, vapply(parts[plain], as.character, ""))
   compound <- !plain | names == "."
   names(parts) <- replace(names, compound, "")
   parts[compound] <- lapply(parts[compound], expand_operand, dot)
-  subtracted <- rep(rev(c(subtracted, FALSE)), lengths(parts))
+  subtracted <- rep(written$subtracted, lengths(parts))
   terms <- as.list(unlist(parts, recursive = FALSE))
   keys <- term_keys(terms)
   if (any(subtracted)) {
@@ -54,7 +60,7 @@ expand_operand <- function(operand, dot) {
     return(list())
   }
   if (is.call(operand) && length(operand) == 2L && is_operator(operand, c("(", "+"))) {
-    return(expand_sum(operand[[2L]], dot))
+    return(expand_sum(summands_of(operand[[2L]]), dot))
   }
   crossed <- is.call(operand) && is_operator(operand, c(":", "*", "^", "/", "%in%"))
   terms <- if (crossed) crossed_terms(operand, dot) else list(operand)

@@ -101,5 +101,3 @@ pca_cos2 <- function(fit, of = "variables") {
   squares <- fit_scores(fit)^2
   squares / (fit$rows$distances %||% rowSums(squares))
 }
-
-

@@ -142,13 +142,14 @@ model_class <- function(spec) {
 
 # The model of a `table`, from what the core found with these `options`.
 fitted_model <- function(core, table, spec, options, scorer = list(), threads = NULL) {
+  screen_table(table, core$profile)
   for (name in c("center", "scale")) {
     if (isFALSE(options[[name]])) core[[name]] <- FALSE
   }
   settings <- model_settings(options)
   efficiency <- if (identical(settings$weight_type, "sampling")) core$efficiency else 1
   core$effective_n <- core$effective_n %||% (core$n * efficiency)
-  fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency"))]
+  fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency", "profile"))]
   model <- new_model(fields, table$encoder, spec, settings, scorer)
   retx <- isTRUE(spec$arguments$retx)
   if (!retx && is.null(table$supplementary)) {

@@ -26,6 +26,10 @@
 #'   [pca_complete()]. The default, `NULL`, imputes only if the fit did.
 #' @param threads `NULL` or a whole number, as in [pca_fit()].
 #' @param type A string: `"scores"` or, for a fit from [pca_robust()], `"distances"`.
+#' @param na_codes `NULL`, a vector or a named list, as in [pca_fit()]: codes for no
+#'   answer that these rows have, beside those that the fit knows.
+#' @param screen `NULL` or a flag: whether to refuse rows in memory that plainly have
+#'   other such codes; see [pca_screen()]. The default follows the fit.
 #' @param ... Must be empty.
 #' @return A numeric matrix with one row per row of `newdata`. For a table in an
 #'   engine, a lazy table in which the scores replace the analysed columns.
@@ -36,9 +40,11 @@
 #' @rawNamespace S3method(predict, briskpca_model, predict.briskpca)
 #' @export
 predict.briskpca <- function(object, newdata = NULL, whiten = FALSE, missing = NULL,
-                             threads = NULL, type = "scores", ...) {
+                             threads = NULL, type = "scores", ..., na_codes = NULL, screen = NULL) {
   check_no_dots(...)
   fit <- open_model(object, "object")
+  screen <- screen %||% isTRUE((fit$spec$start %||% fit$spec)$arguments$screen)
+  reading <- table_reading()
   require_scorer(fit)
   factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
   types <- c("scores", if (!is.null(fit$limits)) "distances")
@@ -48,10 +54,12 @@ predict.briskpca <- function(object, newdata = NULL, whiten = FALSE, missing = N
     scores <- fit_scores(fit)
     return(if (scoring) scale_columns(scores, factors) else fit$distances)
   }
+  fit$encoder <- add_declared_codes(fit$encoder, na_codes)
   if (is_remote(newdata) && scoring) {
     return(predict_remote(fit, newdata, factors, missing))
   }
   table <- encode_rows(fit$encoder, newdata)
+  if (screen && scoring) screen_new_rows(fit, table, reading)
   scores <- score_table(fit, table, missing, if (scoring) factors, threads)
   if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
 }

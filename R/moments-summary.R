@@ -44,8 +44,9 @@
 #' pca_fit(pooled, scale. = TRUE)
 #' @export
 pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
-                        supplementary = NULL, threads = NULL) {
-  reading <- reading_options(weights, weight_type, missing, supplementary, threads)
+                        supplementary = NULL, threads = NULL, na_codes = NULL, levels = NULL,
+                        screen = TRUE) {
+  reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
   moments <- if (is_remote(x)) {
     remote_moments(open_remote(x, reading))
   } else {
@@ -56,21 +57,21 @@ pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "
 }
 
 # How each batch is read. It travels to Spark's workers, so it holds plain values only.
-reading_options <- function(weights, weight_type, missing, supplementary, threads) {
-  list(
+batch_reading <- function(weights, weight_type, missing, threads, reading) {
+  c(reading, list(
     weights = weights,
     weight_type = check_choice(weight_type, "weight_type", c("sampling", "frequency")),
     missing = check_choice(missing, "missing", c("omit", "fail")),
-    supplementary = supplementary,
     threads = threads,
     first_row = 1
-  )
+  ))
 }
 
 batch_moments <- function(x, reading) {
   table <- batch_table(x, reading)
   check_matrix_order(table$p, "A summary")
   core <- run_on_batch(cpp_moments, table, reading)
+  screen_table(table, core$profile)
   gaps <- list(omitted = core$omitted, cells = stats::setNames(core$cells, table$names))
   weight_type <- if (!is.null(reading$weights)) reading$weight_type
   counts <- identical(weight_type, "frequency")
@@ -96,7 +97,7 @@ batch_messages <- list(
 
 # As as_table(), but a batch may have fewer than two rows, and none that count.
 batch_table <- function(x, reading) {
-  parts <- set_aside(as_rectangle(x), reading$weights, reading$supplementary)
+  parts <- set_aside(as_rectangle(x), reading$weights, reading)
   table <- parts$table
   if (table$p == 0L) check_shape(table)
   if (reading$first_row > 1) table$source_rows <- reading$first_row:(reading$first_row + table$n)

@@ -36,10 +36,14 @@ missing_note <- function(fit) {
 
 ordinal_note <- function(fit) {
   ordinal <- records_with(fit$encoder$records, "levels")
-  if (length(ordinal) > 0L && correlation_kind(fit) == "pearson") {
-    names <- column_labels(fit$encoder$variables, ordinal)
-    paste0("Ordered factors enter as the ranks of their levels: ", enumerate(names), ".")
-  }
+  orders <- vapply(field_of(fit$encoder$records[ordinal], "levels"), FUN.VALUE = "", function(x) {
+    paste(if (length(x) > 12L) c(x[1:5], "...", x[length(x)]) else x, collapse = " < ")
+  })
+  how <- if (correlation_kind(fit) == "pearson") "as the ranks of" else "by"
+  vapply(utils::head(unique(orders), 6L), USE.NAMES = FALSE, FUN.VALUE = "", function(order) {
+    names <- column_labels(fit$encoder$variables, ordinal[orders == order])
+    sprintf("Ordered answers enter %s their levels: %s (%s).", how, enumerate(names), order)
+  })
 }
 
 dominance_note <- function(fit) {

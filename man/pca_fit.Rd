@@ -28,7 +28,10 @@ pca_fit(x, ...)
   divisor = "n-1",
   threads = NULL,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
 )
 
 \method{pca_fit}{formula}(
@@ -39,7 +42,10 @@ pca_fit(x, ...)
   ...,
   weights = NULL,
   supplementary = NULL,
-  cluster = NULL
+  cluster = NULL,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
 )
 
 pca_power(x, ...)
@@ -99,6 +105,18 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 together, such as the visits of a patient or the pupils of a school. It is not
 analysed. \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}} keep such rows together.}
 
+\item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
+values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.
+New rows, equations and SQL follow them.}
+
+\item{levels}{\code{NULL}, a vector, or a list of vectors named by column: the answers
+in their order, for items stored as text or as factors. Answers match whatever
+their case and surrounding spaces, a blank one is missing, and any other is an
+error. A single vector passes over columns that have none of its answers.}
+
+\item{screen}{A flag: whether to refuse a table that plainly has codes for no
+answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
+
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
 
@@ -143,9 +161,10 @@ whichever is larger. A solver that does not converge raises an error.
    Ordered factor \tab The rank of its level \cr
    \code{difftime} \tab Its value, in its own units \cr
    Period or duration, from lubridate \tab Its length in seconds \cr
-   Labelled, from haven or \code{foreign::read.spss()} \tab Its value; codes declared missing are missing \cr
+   Labelled, from haven or foreign \tab Its value; codes declared missing are missing \cr
    Matrix \tab Its columns \cr
-   Text, unordered factor, date \tab An error, unless it is \code{supplementary} \cr
+   Text or a factor, with \code{levels} \tab The rank of its answer \cr
+   Other text, factors and dates \tab An error, unless it is \code{supplementary} \cr
 }
 }
 

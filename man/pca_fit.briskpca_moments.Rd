@@ -36,7 +36,10 @@
   supplementary = NULL,
   divisor = "n-1",
   threads = NULL,
-  ...
+  ...,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
 )
 }
 \arguments{
@@ -73,6 +76,18 @@ their cumulative contribution reaches 80\%.}
 \item{missing}{A string: \code{"omit"} or \code{"fail"}.}
 
 \item{supplementary}{\code{NULL} or a character vector of columns to leave out.}
+
+\item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
+values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.
+New rows, equations and SQL follow them.}
+
+\item{levels}{\code{NULL}, a vector, or a list of vectors named by column: the answers
+in their order, for items stored as text or as factors. Answers match whatever
+their case and surrounding spaces, a blank one is missing, and any other is an
+error. A single vector passes over columns that have none of its answers.}
+
+\item{screen}{A flag: whether to refuse a table that plainly has codes for no
+answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
 }
 \value{
 A fit without scores; see \link{briskpca-fit}.

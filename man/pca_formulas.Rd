@@ -12,6 +12,9 @@ A \code{.} stands for every column, other than those that are \code{supplementar
 hold the weights, or that a survey design names as its clusters, strata or
 population sizes. A message lists the columns of weights and of a design. A
 column from which weights are only computed, as in \code{weights = 1 / beds}, is analysed.
+
+A formula has no ranges: \code{q1:q6} is a product and \code{q1 - q6} a removal. Where
+either is plainly meant as a range, the error spells the range out.
 }
 
 \section{Terms for new rows}{

@@ -13,7 +13,10 @@ pca_moments(
   weight_type = "sampling",
   missing = "omit",
   supplementary = NULL,
-  threads = NULL
+  threads = NULL,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
 )
 }
 \arguments{
@@ -39,6 +42,18 @@ their weights in the same unit, so do not normalise them batch by batch.}
 
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
+
+\item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
+values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.
+New rows, equations and SQL follow them.}
+
+\item{levels}{\code{NULL}, a vector, or a list of vectors named by column: the answers
+in their order, for items stored as text or as factors. Answers match whatever
+their case and surrounding spaces, a blank one is missing, and any other is an
+error. A single vector passes over columns that have none of its answers.}
+
+\item{screen}{A flag: whether to refuse a table that plainly has codes for no
+answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
 }
 \value{
 A list of class \code{briskpca_moments}. \code{n} is the number of rows used or

@@ -18,10 +18,22 @@ pca_robust(x, ...)
   missing = "omit",
   supplementary = NULL,
   threads = NULL,
-  ...
+  ...,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
 )
 
-\method{pca_robust}{formula}(formula, data = NULL, subset = NULL, ..., supplementary = NULL)
+\method{pca_robust}{formula}(
+  formula,
+  data = NULL,
+  subset = NULL,
+  ...,
+  supplementary = NULL,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE
+)
 }
 \arguments{
 \item{x}{A numeric matrix, a data frame or a sparse \code{Matrix}, with one row
@@ -52,6 +64,18 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
+
+\item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
+values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.
+New rows, equations and SQL follow them.}
+
+\item{levels}{\code{NULL}, a vector, or a list of vectors named by column: the answers
+in their order, for items stored as text or as factors. Answers match whatever
+their case and surrounding spaces, a blank one is missing, and any other is an
+error. A single vector passes over columns that have none of its answers.}
+
+\item{screen}{A flag: whether to refuse a table that plainly has codes for no
+answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
 
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}

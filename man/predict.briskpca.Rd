@@ -11,7 +11,9 @@
   missing = NULL,
   threads = NULL,
   type = "scores",
-  ...
+  ...,
+  na_codes = NULL,
+  screen = NULL
 )
 }
 \arguments{
@@ -34,6 +36,12 @@ are zero to rounding have no SD to divide by, and give 0.}
 \item{type}{A string: \code{"scores"} or, for a fit from \code{\link[=pca_robust]{pca_robust()}}, \code{"distances"}.}
 
 \item{...}{Must be empty.}
+
+\item{na_codes}{\code{NULL}, a vector or a named list, as in \code{\link[=pca_fit]{pca_fit()}}: codes for no
+answer that these rows have, beside those that the fit knows.}
+
+\item{screen}{\code{NULL} or a flag: whether to refuse rows in memory that plainly have
+other such codes; see \code{\link[=pca_screen]{pca_screen()}}. The default follows the fit.}
 }
 \value{
 A numeric matrix with one row per row of \code{newdata}. For a table in an

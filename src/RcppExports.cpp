@@ -417,6 +417,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_profile
+SEXP cpp_profile(SEXP table, SEXP context);
+RcppExport SEXP _briskpca_cpp_profile(SEXP tableSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_profile(table, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_values
+SEXP cpp_row_values(SEXP table, int row, const std::vector<int>& columns, SEXP context);
+RcppExport SEXP _briskpca_cpp_row_values(SEXP tableSEXP, SEXP rowSEXP, SEXP columnsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type row(rowSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_values(table, row, columns, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stray_codes
+SEXP cpp_stray_codes(SEXP table, SEXP profile, SEXP context);
+RcppExport SEXP _briskpca_cpp_stray_codes(SEXP tableSEXP, SEXP profileSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type profile(profileSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stray_codes(table, profile, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_is_conventional_code
+bool cpp_is_conventional_code(double x);
+RcppExport SEXP _briskpca_cpp_is_conventional_code(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< double >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_conventional_code(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sparse_fit
 SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP context);
 RcppExport SEXP _briskpca_cpp_sparse_fit(SEXP vectorsSEXP, SEXP valuesSEXP, SEXP requestSEXP, SEXP contextSEXP) {
@@ -491,6 +537,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_location", (DL_FUNC) &_briskpca_cpp_orthogonal_location, 1},
+    {"_briskpca_cpp_profile", (DL_FUNC) &_briskpca_cpp_profile, 2},
+    {"_briskpca_cpp_row_values", (DL_FUNC) &_briskpca_cpp_row_values, 4},
+    {"_briskpca_cpp_stray_codes", (DL_FUNC) &_briskpca_cpp_stray_codes, 3},
+    {"_briskpca_cpp_is_conventional_code", (DL_FUNC) &_briskpca_cpp_is_conventional_code, 1},
     {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},
     {"_briskpca_cpp_correlations", (DL_FUNC) &_briskpca_cpp_correlations, 4},
     {"_briskpca_cpp_group_centers", (DL_FUNC) &_briskpca_cpp_group_centers, 4},

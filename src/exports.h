@@ -100,6 +100,18 @@ SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP co
 SEXP cpp_orthogonal_location(SEXP distances);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_profile(SEXP table, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_row_values(SEXP table, int row, const std::vector<int>& columns, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_stray_codes(SEXP table, SEXP profile, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+bool cpp_is_conventional_code(double x);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_sparse_fit(SEXP vectors, SEXP values, SEXP request, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

@@ -39,6 +39,7 @@ SEXP cpp_moments(SEXP table, SEXP options, SEXP context) {
     const auto omitted = std::count(audit.incomplete.begin(), audit.incomplete.end(), 1);
     return Rcpp::List::create(
         Rcpp::Named("sums") = moments_to_r(batch_moments(runtime, *source, batch)),
+        Rcpp::Named("profile") = Rcpp::RObject(column_profile(batch.summaries)),
         Rcpp::Named("efficiency") = batch.sample.efficiency(),
         Rcpp::Named("omitted") = static_cast<double>(omitted),
         Rcpp::Named("cells") = Rcpp::NumericVector(audit.missing.begin(), audit.missing.end()));

@@ -55,6 +55,21 @@ SEXP missing_summary(const Prepared& prepared, SEXP names) {
                             Rcpp::Named("cells") = cells);
 }
 
+SEXP column_profile(const std::vector<ColumnSummary>& summaries) {
+  if (summaries.empty()) return R_NilValue;
+  const auto each = [&](const auto& value) {
+    Rcpp::NumericVector values(summaries.size());
+    std::transform(summaries.begin(), summaries.end(), values.begin(), value);
+    return values;
+  };
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("low") = each([](const auto& s) { return s.low; }),
+      Named("high") = each([](const auto& s) { return s.high; }),
+      Named("mean") = each([](const auto& s) { return s.mean(); }),
+      Named("sd") = each([](const auto& s) { return s.spread / std::sqrt(s.weight); }));
+}
+
 void set_dimnames(SEXP matrix, SEXP rows, SEXP columns) {
   Rf_setAttrib(matrix, R_DimNamesSymbol, Rcpp::List::create(rows, columns));
 }
@@ -127,6 +142,7 @@ Rcpp::List FitResult::finish(const Prepared& prepared, const Components& fit, SE
       Named("rank") = fit.rank ? static_cast<int>(*fit.rank) : NA_INTEGER,
       Named("solver") = kSolverNames[static_cast<std::size_t>(fit.spectrum.solver)],
       Named("convergence") = convergence(fit), Named("squared_lengths") = distances_,
+      Named("profile") = Rcpp::RObject(column_profile(prepared.summaries)),
       Named("efficiency") = prepared.sample.efficiency(),
       Named("gaps") = Rcpp::RObject(missing_summary(prepared, names)), Named("details") = details);
 }

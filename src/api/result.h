@@ -33,6 +33,9 @@ class FitResult {
 // The rows omitted and the missing cells by column, or NULL if there are none.
 SEXP missing_summary(const Prepared& prepared, SEXP names);
 
+// The `low`, `high`, `mean` and `sd` of each column, or NULL if there are no summaries.
+SEXP column_profile(const std::vector<ColumnSummary>& summaries);
+
 // Rows whose first score is not finite become NA throughout. Returns whether there were any.
 bool blank_incomplete_rows(Runtime& runtime, View scores, double* distances);
 

@@ -62,19 +62,22 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
   runtime.begin_stage("Reading the data");
   Sample sample = options.weights != nullptr ? Sample(n, options.weights, {}) : Sample(n);
   if (sample.size() < 2) throw Failure("too_few_rows");
+  const auto finish = [&](std::vector<ColumnSummary> summaries, std::optional<Audit> audit) {
+    Prepared prepared = standardize(std::move(sample), summaries, options);
+    prepared.audit = std::move(audit);
+    prepared.summaries = std::move(summaries);
+    return prepared;
+  };
   if (sample.has_every_row()) {
-    const std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
-    if (all_finite(summaries)) return standardize(std::move(sample), summaries, options);
+    std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
+    if (all_finite(summaries)) return finish(std::move(summaries), {});
   }
 
   Audit audit = audit_finite(runtime, source);
   require_values(audit);
   sample = complete_rows(audit, options);
   if (sample.size() < 2) throw Failure("too_few_complete_rows", incomplete_columns(audit));
-  const std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
-  Prepared prepared = standardize(std::move(sample), summaries, options);
-  prepared.audit = std::move(audit);
-  return prepared;
+  return finish(source.summarize(runtime, sample), std::move(audit));
 }
 
 Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,

@@ -46,6 +46,8 @@ struct Prepared {
   bool centered = false;   // Whether every column of A has weighted mean zero.
   // Absent if no cell needed a closer look. Its incomplete rows are those left out.
   std::optional<Audit> audit;
+  // Of the complete rows as they were read; only prepare() gives them.
+  std::vector<ColumnSummary> summaries = {};
 
   // The transformation that scores apply to a row.
   Standardization for_scores() const { return {normalized.center, scale.cwiseInverse()}; }

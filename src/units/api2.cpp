@@ -3,5 +3,6 @@
 #include "api/probabilistic.cpp"
 #include "api/result.cpp"
 #include "api/robust.cpp"
+#include "api/screen.cpp"
 #include "api/sparse.cpp"
 #include "api/supplementary.cpp"

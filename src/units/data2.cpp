@@ -1,6 +1,7 @@
 // Written by tools/generate.R.
 #include "data/rows.cpp"
 #include "data/sample.cpp"
+#include "data/screen.cpp"
 #include "data/source.cpp"
 #include "data/sparse_operator.cpp"
 #include "data/sparse_source.cpp"

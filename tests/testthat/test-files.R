@@ -91,7 +91,7 @@ test_that("a CSV file as people save it gives the clean result or names the caus
   expect_sds(fit_lines(semicolons, read.csv2), reference)
   expect_sds(fit_lines(titled, skip = 1L), reference)
   expect_refusal(fit_lines(titled), "not_numeric", "\"q1\" in row 1")
-  expect_refusal(fit_lines(semicolons, sep = ";"), "not_numeric", "decimal mark")
+  expect_refusal(fit_lines(semicolons, sep = ";"), "not_numeric", 'dec = ","')
   expect_refusal(fit_lines(sub(",[0-9]+$", "", semicolons)), "not_numeric", "separator")
   expect_refusal(fit_lines(paste0(clean, ",")), "empty_column", "Column 4")
 })

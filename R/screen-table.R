@@ -1,0 +1,173 @@
+#' Check a table before you analyse it
+#'
+#' Lists what would spoil an analysis, and what deserves a look, without fitting
+#' anything. Each finding comes with a remedy.
+#'
+#' # What a fit refuses
+#'
+#' Every fitting function makes these checks itself. It stops with the column or
+#' row, what it saw, and a remedy to paste, unless you set `screen = FALSE`.
+#'
+#' | Finding | Evidence |
+#' |---|---|
+#' | A code for no answer | A label such as "don't know", beyond the real answers |
+#' | The same, unlabelled | A code such as 9, 99 or -999, apart from all other values |
+#' | A total row | It is the sum of the other rows in most columns |
+#' | An identifier | It counts the rows, has long distinct numbers, or is named as one |
+#' | An accidental order | The levels of an ordered factor are alphabetical, and should not be |
+#' | Names that are not text | The file was read with the wrong encoding |
+#' | Groups | The table comes from `dplyr::group_by()` |
+#'
+#' A column that a formula names is never taken for an identifier. [predict()]
+#' checks new rows for codes. Sparse matrices are not screened.
+#'
+#' The screen knows common English answers by their meaning, and orders others by
+#' how the items go together. It cannot see a code that is also a plausible value,
+#' such as an age of 99, so your codebook remains the authority.
+#'
+#' # What only this function lists
+#'
+#' * More repeated rows than chance would give.
+#' * More people with one answer throughout than chance would give.
+#' * Missing values that leave under half of the rows complete.
+#' * Items on which at least 95% of the answers are the same.
+#' * Labelled codes with uneven steps, which look nominal.
+#' * Text, which a fit refuses even with `screen = FALSE`.
+#'
+#' @param data A data frame or a matrix.
+#' @inheritParams pca_fit
+#' @return A data frame with one row per finding, and none if the table is clean.
+#'   `column` is NA for a finding about whole rows, `problem` says what was seen,
+#'   `rows` is the number of rows concerned, and `remedy` is code or advice.
+#' @examples
+#' answers <- data.frame(id = 1:30, attitude)
+#' answers$raises[c(4, 9)] <- -99
+#' pca_screen(answers)
+#' pca_screen(answers, na_codes = -99, supplementary = "id")
+#' @export
+pca_screen <- function(data, na_codes = NULL, levels = NULL, supplementary = NULL) {
+  reading <- table_reading()
+  if (is_survey_design(data)) {
+    reading$supplementary <- c(supplementary, colnames(data)[design_columns(data, data$variables)])
+    data <- unpack_design(data)$data
+  }
+  data <- as_data_frame(as_rectangle(data, "data"), "data")
+  findings <- tryCatch(all_findings(data, reading), briskpca_error_encoding = function(error) {
+    remedy <- "Read the file again with its `fileEncoding`, such as \"CP932\" for Shift-JIS."
+    finding(NA_character_, "Some names or answers are not valid text.", NA, remedy)
+  })
+  rows <- lapply(Filter(function(one) length(one$problem) > 0L, findings), function(one) {
+    remedy <- if (is.list(one$remedy)) merge_remedies(list(one$remedy), reading) else one$remedy
+    data.frame(
+      column = one$column, problem = unname(one$problem), rows = as.integer(one$rows),
+      remedy = remedy_text(remedy, reading)
+    )
+  })
+  none <- data.frame(column = character(), problem = character(), rows = 0L[0], remedy = character())
+  do.call(rbind, c(list(none), rows))
+}
+
+all_findings <- function(data, reading) {
+  check_valid_text(names(data), "The name of a column")
+  unread <- separator_findings(data)
+  if (!is.null(unread)) {
+    return(unread)
+  }
+  names(data) <- filled_names(names(data), length(data))
+  aside <- find_columns(data, reading$supplementary, "supplementary")
+  analysed <- setdiff(seq_along(data), aside)
+  grouping <- grouping_findings(data, reading)
+  data <- declare_columns(data, reading, analysed)
+  columns <- .subset(data, analysed)
+  reading$applied <- applied_declarations(columns, reading)
+  text <- text_findings(columns, reading)
+  usable <- vapply(columns, function(x) is.numeric(stored_numbers(x)) || is.logical(x), NA)
+  table <- table_of(data, analysed[usable])
+  table$reading <- reading
+  numbers <- if (table$p > 0L && table$n > 0L) {
+    strong <- value_findings(table)
+    flagged <- unlist(field_of(Filter(\(one) "supplementary" %in% names(one$remedy), strong), "column"))
+    values <- dense_values(table)[, !table$names %in% flagged, drop = FALSE]
+    c(strong, repeat_findings(values), uniform_findings(values), sparse_findings(values, reading))
+  }
+  c(grouping, order_findings(columns, reading), numbers, nominal_findings(columns[usable]), text)
+}
+
+# Rows that differ in one column alone show how many would be equal by chance.
+repeat_findings <- function(values) {
+  p <- ncol(values)
+  if (p < 2L) {
+    return(NULL)
+  }
+  repeats <- function(x) duplicated(as.data.frame(x)) & rowSums(!is.na(x)) > 0L
+  agreement <- apply(values, 2L, function(x) sum(tabulate(match(x, x))^2)) / nrow(values)^2
+  j <- which.min(agreement)
+  rows <- which(repeats(values))
+  near <- sum(repeats(values[, -j, drop = FALSE])) - length(rows)
+  expected <- 3 * (near + 1) * agreement[j] / (1 - agreement[j])
+  crowded <- near > nrow(values) / 5 || prod(agreement) * nrow(values) > 0.1
+  if (length(rows) > 0L && !crowded && is_excess(length(rows), if (near > 0L) expected else 0)) {
+    problem <- sprintf("Some rows repeat earlier ones: %s.", enumerate(rows))
+    remedy <- "If they are the same people, keep one row of each with `!duplicated()`."
+    finding(NA_character_, problem, length(rows), remedy)
+  }
+}
+
+is_excess <- function(count, expected) stats::ppois(count - 1, expected, lower.tail = FALSE) < 1e-3
+
+# Likewise, people who leave their one answer just once show how many would never do so by chance.
+uniform_findings <- function(values) {
+  steps <- apply(values, 2L, function(x) length(unique(x[!is.na(x)])))
+  items <- values[, steps > 2L & steps <= most_answers, drop = FALSE]
+  p <- ncol(items)
+  if (p < 5L) {
+    return(NULL)
+  }
+  same <- function(answer) rowSums(items == answer, na.rm = TRUE)
+  most <- do.call(pmax, lapply(unique(items[!is.na(items)]), same))
+  rows <- which(most == p)
+  near <- sum(most == p - 1L)
+  if (length(rows) > 0L && ((p >= 10L && near < p) || is_excess(length(rows), 2 * (near + 1) / p))) {
+    problem <- sprintf("Some rows have one answer to all %d items: %s.", p, enumerate(rows))
+    finding(NA_character_, problem, length(rows), "Check whether they read the items; if not, remove them.")
+  }
+}
+
+# Columns that are mostly missing, or mostly the same.
+sparse_findings <- function(values, reading) {
+  names <- colnames(values)
+  absent <- colSums(is.na(values))
+  lost <- sum(rowSums(is.na(values)) > 0L)
+  worst <- which(absent >= max(absent, 1) / 2 & lost > nrow(values) / 2)
+  usual <- apply(values, 2L, function(x) max(tabulate(match(x, x)[!is.na(x)]), 0L))
+  flat <- which(usual >= 0.95 * (nrow(values) - absent) & usual > 0L)
+  c(
+    if (length(worst) > 0L) {
+      problem <- "Column %s is missing in %s, and only %s of the rows are complete."
+      finding(
+        names[worst],
+        sprintf(problem, column_labels(names, worst), count_of(absent[worst], "row"), format_percent(1 - lost / nrow(values))),
+        absent[worst], if (length(worst) <= ncol(values) / 2) list(supplementary = names[worst]) else list(missing = "impute")
+      )
+    },
+    if (length(flat) > 0L) {
+      shares <- format_percent(usual[flat] / (nrow(values) - absent[flat]))
+      problem <- sprintf("Column %s has one value in %s of its rows.", column_labels(names, flat), shares)
+      finding(names[flat], problem, usual[flat], list(supplementary = names[flat]))
+    }
+  )
+}
+
+nominal_findings <- function(columns) {
+  names <- names(Filter(x = columns, function(column) {
+    labels <- column_record(attributes(column))$value_labels
+    codes <- sort(labels[!is_no_answer(names(labels))])
+    steps <- diff(codes)
+    length(steps) > 1L && max(steps) > 2 * min(steps) && all(plain_values(column) %in% c(labels, NA))
+  }))
+  if (length(names) > 0L) {
+    problem <- "Column %s has labelled codes with uneven steps, which look nominal."
+    remedy <- sprintf("pca_mixed(%s, nominal = %s)", as.character(data_name()), deparse1(names))
+    finding(names, sprintf(problem, column_labels(names, seq_along(names))), length(columns[[1L]]), remedy)
+  }
+}
