@@ -4,7 +4,7 @@ template:
 
 reference:
   - title: Fit
-    contents: [pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers, pca_correlations, pca_limits]
+    contents: [pca_screen, pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers, pca_correlations, pca_limits]
   - title: Read a fit
     contents:
       [summary.briskpca, pca_label, pca_loadings, pca_formula, pca_contributions, pca_supplementary]

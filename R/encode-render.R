@@ -80,7 +80,8 @@ sql_dialect <- function(con, is_logical = FALSE) {
   as_double <- function(value) {
     sprintf("CAST(%s AS %s)", value, if (short_name) "DOUBLE" else "DOUBLE PRECISION")
   }
-  text_type <- if (inherits(con, "spark_connection")) "STRING" else if (short_name) "CHAR" else "TEXT"
+  spark <- inherits(con, "spark_connection")
+  text_type <- if (spark) "STRING" else if (short_name) "CHAR" else "TEXT"
   sqlite <- inherits(con, "SQLiteConnection")
   list(
     rank = function(column, levels) {

@@ -3,7 +3,9 @@
 
 # How a call asks for its table to be read. `frame` holds any of these arguments.
 table_reading <- function(frame = parent.frame()) {
-  defaults <- list(na_codes = NULL, levels = NULL, screen = TRUE, supplementary = NULL, cluster = NULL)
+  defaults <- list(
+    na_codes = NULL, levels = NULL, screen = TRUE, supplementary = NULL, cluster = NULL
+  )
   reading <- mget(names(defaults), frame, ifnotfound = defaults)
   check_flag(reading$screen, "screen")
   for (name in c("na_codes", "levels")) check_declaration(reading[[name]], name)
@@ -36,16 +38,17 @@ declare_columns <- function(data, reading, analysed, others = NULL) {
   if (is.matrix(data)) data <- stats::setNames(as_data_frame(data, "x"), colnames(data))
   by_column <- function(name, positions) {
     given <- reading[[name]]
-    if (is.list(given)) positions <- find_columns(data, names(given), name) else given <- list(given)
-    replace(vector("list", length(data)), positions, given)
+    if (is.list(given)) positions <- find_columns(data, names(given), name)
+    replace(vector("list", length(data)), positions, if (is.list(given)) given else list(given))
   }
   codes <- by_column("na_codes", c(analysed, others))
   levels <- by_column("levels", analysed)
   columns <- as.list(data)
   for (j in which(lengths(codes) + lengths(levels) > 0L)) {
     column <- columns[[j]]
-    if (!is.list(reading$levels) && !takes_levels(column, levels[[j]], codes[[j]])) levels[j] <- list(NULL)
-    columns[[j]] <- declare_column(column, codes[[j]], levels[[j]], column_labels(names(data), j))
+    taken <- is.list(reading$levels) || takes_levels(column, levels[[j]], codes[[j]])
+    order <- if (taken) levels[[j]]
+    columns[[j]] <- declare_column(column, codes[[j]], order, column_labels(names(data), j))
   }
   structure(columns, row.names = .row_names_info(data, 0L), class = "data.frame")
 }

@@ -22,21 +22,25 @@ check_spelling <- function(written, variables) {
 
 sum_of <- function(terms) Reduce(function(a, b) call("+", a, b), terms)
 
+special_terms <- c(
+  cluster = "cluster", weights = "weights", strata = "supplementary", offset = "supplementary"
+)
+
 check_special_term <- function(term, others) {
-  if (is_operator(term, "|") && length(others) == 0L) {
-    kept <- paste("~", deparse1(term[[2L]]))
-    extra <- sprintf("supplementary = %s", deparse1(all.vars(term[[3L]])))
-    advice <- sprintf("To keep those columns beside the components, write `%s` with `%s`.", kept, extra)
-    abort_text("formula", "A formula has no part after `|`.", advice, remedy = c(formula = kept, arguments = extra))
+  refuse <- function(problem, kept, argument, columns) {
+    remedy <- c(
+      formula = paste("~", deparse1(kept)), arguments = paste(argument, "=", deparse1(columns))
+    )
+    advice <- sprintf("Write `%s` with `%s`.", remedy[1L], remedy[2L])
+    abort_text("formula", problem, advice, remedy = remedy)
   }
-  name <- rlang::call_name(term) %||% ""
-  argument <- c(cluster = "cluster", weights = "weights", strata = "supplementary", offset = "supplementary")[name]
+  if (is_operator(term, "|") && length(others) == 0L) {
+    refuse("A formula has no part after `|`.", term[[2L]], "supplementary", all.vars(term[[3L]]))
+  }
+  argument <- special_terms[rlang::call_name(term) %||% ""]
   if (!is.na(argument) && length(term) == 2L && is.name(term[[2L]])) {
-    kept <- paste("~", deparse1(sum_of(others)))
-    extra <- sprintf("%s = %s", argument, quoted(term[[2L]]))
     problem <- sprintf("`%s` would be analysed as a variable.", deparse1(term))
-    advice <- sprintf("Write `%s` with `%s`.", kept, extra)
-    abort_text("formula", problem, advice, remedy = c(formula = kept, arguments = extra))
+    refuse(problem, sum_of(others), argument, all.vars(term))
   }
 }
 
@@ -54,7 +58,8 @@ range_ends <- function(written, variables, calls) {
   })
   removals <- Filter(x = which(written$subtracted), function(j) {
     ends <- vapply(operands[j - 1:0], position, 1)
-    isTRUE(diff(ends) > 0) && !written$subtracted[j - 1L] && !any(c(".", variables[ends[2L]]) %in% added)
+    absent <- !any(c(".", variables[ends[2L]]) %in% added)
+    isTRUE(diff(ends) > 0) && !written$subtracted[j - 1L] && absent
   })
   c(
     lapply(products, function(j) {

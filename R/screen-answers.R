@@ -100,7 +100,8 @@ find_scales <- function(columns) {
     at <- Position(fits, groups, nomatch = length(groups) + 1L)
     group <- groups[at][[1L]]
     said <- c(group$answers, answers[[name]])
-    groups[[at]] <- list(columns = c(group$columns, name), answers = said[!duplicated(tidy_words(said))])
+    said <- said[!duplicated(tidy_words(said))]
+    groups[[at]] <- list(columns = c(group$columns, name), answers = said)
   }
   Filter(function(group) length(group$levels) > 1L, lapply(groups, function(group) {
     blank <- is_no_answer(group$answers)

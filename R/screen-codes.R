@@ -21,7 +21,7 @@ stray_codes <- function(table, profile) {
   words <- unique(unlist(labels))
   blank <- words[is_no_answer(words)]
   worded <- worded[length(blank) > 0L & vapply(labels, function(own) any(own %in% blank), NA)]
-  found <- Filter(length, lapply(worded, function(j) labelled_codes(table, j, records[[j]], profile)))
+  found <- Filter(length, lapply(worded, \(j) labelled_codes(table, j, records[[j]], profile)))
 
   bare <- Filter(x = run_core(cpp_stray_codes, table, profile), function(one) {
     record <- records[[one$column]]
@@ -76,7 +76,8 @@ code_finding <- function(found, table, profile) {
   }
   clear <- is.numeric(pooled) && is.null(table$inputs) && all(vapply(pooled, is_clear, NA)) &&
     !is.list(table$reading$na_codes)
-  finding(names(found), problems, rows, list(na_codes = if (clear || is.null(table$names)) pooled else codes))
+  if (clear || is.null(table$names)) codes <- pooled
+  finding(names(found), problems, rows, list(na_codes = codes))
 }
 
 # New rows may be few, but the fit knows how far out a value is.

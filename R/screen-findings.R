@@ -28,11 +28,13 @@ refuse_findings <- function(findings, reading) {
     c(arguments = remedy_text(merge_remedies(Filter(is.list, remedies), reading), reading))
   }
   cause <- findings[[1L]]$cause
-  abort_text(cause, problems, remedy = code[nzchar(code)], columns = unlist(field_of(findings, "column")), c(
-    if (nzchar(code)) sprintf(if (length(mended) > 0L) "Use `%s` as the data." else "Add `%s`.", code),
+  code <- code[nzchar(code)]
+  advice <- c(
+    sprintf(if (length(mended) > 0L) "Use `%s` as the data." else "Add `%s`.", code),
     unique(unlist(Filter(is.character, remedies))),
     if (cause == "screen") "To use the table as it is, set `screen = FALSE`."
-  ))
+  )
+  abort_text(cause, problems, advice, remedy = code, columns = unlist(field_of(findings, "column")))
 }
 
 # One list of arguments, which also keeps what the call had in them already.

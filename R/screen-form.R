@@ -83,76 +83,11 @@ text_findings <- function(columns, reading) {
   c(scale_findings(scales, worded, reading), other_text_findings(others, length(columns), reading))
 }
 
-# Text that should have been read as numbers.
-number_findings <- function(worded) {
-  typed <- Filter(looks_numeric, worded)
-  if (length(worded) > 0L) header_findings(worded) %||% if (length(typed) > 0L) number_text_findings(typed)
-}
-
-looks_numeric <- function(column) {
-  text <- utils::head(as.character(column), 1000L)
-  text <- text[!is.na(text) & grepl("[^[:space:]]", text, useBytes = TRUE)]
-  isTRUE(mean(grepl("^[^A-Za-z0-9]{0,3}[ -]*[0-9][0-9 .,e+-]*[^A-Za-z]{0,3}$", text, useBytes = TRUE)) >= 0.5)
-}
-
-as_number <- function(text) suppressWarnings(as.double(iconv(text, to = "ASCII", sub = "?")))
-
-# Rows of headings under the names, as Qualtrics exports them, make every column text.
-header_findings <- function(worded) {
-  text <- lapply(worded, function(column) as.character(utils::head(column, 200L)))
-  leading <- vapply(text, function(x) match(FALSE, is.na(as_number(x)), 0L) - 1L, 1L)
-  words <- mapply(function(x, rows) any(grepl("[[:alpha:]]", x[seq_len(max(rows, 0L))], useBytes = TRUE)), text, leading)
-  marked <- vapply(text, function(x) match(TRUE, startsWith(x, "{\"ImportId"), 0L), 1L)
-  rows <- if (any(marked > 0L)) max(marked) else if (sum(words) >= 2L) min(leading[words])
-  if (is.null(rows) || rows > 5L || (all(marked == 0L) && any(leading == 0L))) {
-    return(NULL)
-  }
-  j <- if (any(words)) which(words)[1L] else 1L
-  problem <- sprintf(
-    "The table starts with %s of headings: column %s has %s in row 1.",
-    count_of(rows, "row"), column_labels(names(worded), j), quoted(text[[j]][1L])
-  )
-  unnamed <- mean(grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+|V[0-9]+|)$", names(worded))) >= 0.5
-  remedy <- if (unnamed) {
-    sprintf("The names are in the file's line %1$d, so read it with `skip = %2$d`.", rows + 1L, rows)
-  } else {
-    dropped <- if (rows == 1L) -1 else bquote(-(1:.(rows)))
-    bquote(type.convert(data[.(dropped), ], as.is = TRUE))
-  }
-  finding(names(worded)[j], problem, rows, remedy, "not_numeric")
-}
-
-number_text_findings <- function(typed) {
-  text <- lapply(typed, as.character)
-  odd <- lapply(text, function(x) which(!is.na(x) & is.na(as_number(x)) & grepl("[^ ]", x, useBytes = TRUE)))
-  labels <- column_labels(names(typed), seq_along(typed))
-  first <- vapply(odd, `[`, 1L, 1L)
-  problems <- ifelse(
-    is.na(first),
-    sprintf("Column %s holds numbers stored as text or as a factor.", labels),
-    sprintf("Column %s has %s in row %d.", labels, quoted(mapply(`[`, text, first)), first)
-  )
-  strays <- unique(unlist(Map(`[`, text, odd)))
-  check_valid_text(strays, "A value")
-  blank <- grepl("^[ .?*-]+$|^(null|nan|#n/a)$", tolower(strays)) | is_no_answer(strays)
-  # 1,234 could be a thousand, or a little over one.
-  commas <- grepl("^ *-?[0-9]+,[0-9]+ *$", strays)
-  decimal <- any(commas & !grepl(",[0-9]{3} *$", strays)) && !any(grepl("[0-9][.][0-9]", unlist(text)))
-  remedy <- if (all(blank | (commas & decimal))) {
-    as.call(c(
-      quote(type.convert), quote(data), if (any(blank)) list(na.strings = c("NA", strays[blank])),
-      if (decimal) list(dec = ","), list(as.is = TRUE)
-    ))
-  } else {
-    "Correct the text, or read the file again with the right separator and decimal mark."
-  }
-  finding(names(typed), problems, pmax(lengths(odd), lengths(text) * is.na(first)), remedy, "not_numeric")
-}
-
 scale_findings <- function(scales, worded, reading) {
-  alone <- length(scales) == 1L && is.null(reading$levels) && all(vapply(
-    worded[setdiff(names(worded), scales[[1L]]$columns)], Negate(takes_levels), NA, scales[[1L]]$levels, NULL
-  ))
+  # One vector will do if it reaches just the columns of the only scale.
+  alone <- length(scales) == 1L && is.null(reading$levels) && setequal(
+    scales[[1L]]$columns, names(Filter(\(x) takes_levels(x, scales[[1L]]$levels, NULL), worded))
+  )
   unlist(recursive = FALSE, lapply(scales, function(scale) {
     each <- function(values) if (alone) values else rlang::rep_named(scale$columns, list(values))
     remedy <- list(levels = each(scale$levels))
@@ -176,9 +111,10 @@ other_text_findings <- function(names, count, reading) {
   subject <- columns_phrase(column_labels(names, seq_along(names)))
   problem <- paste(subject, if (length(names) > 1L) "are" else "is", "not numeric.")
   named <- intersect(names, reading$named)
-  aside <- if (length(names) < count && length(named) == 0L) list(supplementary = names)
+  free <- length(names) < count && length(named) == 0L
+  remedy <- if (free) list(supplementary = names) else "Leave such columns out of the analysis."
   c(
-    finding(names, problem, NA, aside %||% "Leave such columns out of the analysis.", "not_numeric"),
+    finding(names, problem, NA, remedy, "not_numeric"),
     finding(NULL, NULL, NULL, "To analyse answers that have an order, give it as `levels`.")
   )
 }
@@ -187,11 +123,14 @@ other_text_findings <- function(names, count, reading) {
 order_findings <- function(columns, reading) {
   sorted <- Filter(function(column) {
     levels <- if (is.ordered(column)) levels(column)
-    length(levels) > 2L && (!is.unsorted(levels) || identical(levels, sort(levels, method = "radix")))
+    length(levels) > 2L &&
+      (!is.unsorted(levels) || identical(levels, sort(levels, method = "radix")))
   }, columns[setdiff(names(columns), reading$applied$levels)])
   scales <- Filter(function(scale) {
-    ranks <- lapply(sorted[scale$columns], \(x) stats::na.omit(match_words(levels(x), scale$levels)))
-    agreement <- vapply(ranks, \(x) if (length(x) > 2L) abs(stats::cor(x, seq_along(x), method = "spearman")) else 1, 1)
+    agreement <- vapply(sorted[scale$columns], FUN.VALUE = 1, function(column) {
+      ranks <- rank(match_words(levels(column), scale$levels), na.last = NA)
+      if (length(ranks) > 2L) abs(stats::cor(ranks, seq_along(ranks))) else 1
+    })
     any(agreement < if (scale$certain) 1 - 1e-9 else 0.7)
   }, find_scales(sorted))
   found <- scale_findings(scales, Filter(is_worded, columns), reading)

@@ -63,7 +63,7 @@ pca_screen <- function(data, na_codes = NULL, levels = NULL, supplementary = NUL
       remedy = remedy_text(remedy, reading)
     )
   })
-  none <- data.frame(column = character(), problem = character(), rows = 0L[0], remedy = character())
+  none <- data.frame(column = "", problem = "", rows = 0L, remedy = "")[0L, ]
   do.call(rbind, c(list(none), rows))
 }
 
@@ -86,9 +86,10 @@ all_findings <- function(data, reading) {
   table$reading <- reading
   numbers <- if (table$p > 0L && table$n > 0L) {
     strong <- value_findings(table)
-    flagged <- unlist(field_of(Filter(\(one) "supplementary" %in% names(one$remedy), strong), "column"))
+    flagged <- unlist(lapply(Filter(is.list, field_of(strong, "remedy")), `[[`, "supplementary"))
     values <- dense_values(table)[, !table$names %in% flagged, drop = FALSE]
-    c(strong, repeat_findings(values), uniform_findings(values), sparse_findings(values, reading))
+    weak <- list(repeat_findings, uniform_findings, skip_findings, near_constant_findings)
+    c(strong, unlist(lapply(weak, function(find) find(values)), recursive = FALSE))
   }
   c(grouping, order_findings(columns, reading), numbers, nominal_findings(columns[usable]), text)
 }
@@ -127,35 +128,42 @@ uniform_findings <- function(values) {
   most <- do.call(pmax, lapply(unique(items[!is.na(items)]), same))
   rows <- which(most == p)
   near <- sum(most == p - 1L)
-  if (length(rows) > 0L && ((p >= 10L && near < p) || is_excess(length(rows), 2 * (near + 1) / p))) {
+  unlikely <- (p >= 10L && near < p) || is_excess(length(rows), 2 * (near + 1) / p)
+  if (length(rows) > 0L && unlikely) {
     problem <- sprintf("Some rows have one answer to all %d items: %s.", p, enumerate(rows))
-    finding(NA_character_, problem, length(rows), "Check whether they read the items; if not, remove them.")
+    remedy <- "Check whether these people read the items; if not, remove them."
+    finding(NA_character_, problem, length(rows), remedy)
   }
 }
 
-# Columns that are mostly missing, or mostly the same.
-sparse_findings <- function(values, reading) {
-  names <- colnames(values)
+# Questions that most people skipped, and that so leave few rows complete.
+skip_findings <- function(values) {
   absent <- colSums(is.na(values))
-  lost <- sum(rowSums(is.na(values)) > 0L)
-  worst <- which(absent >= max(absent, 1) / 2 & lost > nrow(values) / 2)
+  complete <- mean(rowSums(is.na(values)) == 0L)
+  worst <- which(absent >= max(absent, 1) / 2 & complete < 0.5)
+  if (length(worst) > 0L) {
+    problems <- sprintf(
+      "Column %s is missing in %s, and only %s of the rows are complete.",
+      column_labels(colnames(values), worst), count_of(absent[worst], "row"),
+      format_percent(complete)
+    )
+    few <- length(worst) <= ncol(values) / 2
+    remedy <- if (few) list(supplementary = names(worst)) else list(missing = "impute")
+    finding(names(worst), problems, absent[worst], remedy)
+  }
+}
+
+near_constant_findings <- function(values) {
   usual <- apply(values, 2L, function(x) max(tabulate(match(x, x)[!is.na(x)]), 0L))
-  flat <- which(usual >= 0.95 * (nrow(values) - absent) & usual > 0L)
-  c(
-    if (length(worst) > 0L) {
-      problem <- "Column %s is missing in %s, and only %s of the rows are complete."
-      finding(
-        names[worst],
-        sprintf(problem, column_labels(names, worst), count_of(absent[worst], "row"), format_percent(1 - lost / nrow(values))),
-        absent[worst], if (length(worst) <= ncol(values) / 2) list(supplementary = names[worst]) else list(missing = "impute")
-      )
-    },
-    if (length(flat) > 0L) {
-      shares <- format_percent(usual[flat] / (nrow(values) - absent[flat]))
-      problem <- sprintf("Column %s has one value in %s of its rows.", column_labels(names, flat), shares)
-      finding(names[flat], problem, usual[flat], list(supplementary = names[flat]))
-    }
-  )
+  shares <- usual / colSums(!is.na(values))
+  flat <- which(shares >= 0.95)
+  if (length(flat) > 0L) {
+    problems <- sprintf(
+      "Column %s has one value in %s of its rows.",
+      column_labels(colnames(values), flat), format_percent(shares[flat])
+    )
+    finding(names(flat), problems, usual[flat], list(supplementary = names(flat)))
+  }
 }
 
 nominal_findings <- function(columns) {
@@ -163,11 +171,13 @@ nominal_findings <- function(columns) {
     labels <- column_record(attributes(column))$value_labels
     codes <- sort(labels[!is_no_answer(names(labels))])
     steps <- diff(codes)
-    length(steps) > 1L && max(steps) > 2 * min(steps) && all(plain_values(column) %in% c(labels, NA))
+    length(steps) > 1L && max(steps) > 2 * min(steps) &&
+      all(plain_values(column) %in% c(labels, NA))
   }))
   if (length(names) > 0L) {
     problem <- "Column %s has labelled codes with uneven steps, which look nominal."
     remedy <- sprintf("pca_mixed(%s, nominal = %s)", as.character(data_name()), deparse1(names))
-    finding(names, sprintf(problem, column_labels(names, seq_along(names))), length(columns[[1L]]), remedy)
+    problems <- sprintf(problem, column_labels(names, seq_along(names)))
+    finding(names, problems, length(columns[[1L]]), remedy)
   }
 }

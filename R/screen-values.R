@@ -89,7 +89,8 @@ identifier_findings <- function(table, profile) {
   reasons <- lapply(suspects, \(j) identifier_reason(table_column(table, whole[j]), grounds[j, ]))
   found <- suspects[lengths(reasons) > 0L]
   if (length(found) > 0L && length(found) < table$p) {
-    problems <- sprintf("Column %s looks like an identifier: %s.", column_labels(names, found), unlist(reasons))
+    labels <- column_labels(names, found)
+    problems <- sprintf("Column %s looks like an identifier: %s.", labels, unlist(reasons))
     finding(names[found], problems, n, list(supplementary = names[found]))
   }
 }
@@ -116,7 +117,7 @@ identifier_reason <- function(values, grounds) {
 refuse_constant <- function(table, columns) {
   labels <- column_labels(table$names, columns)
   verb <- if (length(columns) > 1L) "are" else "is"
-  problem <- sprintf("%s %s constant in the rows used, and cannot be scaled.", columns_phrase(labels), verb)
+  problem <- paste(columns_phrase(labels), verb, "constant in the rows used, and cannot be scaled.")
   profile <- if (length(table$blocks) > 0L) run_core(cpp_profile, table)
   cause <- if (!is.null(profile) && any(with(profile, high - low > 1e-12 * abs(high))[columns])) {
     "The other values are in rows that are left out, for missing values or a weight of zero."
