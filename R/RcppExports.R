@@ -5,6 +5,10 @@ cpp_fit_correlation <- function(table, options, context) {
     .Call(`_briskpca_cpp_fit_correlation`, table, options, context)
 }
 
+cpp_fit_signed <- function(table, options, context) {
+    .Call(`_briskpca_cpp_fit_signed`, table, options, context)
+}
+
 cpp_analysed_matrix <- function(table, options, probes, context) {
     .Call(`_briskpca_cpp_analysed_matrix`, table, options, probes, context)
 }
@@ -21,16 +25,16 @@ cpp_normal_shares <- function(sds, freedom, plan, context) {
     .Call(`_briskpca_cpp_normal_shares`, sds, freedom, plan, context)
 }
 
-cpp_shuffled_shares <- function(table, options, plan, context) {
-    .Call(`_briskpca_cpp_shuffled_shares`, table, options, plan, context)
+cpp_random_sign_shares <- function(table, options, plan, context) {
+    .Call(`_briskpca_cpp_random_sign_shares`, table, options, plan, context)
 }
 
 cpp_cross_validate <- function(table, options, plan, context) {
     .Call(`_briskpca_cpp_cross_validate`, table, options, plan, context)
 }
 
-cpp_summarize_draws <- function(draws, probabilities, context) {
-    .Call(`_briskpca_cpp_summarize_draws`, draws, probabilities, context)
+cpp_draw_quantiles <- function(draws, probability, context) {
+    .Call(`_briskpca_cpp_draw_quantiles`, draws, probability, context)
 }
 
 cpp_distances <- function(table, model, context) {

@@ -39,6 +39,15 @@ failure_messages <- list(
     "{subject} {cli::qty(count)}{?has/have} a spread outside 1e-290 to 1e300.",
     i = "Change the units."
   ),
+  negative_weights = c(
+    "Some weights are negative. Those allow only a plain fit of Pearson correlations or \\
+     covariances, to complete rows.",
+    i = "Calibrate with {.code calfun = \"raking\"}, or set such weights to 0."
+  ),
+  outweighed = c(
+    "The negative weights leave a column with a negative variance.",
+    i = "Calibrate with {.code calfun = \"raking\"}, which keeps weights positive."
+  ),
   no_overlap = c(
     "{subject} do not vary together in two or more rows.",
     i = "Remove one of them. Pearson correlations also allow {.code missing = \"impute\"}."

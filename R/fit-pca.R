@@ -117,7 +117,9 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   options <- add_missing_options(options, impute_rank)
   check_fit_size(table, options, correlation)
 
-  core <- if (identical(correlation, "pearson")) {
+  core <- if (has_negative(table$weights)) {
+    fit_signed(table, options, correlation, threads)
+  } else if (identical(correlation, "pearson")) {
     run_core(cpp_fit, table, options, threads = threads)
   } else {
     scale_given <- !base::missing(scale.)

@@ -85,7 +85,8 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   )
   report_missing(core, table, missing)
   uniform <- core$uniform_columns
-  core$uniform_columns <- options$cutoff <- NULL
+  held_out <- core$held_out
+  core$uniform_columns <- core$held_out <- options$cutoff <- NULL
   spec <- new_spec("robust", table)
   fit <- fitted_model(core, table, spec, options, threads = threads)
   report_fewer(fit, rank., "the least outlying rows span no more")
@@ -93,17 +94,50 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
 
   orthogonal <- orthogonal_distances(fit, table, threads)
   fit$details$orthogonal <- cpp_orthogonal_location(orthogonal[!is.na(orthogonal)])
+  fit$details$held_out <- if (all(is.na(held_out))) {
+    fit$details$orthogonal
+  } else {
+    cpp_orthogonal_location(held_out[!is.na(held_out)])
+  }
   fit$limits <- robust_limits(fit, level)
-  if (retx) fit$distances <- distance_table(fit, fit$x, orthogonal)
+  if (retx) fit$distances <- distance_table(fit, fit$x, orthogonal, fit$limits)
   fit
 }
 
+robust_level <- function(fit) stats::pchisq(fit$limits[["score"]]^2, kept_count(fit))
+
 robust_limits <- function(fit, level) {
-  # Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
-  # any row outside it is an outlier.
   location <- fit$details$orthogonal %||% refuse_old_format("the limits at other levels")
-  root <- if (location[1L] > 0) location[1L] + stats::qnorm(level) * location[2L] else 0
-  c(score = sqrt(stats::qchisq(level, kept_count(fit))), orthogonal = root^1.5)
+  c(
+    score = sqrt(stats::qchisq(level, kept_count(fit))),
+    orthogonal = orthogonal_limit(location, stats::qnorm(level))
+  )
+}
+
+# Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
+# any row outside it is an outlier.
+orthogonal_limit <- function(location, quantile) {
+  if (location[1L] > 0) (location[1L] + quantile * location[2L])^1.5 else 0
+}
+
+# What the MAD and the reweighted MCD are worth, as shares of the rows. The first is its efficiency
+# for normal data, and the second was found by simulation.
+mad_efficiency <- 0.37
+mcd_efficiency <- 0.4
+
+# A new row has not drawn the fit towards itself, and meets the errors of its estimates.
+new_row_limits <- function(fit, level = robust_level(fit)) {
+  location <- fit$details$held_out
+  if (is.null(location)) {
+    # Fits that were saved without it have one pair of limits.
+    return(if (isTRUE(all.equal(level, robust_level(fit)))) fit$limits else robust_limits(fit, level))
+  }
+  k <- kept_count(fit)
+  m <- max(mcd_efficiency * fit$n, k + 2)
+  c(
+    score = sqrt(k * (m^2 - 1) / (m * (m - k)) * stats::qf(level, k, m - k)),
+    orthogonal = orthogonal_limit(location, stats::qt(level, mad_efficiency * fit$n))
+  )
 }
 
 #' @rdname pca_robust
@@ -136,9 +170,9 @@ orthogonal_distances <- function(fit, table, threads) {
 
 outlier_types <- c("Regular", "Good leverage", "Orthogonal outlier", "Bad leverage")
 
-distance_table <- function(fit, scores, orthogonal) {
+distance_table <- function(fit, scores, orthogonal, bounds = new_row_limits(fit)) {
   score <- unname(sqrt(rowSums(scale_columns(scores, 1 / fit$sdev)^2)))
-  code <- 1L + (score > fit$limits[["score"]]) + 2L * (orthogonal > fit$limits[["orthogonal"]])
+  code <- 1L + (score > bounds[["score"]]) + 2L * (orthogonal > bounds[["orthogonal"]])
   names <- rownames(scores)
   data.frame(
     score = score, orthogonal = orthogonal, outlier = code > 1L,

@@ -1,6 +1,7 @@
 # Reads the weights of the rows, and keeps their column out of the analysis.
 
-check_weights <- function(weights, table) {
+# Only those of a survey design may be `signed`.
+check_weights <- function(weights, table, signed = !is.null(table$origin$design)) {
   weights <- plain_values(weights)
   if (!is.numeric(weights) || NCOL(weights) != 1L) {
     abort_argument("weights", "a numeric vector or the name of a column", weights)
@@ -13,8 +14,8 @@ check_weights <- function(weights, table) {
   }
   weights <- as.double(weights)
   largest <- max(weights)
-  if (!is.finite(largest) || min(weights) < 0) {
-    rows <- which(!is.finite(weights) | weights < 0)
+  if (!is.finite(largest) || !is.finite(min(weights)) || (min(weights) < 0 && !signed)) {
+    rows <- which(!is.finite(weights) | (weights < 0 & !signed))
     abort_briskpca("weights", c(
       "{.arg weights} is negative, missing or infinite in \\
        {columns_phrase(table$source_rows[rows] %||% rows, 'row')}.",

@@ -1,23 +1,24 @@
-# The limits of T-squared and Q; their formulas are in ?pca_outliers.
+# The limits of T-squared and Q for normal data; their formulas are in ?pca_outliers.
 
 # The limit of Q needs the SDs that a truncating solver skipped. The fitted rows have them.
 with_all_sds <- function(fit, data, threads) {
   rows <- fitted_rows(fit, data, NULL, threads)
   options <- c(rows$options, list(solver = "auto", scores = FALSE))
-  whole <- run_core(cpp_fit, rows$table, options, threads = threads)
+  job <- if (has_negative(options$weights)) cpp_fit_signed else cpp_fit
+  whole <- run_core(job, rows$table, options, threads = threads)
   fit[c("sdev", "rank")] <- whole[c("sdev", "rank")]
   fit
 }
 
-robust_bounds <- function(fit, level) {
-  own <- isTRUE(all.equal(level, stats::pchisq(fit$limits[["score"]]^2, kept_count(fit))))
-  limits <- if (own) fit$limits else robust_limits(fit, level)
+robust_bounds <- function(fit, level, new) {
+  own <- isTRUE(all.equal(level, robust_level(fit)))
+  limits <- if (new) new_row_limits(fit, level) else if (own) fit$limits else robust_limits(fit, level)
   q <- max((limits[["orthogonal"]] / fit$sdev[1L])^2, .Machine$double.eps)
   list(t2 = limits[["score"]]^2, q = if (kept_count(fit) < nrow(fit$loadings)) q else 0)
 }
 
-# `residuals()` gives what fitted_residuals() does.
-outlier_limits <- function(fit, k, level, new, residuals) {
+# The limits of `fitted` and of `new` rows. `residuals()` gives what fitted_residuals() does.
+normal_limits <- function(fit, k, level, residuals) {
   n <- effective_size(fit)
   freedom <- n - k - 1
   if (freedom <= 1) {
@@ -31,17 +32,22 @@ outlier_limits <- function(fit, k, level, new, residuals) {
   }
   # The formulas are for variances with divisor n - 1.
   unbiased <- if (fit$settings$divisor == "n") fit$n / (fit$n - 1) else 1
-  t2 <- if (new) {
+  t2 <- c(
+    (n - 1)^2 / n * stats::qbeta(level, k / 2, freedom / 2),
     k * (n^2 - 1) / (n * (n - k)) * stats::qf(level, k, n - k)
-  } else {
-    (n - 1)^2 / n * stats::qbeta(level, k / 2, freedom / 2)
-  }
-  list(t2 = unbiased * t2, q = unbiased * residual_limit(fit, k, n, level, new, residuals))
+  )
+  both <- unbiased * rbind(t2 = t2, q = residual_limits(fit, k, n, level, residuals))
+  # A row's own weight adds to the reciprocal of its distance, by Sherman and Morrison's formula.
+  # The average row has less weight than the effective size suggests.
+  pull <- n / fit$n
+  if (pull < 1) both[, 1L] <- 1 / (pull / both[, 1L] + (1 - pull) / both[, 2L])
+  list(fitted = as.list(both[, 1L]), new = as.list(both[, 2L]))
 }
 
 # Residuals are treated as those of a regression on the k scores, with h
-# directions of equal variance. The limit is in units of the first eigenvalue.
-residual_limit <- function(fit, k, n, level, new, residuals) {
+# directions of equal variance. The limits, of fitted and of new rows, are in units of the first
+# eigenvalue.
+residual_limits <- function(fit, k, n, level, residuals) {
   if (k == nrow(fit$loadings)) {
     return(0)
   }
@@ -66,12 +72,14 @@ residual_limit <- function(fit, k, n, level, new, residuals) {
     h <- left^2 / max(squares, 0)
   }
   h <- min(h, nrow(fit$loadings) - k)
-  theta <- left / fit$contribution[[1L]] * (n - 1) / freedom
-  if (new) {
-    theta * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
-  } else {
-    theta * freedom^2 / n * stats::qbeta(level, h / 2, h * (freedom - 1) / 2)
-  }
+  left <- left / fit$contribution[[1L]]
+  # Given the covariance matrix, a fitted row lies in a uniform direction among n - 1. This many of
+  # those carry its Q.
+  seen <- 1 / (1 / freedom + (freedom - 1) * (freedom + 2) / (freedom^2 * h))
+  c(
+    (n - 1)^2 / n * left / seen * stats::qbeta(level, seen / 2, (n - 1 - seen) / 2),
+    left * (n - 1) / freedom * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
+  )
 }
 
 # The `q` of the fit's own rows, as shares, and their `weights`. Q is a difference here, and needs
@@ -94,6 +102,6 @@ spread_freedom <- function(residuals) {
     ))
   }
   weights <- residuals$weights %||% rep(1, length(known))
-  moments <- stats::cov.wt(cbind(residuals$q[known]), weights[known], method = "ML")
+  moments <- stats::cov.wt(cbind(residuals$q[known]), abs(weights[known]), method = "ML")
   2 * moments$center^2 / drop(moments$cov)
 }

@@ -64,7 +64,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   if (missing(data) || is.null(data)) abort_argument("data", "the rows to check", NULL)
   base <- fit$unrotated %||% fit
   robust <- !is.null(base$limits)
-  if (robust && missing(level)) level <- stats::pchisq(base$limits[["score"]]^2, kept_count(base))
+  if (robust && missing(level)) level <- robust_level(base)
   level <- check_level(level)
   most <- if (robust) kept_count(base) else sum(!is_null_component(fit))
   least <- if (has_axes(fit) && !robust) 1L else most
@@ -84,11 +84,6 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   }
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- base$sdev[1L]
-  bounds <- if (robust) {
-    robust_bounds(base, level)
-  } else {
-    outlier_limits(base, length(used), level, new, function() fitted_residuals(fit, used))
-  }
   distances <- run_core(cpp_distances, table, distance_model(base, used, unit), threads = threads)
   if (length(used) == table$p) {
     distances$totals[, 2L] <- 0
@@ -96,6 +91,18 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   }
   distances$totals[is.na(scores), ] <- NA
   settings <- list(k = length(used), level = level, new = new)
+  if (robust) {
+    bounds <- robust_bounds(base, level, new)
+  } else {
+    normal <- normal_limits(base, length(used), level, function() fitted_residuals(fit, used))
+    own <- if (!new && tryCatch(all_fitted, briskpca_error_no_scores = function(error) TRUE)) {
+      list(t2 = distances$totals[, 1L], q = distances$totals[, 2L], weights = known_weights(fit, data, table))
+    } else {
+      stored_distances(fit, used, unit)
+    }
+    bounds <- calibrated_limits(normal, own, fit, level, new)
+    settings$normal <- is.null(own)
+  }
   new_outliers(distances, bounds, unit, table$row_names, settings)
 }
 
@@ -146,18 +153,23 @@ are_fitted_rows <- function(fit, scores, data, table) {
   if (fit$settings$source == "matrix") {
     return(FALSE)
   }
-  weights <- tryCatch(
-    fitted_weights(fit, data, NULL, table) %||% rep(1, table$n),
-    briskpca_error = function(error) NULL
-  )[known]
+  weights <- known_weights(fit, data, table)[known]
   if (is.null(weights) && sum(known) == fit$n) {
     abort_briskpca("no_scores", c(
       "This fit holds no scores or weights, so it cannot tell whether these rows are its own.",
       i = "Set {.arg new} to {.code TRUE} or {.code FALSE}."
     ))
   }
-  count <- if (identical(fit$settings$weight_type, "frequency")) sum(weights) else sum(weights > 0)
+  count <- if (identical(fit$settings$weight_type, "frequency")) sum(weights) else sum(weights != 0)
   isTRUE(all.equal(count, fit$n)) && agree(stats::weighted.mean(scores[known], weights), 0)
+}
+
+# The weights of the rows, if they are those of the fit; NULL if it cannot tell.
+known_weights <- function(fit, data, table) {
+  tryCatch(
+    fitted_weights(fit, data, NULL, table) %||% rep(1, table$n),
+    briskpca_error = function(error) NULL
+  )
 }
 
 new_outliers <- function(distances, bounds, unit, row_names, settings) {
@@ -194,8 +206,12 @@ outlier_heading <- function(outliers) {
   }
   check_format(attr(outliers, "format_version"))
   sprintf(
-    "%s%% limits for %s rows, with %s",
-    format(100 * settings$level),
+    "%s for %s rows, with %s",
+    if (isTRUE(settings$normal)) {
+      "Limits that assume normal data,"
+    } else {
+      paste0(format(100 * settings$level), "% limits")
+    },
     if (settings$new) "new" else "fitted",
     count_of(settings$k, "component")
   )

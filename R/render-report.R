@@ -72,7 +72,7 @@ check_report_path <- function(file, overwrite) {
 row_counts <- function(fit, data) {
   if (fit$settings$source == "data" && weights_are_known(fit, data)) {
     weights <- fitted_rows(fit, data, NULL)$options$weights
-    if (identical(fit$settings$weight_type, "sampling")) 1 * (weights > 0) else weights
+    if (identical(fit$settings$weight_type, "sampling")) 1 * (weights != 0) else weights
   }
 }
 

@@ -66,76 +66,21 @@ pca_bootstrap <- function(
   }
   times <- check_count(times, "times", limits$draws, 50L)
   level <- check_level(level)
-  target <- bootstrap_target(open_model(fit), k, type)
-  k <- ncol(target$reference)
-  width <- (4 + nrow(target$reference)) * k
+  target <- replicate_target(open_model(fit), k, type)
   count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
-  check_draw_size(count, width, "Lower {.arg times}, or report fewer components with {.arg k}.")
+  remedy <- "Lower {.arg times}, or report fewer components with {.arg k}."
+  check_draw_size(count, length(target$estimate), remedy)
+
   rows <- ready_for_draws(fitted_rows(target$fit, data, weights, threads))
-
-  plan <- draw_plan(count, width)
-  design <- if (is_survey_design(data)) survey_replicates(data, times)
-  plan$replicates <- if (is.null(design)) frequency_replicates(rows, times) else design$weights
-  plan$clusters <- design$clusters
-  plan$strata <- design$strata
-  plan$reach <- design$reach
-  plan$draws <- ncol(plan$replicates) %||% times
-  plan <- c(plan, target[c("reference", "type", "rotation")])
-  draws <- run_core(cpp_bootstrap, rows$table, rows$options, plan, threads = threads)
-  failed <- count_failed_draws(draws, "resamples", if (is.null(design)) 0.5 else 0)
-
-  # The layout of a draw; see src/resampling/bootstrap.h.
-  part <- rep(
-    c("eigenvalues", "contributions", "cumulative", "swapped", "loadings"),
-    k * c(1, 1, 1, 1, rows$table$p)
+  scheme <- resampling_scheme(target$fit, data, rows, times)
+  combined <- combine_replicates(target, rows, scheme, threads)
+  settings <- list(
+    times = combined$count, level = level, type = target$type, replicates = scheme$type,
+    rotation = target$rotation$method, clusters = scheme$clusters,
+    caveat = coverage_caveat(target$fit, combined)
   )
-  estimate <- unname(c(
-    target$variance,
-    target$contribution,
-    cumsum(target$contribution),
-    numeric(k),
-    target$loadings
-  ))
-  intervals <- if (is.null(design)) {
-    percentile_intervals(draws, level, threads)
-  } else {
-    replicate_intervals(draws, estimate, part, design, level)
-  }
-  swapped <- colMeans(draws[, part == "swapped", drop = FALSE], na.rm = TRUE)
-  new_bootstrap(
-    target,
-    split(cbind(estimate, intervals), part),
-    swapped,
-    list(
-      times = nrow(draws) - failed,
-      level = level,
-      type = target$type,
-      replicates = design$type,
-      rotation = target$rotation$method
-    )
-  )
-}
-
-bootstrap_target <- function(fit, k, type) {
-  base <- spectral_model(fit, "Resampling")
-  rotation <- fit$spec$rotation
-  used <- used_components(fit, k %||% sum(!is_null_component(fit)))
-  types <- c(if (is.null(rotation)) "eigenvector", "scaled", "correlation")
-  type <- check_choice(type %||% types[1L], "type", types)
-  list(
-    fit = base,
-    loadings = shown_loadings(fit, type)[, used, drop = FALSE],
-    type = type,
-    reference = fit$loadings[, used, drop = FALSE] / max(abs(fit$loadings)),
-    rotation = rotation,
-    variance = fit$eigenvalues[used],
-    contribution = fit$contribution[used]
-  )
-}
-
-percentile_intervals <- function(draws, level, threads) {
-  summary <- run_core(cpp_summarize_draws, draws, (1 + c(-level, level)) / 2, threads = threads)
-  data.frame(std.error = summary[, 3L], conf.low = summary[, 1L], conf.high = summary[, 2L])
+  parts <- split(corrected_intervals(target, combined, level), target$part)
+  new_bootstrap(target, parts, combined$swapped, settings)
 }
 
 # Beyond these, a component is unstable. A relative error of 0.3 is a congruence
@@ -177,16 +122,13 @@ new_bootstrap <- function(target, parts, swapped, settings) {
 }
 
 bootstrap_heading <- function(settings) {
-  sprintf(
-    "%s%% intervals from %s %s",
-    format(100 * settings$level),
-    format_count(settings$times),
-    if (is.null(settings$replicates)) {
-      "bootstrap draws"
-    } else {
-      sprintf("survey replicates (%s)", settings$replicates)
-    }
-  )
+  paste(c(
+    if (is.null(settings$caveat)) paste0(format(100 * settings$level), "%") else "Rough",
+    "intervals from", format_count(settings$times),
+    if (is.null(settings$replicates)) "bootstrap draws",
+    sprintf("survey replicates (%s)", settings$replicates),
+    if (!is.null(settings$clusters)) paste("of", count_of(settings$clusters, "cluster"))
+  ), collapse = " ")
 }
 
 #' @export
@@ -212,8 +154,12 @@ print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
   writeLines(c(
     if (nrow(table) > 10L) paste0("... and ", count_of(nrow(table) - 10L, "more component"), "."),
     "",
+    sprintf("Their coverage is not known, because %s.", settings$caveat),
+    if (!is.null(x$eigenvalues$bias)) {
+      "The intervals are corrected for bias, and the estimates are not."
+    },
     if (any(unstable)) {
-      "Unstable components mix with others between samples; do not read them singly."
+      "Unstable components mix with others between samples; their intervals are only rough."
     },
     "The intervals of the loadings are in $loadings."
   ))

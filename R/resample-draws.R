@@ -12,17 +12,24 @@ check_draw_size <- function(draws, width, remedy = "Ask for fewer draws.") {
   check_limit(as.double(draws) * width, "drawn_values", request, remedy)
 }
 
-# A draw that cannot be fitted is a row of NaN. `allowed` is the share that may be.
-count_failed_draws <- function(draws, noun, allowed = 0.5) {
+# A draw that cannot be fitted is a row of NaN. Up to this share may be.
+most_failed <- 0.5
+
+count_failed_draws <- function(draws, noun) {
   failed <- sum(is.na(draws[, 1L]))
   if (failed == 0L) {
     return(0L)
   }
   message <- c(
     "{failed} of {nrow(draws)} {noun} could not be fitted.",
-    i = "The usual cause is a column that varies in very few rows. Remove it."
+    i = "They leave out every row of a small domain, or the few rows in which a column varies.",
+    i = if (failed > most_failed * nrow(draws)) {
+      "Widen the domain, or remove such a column."
+    } else {
+      "They were dropped."
+    }
   )
-  if (failed > allowed * nrow(draws)) {
+  if (failed > most_failed * nrow(draws)) {
     abort_briskpca("failed_draws", message)
   }
   warn_briskpca("failed_draws", message)

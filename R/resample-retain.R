@@ -69,7 +69,7 @@ pca_retain <- function(
     draws = check_count(draws, "draws", limits$draws, 200L),
     level = check_level(level),
     folds = check_count(folds, "folds", limits$folds, 2L),
-    shuffled = !is.null(data)
+    null = if (is.null(data) && suits_normal_draws(fit)) "normal samples" else "draws of signs"
   )
   rows <- NULL
   if (any(rules %in% c("parallel", "cv"))) {
@@ -83,7 +83,10 @@ pca_retain <- function(
     )
     if (!is.null(data)) {
       rows <- fitted_rows(fit, data, weights, threads)
+      rows$clusters <- fitted_clusters(fit, data, rows$used)
       rows <- ready_for_draws(single_observations(rows))
+    } else if (!suits_normal_draws(fit)) {
+      rows <- rows_from_scores(fit, threads)
     }
   }
 
@@ -135,10 +138,13 @@ rule_titles <- c(
 )
 
 retention_rules <- function(rule, fit, data) {
-  needing_data <- if (is.null(data)) c("cv", if (!suits_normal_draws(fit)) "parallel")
+  needing_data <- if (is.null(data)) {
+    c("cv", if (!suits_normal_draws(fit) && !holds_weighted_rows(fit)) "parallel")
+  }
   if (identical(rule, "all")) {
     unsuited <- c(
       if (!fit$settings$centered) c("parallel", "cv"),
+      if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
       if (is.null(data) && is.na(fit$n)) "parallel"
     )
     return(setdiff(names(rule_titles), c(needing_data, unsuited)))
@@ -154,16 +160,15 @@ retention_rules <- function(rule, fit, data) {
       "no_data",
       c(
         "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
-        i = "Supply the rows that were fitted as {.arg data}."
+        i = if (had_clustered_design(fit)) {
+          "Supply the survey design as {.arg data}."
+        } else {
+          "Supply the rows that were fitted as {.arg data}."
+        }
       )
     )
   }
   unique(rule)
-}
-
-suits_normal_draws <- function(fit) {
-  correlation_kind(fit) == "pearson" &&
-    (fit$settings$missing %in% c("omit", "fail") || sum(fit$gaps$cells) == 0L)
 }
 
 # How many shares exceed their thresholds, by more than rounding, before the
@@ -182,26 +187,10 @@ elbow_count <- function(shares) {
   max(which.max(chord - shares) - 1L, 1L)
 }
 
-parallel_thresholds <- function(fit, rows, settings, threads) {
-  plan <- draw_plan(settings$draws, length(fit$sdev))
-  shares <- if (is.null(rows)) {
-    require_sample_size(fit, "Parallel analysis")
-    check_dense_size(length(fit$sdev), nrow(fit$loadings), "Each draw", "Use another rule.")
-    sds <- fit$column_sd / max(fit$column_sd)
-    freedom <- max(round(effective_size(fit)) - 1, 1)
-    run_core(cpp_normal_shares, sds, freedom, plan, threads = threads)
-  } else {
-    check_expansion(rows$table, rows$table$p, "Each shuffle", "Leave out {.arg data}.")
-    run_core(cpp_shuffled_shares, rows$table, rows$options, plan, threads = threads)
-  }
-  count_failed_draws(shares, "shuffles")
-  run_core(cpp_summarize_draws, shares, settings$level, threads = threads)[, 1L]
-}
-
 # The error with 0, 1, 2, ... components, relative to the first.
 cell_errors <- function(rows, folds, threads) {
   n <- length(rows$used)
-  folds <- min(folds, n)
+  folds <- min(folds, max(rows$clusters %||% n))
   most <- min(rows$table$p - 1L, n - ceiling(n / folds) - 1L, 100L)
   if (most < 1L) {
     abort_briskpca(
@@ -216,7 +205,7 @@ cell_errors <- function(rows, folds, threads) {
     cpp_cross_validate,
     rows$table,
     rows$options,
-    draw_plan(folds, most + 1L),
+    c(draw_plan(folds, most + 1L), list(clusters = rows$clusters)),
     threads = threads
   )
   count_failed_draws(errors, "folds")
@@ -247,7 +236,7 @@ print.briskpca_retention <- function(x, ...) {
       "above the %s%% point of %s %s",
       format(100 * settings$level),
       format_count(settings$draws),
-      if (settings$shuffled) "shuffles" else "normal samples"
+      settings[["null"]] %||% if (settings$shuffled) "shuffles" else "normal samples"
     ),
     cv = sprintf("least error in held-out cells, %d folds", settings$folds)
   )

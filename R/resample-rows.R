@@ -62,7 +62,7 @@ fitted_weights <- function(fit, data, weights, table) {
     weights <- evaluate_in_data(rlang::new_quosure(weights, baseenv()), as_data_frame(data, "data"))
   }
   if (rlang::is_string(weights)) weights <- column_at(data, find_columns(data, weights, "weights"))
-  if (!is.null(weights)) check_weights(weights, table)
+  if (!is.null(weights)) check_weights(weights, table, !is.null(fit$spec$design))
 }
 
 check_same_data <- function(fit, analysed, residual) {
@@ -82,11 +82,11 @@ check_same_data <- function(fit, analysed, residual) {
   }
 }
 
-# Shuffling and holding out must act on observations, so a row that stands for
-# several is written out that many times.
+# Random signs and holding out must act on observations, so a row that stands for
+# several is written out that many times. Its copies would stay together in a cluster.
 single_observations <- function(rows) {
   counts <- rows$options$weights[rows$used]
-  if (is.null(counts) || rows$options$weight_type != "frequency") {
+  if (is.null(counts) || rows$options$weight_type != "frequency" || !is.null(rows$clusters)) {
     return(rows)
   }
   check_frequencies(counts, limits$drawn_values / rows$table$p)

@@ -23,6 +23,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fit_signed
+SEXP cpp_fit_signed(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_signed(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_signed(table, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_analysed_matrix
 SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context);
 RcppExport SEXP _briskpca_cpp_analysed_matrix(SEXP tableSEXP, SEXP optionsSEXP, SEXP probesSEXP, SEXP contextSEXP) {
@@ -74,16 +86,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_shuffled_shares
-SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
-RcppExport SEXP _briskpca_cpp_shuffled_shares(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
+// cpp_random_sign_shares
+SEXP cpp_random_sign_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_random_sign_shares(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_shares(table, options, plan, context));
+    rcpp_result_gen = Rcpp::wrap(cpp_random_sign_shares(table, options, plan, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -100,15 +112,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_summarize_draws
-SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP context);
-RcppExport SEXP _briskpca_cpp_summarize_draws(SEXP drawsSEXP, SEXP probabilitiesSEXP, SEXP contextSEXP) {
+// cpp_draw_quantiles
+SEXP cpp_draw_quantiles(SEXP draws, double probability, SEXP context);
+RcppExport SEXP _briskpca_cpp_draw_quantiles(SEXP drawsSEXP, SEXP probabilitySEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< double >::type probability(probabilitySEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarize_draws(draws, probabilities, context));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_quantiles(draws, probability, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -448,13 +460,14 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_fit_correlation", (DL_FUNC) &_briskpca_cpp_fit_correlation, 3},
+    {"_briskpca_cpp_fit_signed", (DL_FUNC) &_briskpca_cpp_fit_signed, 3},
     {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 4},
     {"_briskpca_cpp_rotation_matrix", (DL_FUNC) &_briskpca_cpp_rotation_matrix, 3},
     {"_briskpca_cpp_bootstrap", (DL_FUNC) &_briskpca_cpp_bootstrap, 4},
     {"_briskpca_cpp_normal_shares", (DL_FUNC) &_briskpca_cpp_normal_shares, 4},
-    {"_briskpca_cpp_shuffled_shares", (DL_FUNC) &_briskpca_cpp_shuffled_shares, 4},
+    {"_briskpca_cpp_random_sign_shares", (DL_FUNC) &_briskpca_cpp_random_sign_shares, 4},
     {"_briskpca_cpp_cross_validate", (DL_FUNC) &_briskpca_cpp_cross_validate, 4},
-    {"_briskpca_cpp_summarize_draws", (DL_FUNC) &_briskpca_cpp_summarize_draws, 3},
+    {"_briskpca_cpp_draw_quantiles", (DL_FUNC) &_briskpca_cpp_draw_quantiles, 3},
     {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},

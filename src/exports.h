@@ -4,6 +4,9 @@
 SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_signed(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
@@ -16,13 +19,13 @@ SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP context);
 SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
+SEXP cpp_random_sign_shares(SEXP table, SEXP options, SEXP plan, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP context);
+SEXP cpp_draw_quantiles(SEXP draws, double probability, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_distances(SEXP table, SEXP model, SEXP context);

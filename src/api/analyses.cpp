@@ -8,6 +8,7 @@
 #include "resampling/cross_validation.h"
 #include "resampling/draws.h"
 #include "resampling/parallel_analysis.h"
+#include "resampling/signed_weights.h"
 
 namespace briskpca {
 namespace {
@@ -50,6 +51,36 @@ SEXP run_estimator(SEXP table, SEXP options, SEXP context, const Job& job) {
   });
 }
 
+// Runs job(runtime, estimator, weights) for a job that allows negative weights. The estimator has
+// their magnitudes, and `weights` are those of its sample's members, with their signs.
+template <class Job>
+SEXP run_signed(SEXP table, SEXP options, SEXP context, const Job& job) {
+  return run_job(context, [&](Runtime& runtime) -> SEXP {
+    const std::unique_ptr<Source> source = as_source(table);
+    Spec spec = as_spec(options);
+    const double* given = spec.preprocessing.weights;
+    Vector magnitudes;
+    if (given != nullptr) {
+      magnitudes = Vector::Map(given, source->rows()).cwiseAbs();
+      spec.preprocessing.weights = magnitudes.data();
+    }
+    const Estimator estimator(runtime, *source, std::move(spec));
+    Vector weights = Vector::Ones(estimator.sample().size());
+    for (Index i = 0; given != nullptr && i < weights.size(); ++i)
+      weights(i) = given[estimator.sample().row(i)];
+    return job(runtime, estimator, weights);
+  });
+}
+
+// R's numbers from 1, one for each member of the sample, as numbers from 0. NULL gives none.
+std::vector<int> as_units(SEXP units, const Estimator& estimator) {
+  if (units == R_NilValue) return {};
+  auto numbers = Rcpp::as<std::vector<int>>(units);
+  if (static_cast<Index>(numbers.size()) != estimator.sample().size()) throw Failure("damaged_fit");
+  for (int& number : numbers) --number;
+  return numbers;
+}
+
 // `plan` gives the number of `draws`, and the `width` of the result of each.
 Map allocate_draws(Runtime& runtime, Rcpp::RObject& result, SEXP plan) {
   return allocate_matrix(runtime, result, Rf_asInteger(field(plan, "draws")),
@@ -88,14 +119,40 @@ SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context) {
   });
 }
 
+// The fit of rows that have some negative weights.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_signed(SEXP table, SEXP options, SEXP context) {
+  using namespace briskpca;
+  using Rcpp::Named;
+  const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
+    Estimate estimate = reweighted(runtime, estimator, weights);
+    Prepared& prepared = estimate.prepared;
+    prepared.audit = estimator.audit();
+    FitResult result(runtime, table);
+    const Components fit =
+        decompose_covariance(runtime, estimate.whole(runtime), prepared, as_truncation(options),
+                             result.loadings_allocator());
+    if (Rf_asLogical(field(options, "scores")) != 0)
+      result.add_scores(estimator.source(), prepared, fit, false);
+    Rcpp::List core =
+        result.finish(prepared, fit,
+                      Rcpp::List::create(Named("negative_eigenvalues") =
+                                             to_r(estimate.repair.negative_eigenvalues),
+                                         Named("largest_change") = estimate.repair.largest_change));
+    core["efficiency"] = weights.mean() * weights.sum() / weights.squaredNorm();
+    return core;
+  };
+  return run_signed(table, options, context, job);
+}
+
 // The analysed matrix divided by its trace, times `probes` unless that is NULL; the root of that
 // trace; and the rows that count.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context) {
   using namespace briskpca;
   using Rcpp::Named;
-  return run_estimator(table, options, context, [&](Runtime& runtime, const Estimator& estimator) {
-    const Estimate estimate = estimator(runtime);
+  const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
+    const Estimate estimate = signed_estimate(runtime, estimator, weights);
     const double total = estimate.diagonal().sum();
     Matrix shares =
         probes == R_NilValue ? estimate.whole(runtime) : estimate.times(runtime, as_matrix(probes));
@@ -106,7 +163,8 @@ SEXP cpp_analysed_matrix(SEXP table, SEXP options, SEXP probes, SEXP context) {
                               Named("total_sd") = std::sqrt(total) * estimate.prepared.unit,
                               Named("n") = estimate.prepared.count,
                               Named("used") = to_r_positions(rows));
-  });
+  };
+  return run_signed(table, options, context, job);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -122,28 +180,26 @@ SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP context) {
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP context) {
   using namespace briskpca;
-  return run_estimator(table, options, context, [&](Runtime& runtime, const Estimator& estimator) {
+  const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
     BootstrapPlan steps{
-        as_matrix(field(plan, "reference")), LoadingKind::kEigenvector, {}, {}, as_seed(plan)};
+        as_matrix(field(plan, "reference")), LoadingKind::kEigenvector, {}, as_seed(plan), weights};
     if (steps.reference.rows() != estimator.source().cols()) throw Failure("damaged_fit");
     if (is_choice(plan, "type", "scaled")) steps.kind = LoadingKind::kScaled;
     if (is_choice(plan, "type", "correlation")) steps.kind = LoadingKind::kCorrelation;
     if (SEXP x = field(plan, "rotation"); x != R_NilValue) steps.rotation = as_rotation_method(x);
     if (SEXP x = field(plan, "replicates"); x != R_NilValue) steps.replicates = as_operand(x);
-    if (SEXP x = field(plan, "strata"); x != R_NilValue) {
-      steps.strata = Rcpp::as<std::vector<int>>(x);
-      steps.reach = as_vector(field(plan, "reach"));
-    }
-    if (SEXP x = field(plan, "clusters"); x != R_NilValue) {
-      steps.clusters = Rcpp::as<std::vector<int>>(x);
-      if (static_cast<Index>(steps.clusters.size()) != estimator.source().rows())
-        throw Failure("damaged_fit");
-      for (int& cluster : steps.clusters) --cluster;
+    SEXP stages = field(plan, "stages");
+    for (Index s = 0; s < Rf_xlength(stages); ++s) {
+      SEXP stage = VECTOR_ELT(stages, s);
+      steps.stages.push_back({as_units(field(stage, "units"), estimator),
+                              Rcpp::as<std::vector<int>>(field(stage, "strata")),
+                              as_vector(field(stage, "reach"))});
     }
     Rcpp::RObject result;
     bootstrap(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;
-  });
+  };
+  return run_signed(table, options, context, job);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -158,13 +214,16 @@ SEXP cpp_normal_shares(SEXP sds, double freedom, SEXP plan, SEXP context) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_shuffled_shares(SEXP table, SEXP options, SEXP plan, SEXP context) {
+SEXP cpp_random_sign_shares(SEXP table, SEXP options, SEXP plan, SEXP context) {
   using namespace briskpca;
-  return run_estimator(table, options, context, [&](Runtime& runtime, const Estimator& estimator) {
+  const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
+    SignPlan steps{as_seed(plan), weights, as_units(field(plan, "clusters"), estimator)};
+    if (SEXP x = field(plan, "errors"); x != R_NilValue) steps.errors = as_matrix(x);
     Rcpp::RObject result;
-    shuffled_shares(runtime, estimator, as_seed(plan), allocate_draws(runtime, result, plan));
+    random_sign_shares(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;
-  });
+  };
+  return run_signed(table, options, context, job);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -172,17 +231,17 @@ SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP context) {
   using namespace briskpca;
   return run_estimator(table, options, context, [&](Runtime& runtime, const Estimator& estimator) {
     Rcpp::RObject result;
-    cross_validate(runtime, estimator, as_seed(plan), allocate_draws(runtime, result, plan));
+    cross_validate(runtime, estimator, as_units(field(plan, "clusters"), estimator), as_seed(plan),
+                   allocate_draws(runtime, result, plan));
     return result;
   });
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_summarize_draws(SEXP draws, SEXP probabilities, SEXP context) {
+SEXP cpp_draw_quantiles(SEXP draws, double probability, SEXP context) {
   using namespace briskpca;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
-    return to_r_matrix(
-        operand(summarize_draws(runtime, as_operand(draws), as_vector(probabilities))));
+    return to_r(draw_quantiles(runtime, as_operand(draws), probability));
   });
 }
 

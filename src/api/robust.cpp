@@ -20,7 +20,7 @@ SEXP cpp_robust_fit(SEXP table, SEXP options, double coverage, SEXP context) {
         Named("loadings") = to_r_matrix(operand(fit.loadings)), Named("sdev") = to_r(fit.sds),
         Named("contribution") = to_r(fit.contributions), Named("center") = to_r(fit.center),
         Named("scale") = to_r(fit.scale), Named("n") = prepared.count, Named("cover") = fit.cover,
-        Named("column_sd") = to_r(fit.column_sds),
+        Named("column_sd") = to_r(fit.column_sds), Named("held_out") = to_r(fit.held_out),
         Named("uniform_columns") = to_r_positions(fit.uniform_columns),
         Named("gaps") = Rcpp::RObject(missing_summary(prepared, field(table, "names"))));
   });

@@ -1,9 +1,13 @@
 #include "data/sample.h"
 
+#include "core/failure.h"
+
 namespace briskpca {
 
 Sample::Sample(Index source_rows, const double* weights, const std::vector<std::uint8_t>& dropped)
     : size_(0) {
+  if (weights != nullptr && source_rows > 0 && Vector::Map(weights, source_rows).minCoeff() < 0)
+    throw Failure("negative_weights");
   // A count, not a flag: the rows that a resample keeps are too irregular for a branch.
   const auto kept = [&](Index i) {
     const int weighs = weights == nullptr ? 1 : static_cast<int>(weights[i] > 0);

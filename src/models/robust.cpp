@@ -1,5 +1,6 @@
 #include "models/robust.h"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -25,6 +26,12 @@ constexpr double kInSubspace = 1e-7;
 
 // Rows this many robust SDs from the centre would overflow when squared.
 constexpr double kFarthest = 1e100;
+
+constexpr Index kFolds = 5;
+
+// A fit draws nearer to its own rows by about 2 (k + 1) / n of their squared distance, whose
+// relative SD is about sqrt(2 / p). Below this many SDs, the difference is neglected.
+constexpr double kLeastOverfit = 0.1;
 
 // Unit vectors through pairs of rows, one per column: every pair if there are few.
 Matrix pair_directions(const Matrix& z) {
@@ -71,17 +78,18 @@ struct Subspace {
   Matrix vectors;
   Vector variances;
   Vector remainders;  // The variance of each column outside it.
+  Vector marks;       // Ones for the rows that it was fitted to.
 };
 
 // Classical PCA of the marked rows, without its null components.
 Subspace marked_subspace(Runtime& runtime, const Source& z, const Vector& marks,
-                         const Truncation& truncation) {
+                         const Truncation& truncation, const Preprocessing& options = {}) {
   const Sample sample(z.rows(), marks.data(), {});
   const std::vector<ColumnSummary> summaries = z.summarize(runtime, sample);
   if (std::all_of(summaries.begin(), summaries.end(),
                   [](const auto& s) { return s.low == s.high; }))
     throw Failure("identical_rows");
-  const Prepared prepared = standardize(sample, summaries, {});
+  const Prepared prepared = standardize(sample, summaries, options);
   Matrix vectors;
   const Components fit = decompose(runtime, z, prepared, truncation, allocate_in(vectors));
   const Index k = std::min(vectors.cols(), fit.rank.value_or(vectors.cols()));
@@ -89,7 +97,7 @@ Subspace marked_subspace(Runtime& runtime, const Source& z, const Vector& marks,
   const double square_unit = prepared.unit * prepared.unit;
   const Vector held = vectors.leftCols(k).cwiseAbs2().lazyProduct(values);
   return {prepared.for_scores(), vectors.leftCols(k), values * square_unit,
-          (prepared.column_squares - held).cwiseMax(0) * square_unit};
+          (prepared.column_squares - held).cwiseMax(0) * square_unit, marks};
 }
 
 // The subspace of the least outlying rows, refitted to all the rows that lie close to it.
@@ -110,6 +118,50 @@ Subspace clean_subspace(Runtime& runtime, const Matrix& z, const Source& source,
   if (spread == 0) return first;
   const Vector close = (roots.array() <= center + kSubspaceQuantile * spread).cast<double>();
   return marked_subspace(runtime, source, close, {Solver::kAuto, first.vectors.cols()});
+}
+
+// The robust spread of each column in the listed rows; 1 if it has none.
+Vector spreads_among(Runtime& runtime, const Matrix& z, const std::vector<Index>& rows) {
+  Vector spreads(z.cols());
+  runtime.for_each(z.cols(), volume(z.rows(), z.cols(), 100), [&](Index j) {
+    Vector values(rows.size());
+    for (Index i = 0; i < values.size(); ++i) values(i) = z(rows[i], j);
+    const double spread = median_location(std::move(values)).spread;
+    spreads(j) = spread > 0 ? spread : 1;
+  });
+  return spreads;
+}
+
+// The subspace is refitted without each fold in turn. With `rescale`, so are the columns' scales.
+Vector held_out_distances(Runtime& runtime, const Matrix& z, const Source& source,
+                          const Subspace& subspace, bool rescale) {
+  const Index n = z.rows();
+  std::vector<Index> folds(n);
+  std::array<Index, 2> seen{};
+  for (Index i = 0; i < n; ++i) folds[i] = seen[subspace.marks(i) > 0 ? 1 : 0]++ % kFolds;
+  Vector distances(n);
+  for (Index fold = 0; fold < kFolds; ++fold) {
+    const std::vector<Index> others = which(n, [&](Index i) { return folds[i] != fold; });
+    if (static_cast<Index>(others.size()) == n) continue;
+    Vector held = Vector::Ones(n);
+    for (const Index i : others) held(i) = 0;
+    Preprocessing options;
+    if (rescale) options.scale.given = spreads_among(runtime, z, others);
+    const Sample rows(n, held.data(), {});
+    Vector found = Vector::Constant(rows.size(), kNaN);
+    try {
+      const Subspace rest =
+          marked_subspace(runtime, source, subspace.marks.array() * (1 - held.array()),
+                          {Solver::kAuto, subspace.vectors.cols()}, options);
+      found = orthogonal_distances(runtime, *source.standardized(rows, rest.columns),
+                                   operand(rest.vectors));
+    } catch (const Failure& failure) {
+      // If the other rows are all alike, they have no subspace to judge the fold by.
+      if (std::string(failure.what()) != "identical_rows") throw;
+    }
+    for (Index i = 0; i < rows.size(); ++i) distances(rows.row(i)) = found(i);
+  }
+  return distances;
 }
 
 }  // namespace
@@ -175,6 +227,11 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
   const Vector shift = sds.cwiseProduct(scatter.center);
   const Vector center = subspace.columns.center + product(runtime, subspace.vectors, shift);
   const Vector variances = loadings.cwiseAbs2().lazyProduct(axes.values) + subspace.remainders;
+  const double overfit =
+      static_cast<double>(k + 1) * std::sqrt(2 * static_cast<double>(p)) / static_cast<double>(n);
+  Vector held_out;
+  if (k < p && overfit > kLeastOverfit)
+    held_out = unit * held_out_distances(runtime, z, rows, subspace, estimate_scale);
   return {medians + unit * center.cwiseProduct(scale),
           scale,
           std::move(loadings),
@@ -182,7 +239,8 @@ RobustComponents robust_pca(Runtime& runtime, const Source& source, const Prepar
           axes.values / (axes.values.sum() + subspace.remainders.sum()),
           variances.cwiseSqrt() * unit,
           cover,
-          which(p, [&](Index j) { return (z.col(j).array() == 0).count() >= cover; })};
+          which(p, [&](Index j) { return (z.col(j).array() == 0).count() >= cover; }),
+          std::move(held_out)};
 }
 
 }  // namespace briskpca

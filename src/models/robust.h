@@ -15,6 +15,9 @@ struct RobustComponents {
   Vector column_sds;  // Under the model, after scaling.
   Index cover;
   std::vector<Index> uniform_columns;  // Those with one value in `cover` rows or more.
+  // Each row's orthogonal distance from a subspace that was fitted without it. Empty where there
+  // are so many rows that it would be the distance from the fit itself.
+  Vector held_out;
 };
 
 // `coverage` is the least share of the rows that is assumed to be clean. Of `prepared`, only the

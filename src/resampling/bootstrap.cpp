@@ -5,6 +5,7 @@
 #include "core/failure.h"
 #include "linalg/product.h"
 #include "resampling/draws.h"
+#include "resampling/signed_weights.h"
 
 namespace briskpca {
 namespace {
@@ -46,38 +47,30 @@ std::vector<Match> match_components(Runtime& runtime, const Matrix& unit_referen
   return matches;
 }
 
-// Rao and Wu (1988): m - 1 draws from a stratum's m clusters, scaled up to m. A lone cluster is
-// dropped or doubled, which sets it against the grand mean.
-Vector cluster_factors(Generator& generator, const BootstrapPlan& plan) {
-  Vector factors = Vector::Zero(plan.reach.size());
+// Rao and Wu (1988): m - 1 draws from a stratum's m units, scaled up to m, have variance 1. A lone
+// unit is dropped or doubled, which sets it against the grand mean.
+Vector unit_factors(Generator& generator, const Stage& stage) {
+  Vector factors = Vector::Zero(stage.reach.size());
   Index first = 0;
-  for (const int size : plan.strata) {
+  for (const int size : stage.strata) {
     if (size == 1) factors(first) = 2 * static_cast<double>(random_index(generator, 2));
     for (int draw = 1; draw < size; ++draw)
       factors(first + random_index(generator, size)) += size / (size - 1.0);
     first += size;
   }
-  return 1 + plan.reach.array() * (factors.array() - 1);
+  return 1 + stage.reach.array() * (factors.array() - 1);
 }
 
-Vector resampled_weights(const Estimator& estimator, const BootstrapPlan& plan,
-                         Generator& generator, Index draw) {
-  const Sample& sample = estimator.sample();
-  Vector weights = Vector::Zero(sample.size());
-  if (plan.replicates && plan.clusters.empty()) {
+Vector resampled_weights(const Sample& sample, const BootstrapPlan& plan, Generator& generator,
+                         Index draw) {
+  Vector weights = plan.weights;
+  if (plan.replicates) {
     for (Index i = 0; i < sample.size(); ++i) weights(i) = (*plan.replicates)(sample.row(i), draw);
-    return weights;
   }
-  if (plan.clusters.empty()) {
-    for (Index i = 0; i < sample.size(); ++i) weights(random_index(generator, sample.size())) += 1;
-  } else if (plan.replicates) {
-    for (Index i = 0; i < sample.size(); ++i)
-      weights(i) = (*plan.replicates)(plan.clusters[sample.row(i)], draw);
-  } else {
-    const Vector factors = cluster_factors(generator, plan);
-    for (Index i = 0; i < sample.size(); ++i) weights(i) = factors(plan.clusters[sample.row(i)]);
+  for (const Stage& stage : plan.stages) {
+    const Vector factors = unit_factors(generator, stage);
+    for (Index i = 0; i < sample.size(); ++i) weights(i) *= factors(stage.units[i]);
   }
-  if (sample.weighted()) weights.array() *= estimator.member_weights().array();
   return weights;
 }
 
@@ -131,7 +124,8 @@ void bootstrap(Runtime& runtime, const Estimator& estimator, const BootstrapPlan
                 [&](Runtime& alone, Generator& generator, Index d) {
                   try {
                     const Estimate estimate =
-                        estimator(alone, resampled_weights(estimator, plan, generator, d));
+                        reweighted(alone, estimator,
+                                   resampled_weights(estimator.sample(), plan, generator, d));
                     draws.row(d) = draw_statistics(alone, estimate, plan, unit_reference);
                   } catch (const Failure&) {
                     draws.row(d).setConstant(kNaN);

@@ -7,19 +7,23 @@ namespace briskpca {
 
 enum class LoadingKind : std::uint8_t { kEigenvector, kScaled, kCorrelation };
 
+// One stage of sampling, from whose units Rao and Wu's bootstrap draws.
+struct Stage {
+  std::vector<int> units;   // By member of the sample. They are numbered stratum by stratum.
+  std::vector<int> strata;  // How many units each has.
+  Vector reach;             // By unit, the SD of the factor by which its weight is multiplied.
+};
+
+// Each stage multiplies the weights of a draw by random factors.
 struct BootstrapPlan {
   Matrix reference;  // The fit's eigenvectors or its rotated pattern, to which draws are aligned.
   LoadingKind kind;
   std::optional<RotationMethod> rotation;
-  // One column per draw: weights by row of the source or, if there are clusters, factors by
-  // cluster. Without them, rows or clusters are drawn with replacement and keep their own weights.
-  std::optional<Operand> replicates;
   std::uint64_t seed;
-  std::vector<int> clusters = {};  // By row of the source.
-  // To draw clusters, how many each stratum has. They are numbered stratum by stratum.
-  std::vector<int> strata = {};
-  // By cluster, how far its factor moves from 1: the root of the finite population correction.
-  Vector reach = {};
+  Vector weights;  // By member of the sample.
+  // In their place, one column of weights per draw, by row of the source.
+  std::optional<Operand> replicates = {};
+  std::vector<Stage> stages = {};
 };
 
 // Fills one row of `draws` per resample with four groups of k values (variances, shares, cumulative

@@ -79,11 +79,14 @@ Vector cell_errors(Runtime& runtime, HeldOut held, const Matrix& vectors) {
 
 }  // namespace
 
-void cross_validate(Runtime& runtime, const Estimator& estimator, std::uint64_t seed, View errors) {
+void cross_validate(Runtime& runtime, const Estimator& estimator, const std::vector<int>& clusters,
+                    std::uint64_t seed, View errors) {
   const Sample& sample = estimator.sample();
-  std::vector<Index> folds(sample.size());
+  const Index units =
+      clusters.empty() ? sample.size() : 1 + *std::max_element(clusters.begin(), clusters.end());
+  std::vector<Index> folds(units);
   Generator shuffler(seed);
-  for (Index i = 0; i < sample.size(); ++i) {
+  for (Index i = 0; i < units; ++i) {
     folds[i] = i % errors.rows();
     std::swap(folds[i], folds[random_index(shuffler, i + 1)]);
   }
@@ -94,7 +97,8 @@ void cross_validate(Runtime& runtime, const Estimator& estimator, std::uint64_t 
                   Vector kept = weights;
                   Vector held = Vector::Zero(estimator.source().rows());
                   for (Index i = 0; i < sample.size(); ++i) {
-                    if (folds[i] == f) std::swap(kept(i), held(sample.row(i)));
+                    if (folds[clusters.empty() ? i : clusters[i]] == f)
+                      std::swap(kept(i), held(sample.row(i)));
                   }
                   try {
                     const Estimate training = estimator(alone, kept);

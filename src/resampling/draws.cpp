@@ -17,22 +17,17 @@ double draw_quantile(std::vector<double>& values, double probability) {
 
 }  // namespace
 
-Matrix summarize_draws(Runtime& runtime, Operand draws, const Vector& probabilities) {
-  Matrix summary = Matrix::Constant(draws.cols, probabilities.size() + 1, kNaN);
+Vector draw_quantiles(Runtime& runtime, Operand draws, double probability) {
+  Vector quantiles = Vector::Constant(draws.cols, kNaN);
   runtime.for_each(draws.cols, volume(draws.rows, draws.cols, 64), [&](Index j) {
     std::vector<double> values;
     values.reserve(draws.rows);
     for (Index d = 0; d < draws.rows; ++d) {
       if (!std::isnan(draws(d, j))) values.push_back(draws(d, j));
     }
-    if (values.size() < 2) return;
-    const Eigen::Map<const Vector> x(values.data(), static_cast<Index>(values.size()));
-    summary(j, probabilities.size()) =
-        Vector(x.array() - x.mean()).stableNorm() / std::sqrt(static_cast<double>(x.size() - 1));
-    for (Index q = 0; q < probabilities.size(); ++q)
-      summary(j, q) = draw_quantile(values, probabilities(q));
+    if (!values.empty()) quantiles(j) = draw_quantile(values, probability);
   });
-  return summary;
+  return quantiles;
 }
 
 }  // namespace briskpca

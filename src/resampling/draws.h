@@ -30,8 +30,7 @@ inline Index random_index(Generator& generator, Index count) {
   return static_cast<Index>(generator.uniform() * static_cast<double>(count));
 }
 
-// For each column of draws, its quantiles (type 6 of R's quantile()) and then its SD. Draws that
-// are NaN are passed over.
-Matrix summarize_draws(Runtime& runtime, Operand draws, const Vector& probabilities);
+// The quantile of each column (type 6 of R's quantile()). Draws that are NaN are passed over.
+Vector draw_quantiles(Runtime& runtime, Operand draws, double probability);
 
 }  // namespace briskpca

@@ -4,8 +4,10 @@
 
 #include "core/failure.h"
 #include "covariance/normal.h"
-#include "data/dense_source.h"
+#include "linalg/eigenvalues.h"
 #include "resampling/draws.h"
+#include "resampling/random_signs.h"
+#include "resampling/signed_weights.h"
 
 namespace briskpca {
 namespace {
@@ -28,18 +30,83 @@ double random_chi(Generator& generator, double freedom) {
   }
 }
 
-// Fisher and Yates's method, on the `count` values at(0), at(1), ...
-template <class At>
-void shuffle(Generator& generator, Index count, const At& at) {
-  // While the rest is too long for the cache, a copy of the generator runs ahead to fetch partners.
-  constexpr Index kCached = 100000;
-  constexpr Index kLead = 64;
-  Generator ahead = generator;
-  for (Index step = 0; step < kLead; ++step) ahead.bits();
-  for (Index i = count; i > 1; --i) {
-    if (i > kCached) __builtin_prefetch(&at(random_index(ahead, i - kLead)), 0, 2);
-    std::swap(at(i - 1), at(random_index(generator, i)));
+// Replaces each level by the mean of a normal variable between its cuts, and returns the SD of
+// those means. Near independence, a polychoric or polyserial correlation is Pearson's correlation
+// of such scores divided by their SDs: that is one step of Fisher's scoring from zero.
+double normal_scores(const Levels& levels, const double* weights, Vector& by_row) {
+  const Vector masses = levels.masses(weights);
+  const double total = masses.sum();
+  Vector scores(masses.size());
+  double below = 0;
+  double density = 0;
+  for (Index level = 0; level < masses.size(); ++level) {
+    below += masses(level);
+    const bool last = level + 1 == masses.size();
+    const double next = last ? 0 : normal_density(normal_cut(below, total - below));
+    scores(level) = (std::exchange(density, next) - next) * total / masses(level);
   }
+  std::transform(levels.codes.begin(), levels.codes.end(), by_row.data(),
+                 [&](int code) { return code == Levels::kAbsent ? kNaN : scores(code); });
+  return std::sqrt(masses.dot(scores.cwiseAbs2()) / total);
+}
+
+// Centred columns whose Pearson correlations, times the gains of both, stand for the estimator's.
+struct LinearScores {
+  Matrix values;
+  Vector gains;
+};
+
+LinearScores linear_scores(Runtime& runtime, const Estimator& estimator, const Vector& weights) {
+  const Source& source = estimator.source();
+  const Sample& sample = estimator.sample();
+  const Correlation kind = estimator.spec().correlation;
+  const Index n = sample.size();
+  LinearScores scores{large_matrix(n, source.cols()), Vector::Ones(source.cols())};
+  runtime.for_each(source.cols(), volume(n, source.cols(), 16), [&](Index j) {
+    auto column = scores.values.col(j);
+    if (kind == Correlation::kPearson ||
+        (kind == Correlation::kPolychoric && estimator.ordinal()[j] == 0)) {
+      column = Vector::Map(source.read(j, sample, {0, n}, column.data()), n);
+    } else {
+      const Levels levels(source, j, sample);
+      const double* row_weights = estimator.spec().preprocessing.weights;
+      Vector by_row(source.rows());
+      if (kind == Correlation::kSpearman) {
+        levels.midranks(row_weights, by_row.data());
+      } else {
+        scores.gains(j) = 1 / normal_scores(levels, row_weights, by_row);
+      }
+      for (Index i = 0; i < n; ++i) column(i) = by_row(sample.row(i));
+    }
+    const auto absent = column.array().isNaN();
+    column.array() -= absent.select(0.0, weights.array() * column.array()).sum() /
+                      absent.select(0.0, weights.array()).sum();
+  });
+  return scores;
+}
+
+// The eigenvalues of a draw, once its correlations have their gains and errors, and its columns
+// these variances.
+Vector null_eigenvalues(Runtime& runtime, Generator& generator, Estimate draw,
+                        const Vector& variances, const Vector& gains, const Matrix& errors) {
+  const Vector drawn = draw.diagonal();
+  const Vector factors = (drawn.array() > 0).select(variances.cwiseQuotient(drawn).cwiseSqrt(), 0);
+  const bool plain = gains.isOnes(0) && errors.size() == 0;
+  if (plain && draw.rows != nullptr) {
+    draw.prepared.normalized.factor.array() *= factors.array();
+    return draw.eigenvalues(runtime);
+  }
+  const Vector stretch = factors.cwiseProduct(gains);
+  Matrix s = stretch.asDiagonal() * draw.whole(runtime) * stretch.asDiagonal();
+  s.diagonal() = variances;
+  for (Index j = 0; j < errors.cols(); ++j) {
+    for (Index i = j + 1; i < errors.rows(); ++i) {
+      s(i, j) += errors(i, j) * std::sqrt(variances(i) * variances(j)) * random_normal(generator);
+      s(j, i) = s(i, j);
+    }
+  }
+  if (!plain) repair_covariance(runtime, s);
+  return symmetric_eigenvalues(runtime, std::move(s));
 }
 
 Vector leading_shares(const Vector& values, Index count) {
@@ -70,51 +137,25 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, std::uin
                 });
 }
 
-void shuffled_shares(Runtime& runtime, const Estimator& estimator, std::uint64_t seed,
-                     View shares) {
-  const Sample& sample = estimator.sample();
-  const Index n = sample.size();
-  const Index p = estimator.source().cols();
-  Matrix values = large_matrix(n, p);
-  // By column, the rows that have a value; empty if all do.
-  std::vector<std::vector<Index>> present(p);
-  for (Index j = 0; j < p; ++j) {
-    const double* x = estimator.source().read(j, sample, {0, n}, values.col(j).data());
-    values.col(j) = Eigen::Map<const Vector>(x, n);
-    if (values.col(j).hasNaN()) present[j] = which(n, [&](Index i) { return !std::isnan(x[i]); });
-  }
-  const Vector weights = estimator.member_weights();
+void random_sign_shares(Runtime& runtime, const Estimator& estimator, const SignPlan& plan,
+                        View shares) {
+  const Vector variances = signed_estimate(runtime, estimator, plan.weights).diagonal();
+  const LinearScores scores = linear_scores(runtime, estimator, plan.weights);
+  const Vector magnitudes = plan.weights.cwiseAbs();
   Spec spec = estimator.spec();
-  if (sample.weighted()) spec.preprocessing.weights = weights.data();
-  // Shuffling complete columns of equal weights leaves their means and SDs as they are.
-  std::optional<Prepared> unchanged;
-  if (!sample.weighted() && spec.missing == MissingRule::kOmit &&
-      spec.correlation == Correlation::kPearson) {
-    unchanged = estimator(runtime).prepared;
-    unchanged->sample = Sample(n);
-    unchanged->audit.reset();
-  }
+  spec.correlation = Correlation::kPearson;
+  if (estimator.sample().weighted()) spec.preprocessing.weights = magnitudes.data();
 
-  for_each_draw(runtime, "Shuffling", shares.rows(), seed,
-                [&, shuffled = Matrix()](Runtime& alone, Generator& generator, Index d) mutable {
-                  if (shuffled.size() == 0) shuffled = large_matrix(n, p);
-                  for (Index j = 0; j < p; ++j) {
-                    shuffled.col(j) = values.col(j);
-                    double* x = shuffled.col(j).data();
-                    const std::vector<Index>& rows = present[j];
-                    if (rows.empty()) {
-                      shuffle(generator, n, [x](Index i) -> double& { return x[i]; });
-                    } else {
-                      shuffle(generator, static_cast<Index>(rows.size()),
-                              [&](Index i) -> double& { return x[rows[i]]; });
-                    }
-                    alone.checkpoint();
-                  }
+  // Each draw is centred afresh, so that it loses the degree of freedom that the data lost.
+  for_each_draw(runtime, "Drawing signs", shares.rows(), plan.seed,
+                [&](Runtime& alone, Generator& generator, Index d) {
                   try {
-                    const DenseSource source(n, columns_of(operand(shuffled)));
-                    const Estimate estimate = unchanged ? Estimate{*unchanged, &source}
-                                                        : Estimator(alone, source, spec)(alone);
-                    shares.row(d) = leading_shares(estimate.eigenvalues(alone), shares.cols());
+                    const RandomSigns source(scores.values, plan.clusters, generator);
+                    const Estimator drawn(alone, source, spec);
+                    const Vector values = null_eigenvalues(
+                        alone, generator, signed_estimate(alone, drawn, plan.weights), variances,
+                        scores.gains, plan.errors);
+                    shares.row(d) = leading_shares(values, shares.cols());
                   } catch (const Failure&) {
                     shares.row(d).setConstant(kNaN);
                   }

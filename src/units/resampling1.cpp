@@ -3,3 +3,5 @@
 #include "resampling/cross_validation.cpp"
 #include "resampling/draws.cpp"
 #include "resampling/parallel_analysis.cpp"
+#include "resampling/random_signs.cpp"
+#include "resampling/signed_weights.cpp"

@@ -17,6 +17,7 @@
 #include "resampling/cross_validation.h"
 #include "resampling/draws.h"
 #include "resampling/parallel_analysis.h"
+#include "resampling/signed_weights.h"
 
 namespace briskpca::test {
 namespace {
@@ -46,29 +47,46 @@ void test_draws(Runtime& runtime, const Source& source, const Spec& spec) {
         "leading pairs");
   check(close(estimate.eigenvalues(runtime).head(2), pairs.values, 1e-10), "eigenvalues alone");
 
-  BootstrapPlan plan{pairs.vectors, LoadingKind::kEigenvector, {}, {}, 1};
+  BootstrapPlan plan{pairs.vectors, LoadingKind::kEigenvector, {}, 1, estimator.member_weights()};
   Matrix draws(3, 2 * (4 + p));
   bootstrap(runtime, estimator, plan, draws);
   check(std::abs(draws.rightCols(p).squaredNorm() - 3) < 1e-9, "resampled unit vectors");
-  const Matrix summary = summarize_draws(runtime, operand(draws), Vector::Ones(1));
-  check(summary(0, 0) == draws.col(0).maxCoeff(), "the top quantile");
-  for (int row = 0; row < source.rows(); ++row) plan.clusters.push_back(row % 9);
-  plan.strata = {4, 1, 4};
-  plan.reach = Vector::Constant(9, 0.9);
+  check(draw_quantiles(runtime, operand(draws), 1)(0) == draws.col(0).maxCoeff(),
+        "the top quantile");
+  std::vector<int> clusters(estimator.sample().size());
+  for (std::size_t i = 0; i < clusters.size(); ++i) clusters[i] = static_cast<int>(i % 9);
+  plan.stages = {{clusters, {4, 1, 4}, Vector::Constant(9, 0.9)}};
   bootstrap(runtime, estimator, plan, draws);
   check(draws.allFinite(), "resampled clusters");
 
   Matrix shares(2, p);
-  shuffled_shares(runtime, estimator, 1, shares);
-  check(std::abs(shares.sum() - 2) < 1e-9, "shuffled shares");
+  for (const SignPlan& signs : {SignPlan{1, plan.weights},
+                                SignPlan{1, plan.weights, clusters, Matrix::Constant(p, p, 0.1)}}) {
+    random_sign_shares(runtime, estimator, signs, shares);
+    check(std::abs(shares.sum() - 2) < 1e-9, "shares under random signs");
+  }
   normal_shares(runtime, Vector::Ones(p), 7, 1, shares);
   check(std::abs(shares.sum() - 2) < 1e-9, "simulated shares");
   Matrix errors(3, 2);
-  cross_validate(runtime, estimator, 1, errors);
+  cross_validate(runtime, estimator, clusters, 1, errors);
   check(errors.allFinite() && errors.minCoeff() > 0, "held-out errors");
 }
 
+void test_negative_weights(Runtime& runtime) {
+  Planted data(runtime, 19, 3);
+  data.x.row(18) = data.x.row(0);
+  const Estimator estimator(runtime, data.source, {});
+  Vector weights = Vector::Ones(19);
+  weights(18) = 0;
+  const Matrix expected = reweighted(runtime, estimator, weights).whole(runtime);
+  weights(0) = 3;
+  weights(18) = -2;
+  check(close(reweighted(runtime, estimator, weights).whole(runtime), expected, 1e-12),
+        "a negative weight cancels a copy of its row");
+}
+
 void test_resampling(Runtime& runtime) {
+  test_negative_weights(runtime);
   test_draws(runtime, Planted(runtime, 9, 27).source, {});
   Planted items(runtime, 61, 5, 0.05);
   items.x.leftCols(3) = items.x.leftCols(3).array().round();
