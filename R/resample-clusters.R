@@ -88,8 +88,9 @@ group_numbers <- function(...) {
   Reduce(function(a, b) number(as.double(a) * length(a) + b), codes)
 }
 
-# Kish's effective number of these units, which have the weights of their rows.
+# How many equal units these are worth to an estimate of variance: the reciprocal of their mean
+# leverage. A unit has the weights of its rows, and counts in that mean by its squared weight.
 effective_units <- function(units, weights = NULL) {
-  totals <- if (is.null(weights)) tabulate(units) else rowsum(weights / max(weights), units)
-  sum(totals)^2 / sum(totals^2)
+  totals <- if (is.null(weights)) tabulate(units) else rowsum(abs(weights) / max(weights), units)
+  sum(totals) * sum(totals^2) / sum(totals^3)
 }

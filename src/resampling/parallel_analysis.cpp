@@ -1,5 +1,6 @@
 #include "resampling/parallel_analysis.h"
 
+#include <numeric>
 #include <utility>
 
 #include "core/failure.h"
@@ -50,13 +51,52 @@ double normal_scores(const Levels& levels, const double* weights, Vector& by_row
   return std::sqrt(masses.dot(scores.cwiseAbs2()) / total);
 }
 
+// Centres columns. That shrinks the variance of the mean of a cluster with the share h of the
+// weight, by 1 - 2 h + sum h^2, and each draw will be centred again. So the loss is made up.
+class Centring {
+ public:
+  Centring(const Vector& weights, std::vector<int> clusters)
+      : weights_(weights), clusters_(std::move(clusters)) {
+    if (clusters_.empty()) {
+      clusters_.resize(weights.size());
+      std::iota(clusters_.begin(), clusters_.end(), 0);
+    }
+    Eigen::ArrayXd shares =
+        Eigen::ArrayXd::Zero(1 + *std::max_element(clusters_.begin(), clusters_.end()));
+    for (Index i = 0; i < weights.size(); ++i) shares(clusters_[i]) += std::abs(weights(i));
+    shares /= shares.sum();
+    losses_ = (1 - 2 * shares + shares.square().sum()).max(kEpsilon).rsqrt() - 1;
+  }
+
+  void operator()(Eigen::Ref<Vector> x) const {
+    const auto absent = x.array().isNaN();
+    x.array() -= absent.select(0.0, weights_.array() * x.array()).sum() /
+                 absent.select(0.0, weights_.array()).sum();
+    Vector sums = Vector::Zero(losses_.size());
+    Vector totals = sums;
+    for (Index i = 0; i < x.size(); ++i) {
+      if (std::isnan(x(i))) continue;
+      sums(clusters_[i]) += std::abs(weights_(i)) * x(i);
+      totals(clusters_[i]) += std::abs(weights_(i));
+    }
+    const Vector gains = losses_.cwiseProduct(sums).cwiseQuotient(totals);
+    for (Index i = 0; i < x.size(); ++i) x(i) += gains(clusters_[i]);
+  }
+
+ private:
+  const Vector& weights_;
+  std::vector<int> clusters_;
+  Vector losses_;
+};
+
 // Centred columns whose Pearson correlations, times the gains of both, stand for the estimator's.
 struct LinearScores {
   Matrix values;
   Vector gains;
 };
 
-LinearScores linear_scores(Runtime& runtime, const Estimator& estimator, const Vector& weights) {
+LinearScores linear_scores(Runtime& runtime, const Estimator& estimator, const SignPlan& plan) {
+  const Centring center(plan.weights, plan.clusters);
   const Source& source = estimator.source();
   const Sample& sample = estimator.sample();
   const Correlation kind = estimator.spec().correlation;
@@ -78,9 +118,7 @@ LinearScores linear_scores(Runtime& runtime, const Estimator& estimator, const V
       }
       for (Index i = 0; i < n; ++i) column(i) = by_row(sample.row(i));
     }
-    const auto absent = column.array().isNaN();
-    column.array() -= absent.select(0.0, weights.array() * column.array()).sum() /
-                      absent.select(0.0, weights.array()).sum();
+    center(column);
   });
   return scores;
 }
@@ -140,7 +178,7 @@ void normal_shares(Runtime& runtime, const Vector& sds, double freedom, std::uin
 void random_sign_shares(Runtime& runtime, const Estimator& estimator, const SignPlan& plan,
                         View shares) {
   const Vector variances = signed_estimate(runtime, estimator, plan.weights).diagonal();
-  const LinearScores scores = linear_scores(runtime, estimator, plan.weights);
+  const LinearScores scores = linear_scores(runtime, estimator, plan);
   const Vector magnitudes = plan.weights.cwiseAbs();
   Spec spec = estimator.spec();
   spec.correlation = Correlation::kPearson;
