@@ -57,6 +57,14 @@ cpp_fit <- function(table, options, context) {
     .Call(`_briskpca_cpp_fit`, table, options, context)
 }
 
+cpp_imputer <- function(table, options, context) {
+    .Call(`_briskpca_cpp_imputer`, table, options, context)
+}
+
+cpp_ranges <- function(table, options, context) {
+    .Call(`_briskpca_cpp_ranges`, table, options, context)
+}
+
 cpp_fit_covariance <- function(table, covariance, count, options, context) {
     .Call(`_briskpca_cpp_fit_covariance`, table, covariance, count, options, context)
 }

@@ -44,12 +44,12 @@ failure_messages <- list(
     i = "Remove one of them. Pearson correlations also allow {.code missing = \"impute\"}."
   ),
   too_small_to_impute = c(
-    "Imputation needs at least two columns and three rows.",
+    "Imputation needs at least three rows, and two columns that vary.",
     i = "Use {.code missing = \"omit\"}."
   ),
-  imputation_unsettled = c(
-    "The imputed values did not settle.",
-    i = "Lower {.arg impute_rank}, or remove the emptiest rows and columns."
+  em_unsettled = c(
+    "The model of the missing values did not converge.",
+    i = "Set a low {.arg impute_rank}, or remove the emptiest rows and columns."
   ),
   no_convergence = c(
     "The solver did not converge.",

@@ -2,8 +2,13 @@
 #'
 #' `pca_fit(correlation = "spearman")` and `"polychoric"` analyse those
 #' correlations in place of Pearson's. Both imply `scale. = TRUE`, use the
-#' weights, and take `missing = "omit"`, `"fail"` or `"pairwise"`. The matrix is
-#' in `fit$details$correlations`.
+#' weights, and take every rule for missing values. The matrix is in
+#' `fit$details$correlations`.
+#'
+#' Under `missing = "impute"`, each correlation comes from the rows that have both
+#' values, as under `"pairwise"`, and incomplete rows are scored as described in
+#' [pca_missing]. If missingness depends on other answers, such correlations can
+#' be biased, and [multiple imputation][pca_imputations] is the better choice.
 #'
 #' # Spearman
 #'
@@ -71,16 +76,6 @@ add_correlation_options <- function(options, correlation, encoder, scale_given) 
       )
     )
   }
-  if (options$missing == "impute") {
-    abort_briskpca(
-      "argument",
-      c(
-        "Imputed values fall between the levels, which {.code correlation = \"{correlation}\"} \\
-       cannot use.",
-        i = "Use {.code missing = \"pairwise\"}."
-      )
-    )
-  }
   options$scale <- TRUE
   options$most_levels <- limits$levels
   options$ordered_factors <- records_with(records_by_column(encoder), "levels")
@@ -88,22 +83,37 @@ add_correlation_options <- function(options, correlation, encoder, scale_given) 
 }
 
 fit_correlation <- function(table, options, threads) {
+  imputing <- options$missing == "impute"
+  core <- correlation_core(table, overlay(options, if (imputing) list(scores = FALSE)), threads)
+  report_correlations(core, table, options)
+  if (!imputing) {
+    return(core)
+  }
+  core$details$imputer <- run_core(cpp_imputer, table, options, threads = threads)
+  if (!options$scores) {
+    return(core)
+  }
+  filling <- filling_rule(core, core$details$imputer, options$min_observed)
+  add_scores(core, run_core(cpp_materialize, table, filling, threads = threads), threads)
+}
+
+correlation_core <- function(table, options, threads) {
   core <- run_core(
-    cpp_fit_correlation,
-    table,
-    options,
-    threads = threads,
-    messages = correlation_failures
+    cpp_fit_correlation, table, options,
+    threads = threads, messages = correlation_failures
   )
   dimnames(core$details$correlations) <- list(table$names, table$names)
+  core
+}
+
+report_correlations <- function(core, table, options) {
   if (options$correlation == "polychoric") {
     report_polychoric(core$details, table$names)
-    # Under "pairwise", the repair is reported with the missing values.
-    if (options$missing != "pairwise" || sum(core$gaps$cells) == 0L) {
+    # The repair of pairwise correlations is reported with the missing values.
+    if (!uses_pairs(options) || sum(core$gaps$cells) == 0L) {
       report_repair(core$details, "polychoric")
     }
   }
-  core
 }
 
 report_polychoric <- function(details, names) {

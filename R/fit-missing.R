@@ -1,6 +1,60 @@
-# The R side of the rules for missing values: their options and their messages.
+#' Missing values by maximum likelihood
+#'
+#' `pca_fit(missing = "impute")` uses every value that was observed, and gives
+#' scores to incomplete rows. It estimates the means and covariances by maximum
+#' likelihood, with the EM algorithm. The uncertainty of each missing value
+#' counts towards the variance, so the leading components are not inflated, as
+#' they are when filled values are analysed as if they had been observed.
+#'
+#' The values must be missing at random: whether one is missing may depend on
+#' the other analysed values of its row, but not on the value itself. The
+#' likelihood is that of a normal distribution, and is weighted if the fit is.
+#'
+#' # The model
+#'
+#' If every pair of columns is observed together in at least three times as many
+#' rows as there are columns, the covariance matrix is unrestricted. With
+#' `divisor = "n"` it then equals that of `norm::em.norm()`, and of the saturated
+#' model in lavaan. Under sampling weights, rows are counted by Kish's effective
+#' size.
+#'
+#' Otherwise, or if EM does not converge for that matrix, the missing values are
+#' described by a few components and noise, as in [pca_probabilistic()] of the
+#' standardised columns. The number of components is the number that stand out
+#' from noise, up to 50 or a third of all. The fit then analyses the covariance
+#' matrix that the complete data are expected to have under that model.
+#'
+#' A message says which model was used. To choose it yourself, set
+#' `impute_rank`: one less than the number of columns gives the unrestricted
+#' matrix. `rank.` never changes the estimate.
+#'
+#' With fewer rows than columns, the components are those of the filled rows, and
+#' the variance that filling leaves out is shared among them.
+#'
+#' In small samples the share of the leading components is still a little too
+#' high, and more so as more values are missing.
+#'
+#' # Scores
+#'
+#' An incomplete row is scored with each missing value at its expected value,
+#' given the rest of the row. Such scores lie nearer to zero than those of
+#' complete rows, so the variances of the scores are below the eigenvalues.
+#' Whitening and rotation divide by the SDs of the components, which keeps every
+#' row on the scale of a complete one.
+#'
+#' A row that has less than `min_observed` of its values still counts in the
+#' estimate, but its scores are NA. [pca_complete()] gives the filled values.
+#'
+#' @name pca_missing
+#' @seealso [pca_imputations] for multiple imputation, and [pca_correlations] for
+#'   Spearman and polychoric correlations.
+#' @examples
+#' fit <- pca_fit(airquality[1:4], scale. = TRUE, missing = "impute")
+#' summary(fit)
+#' head(pca_complete(fit, airquality))
+NULL
 
-add_missing_options <- function(options, impute_rank) {
+add_missing_options <- function(options, impute_rank, min_observed) {
   if (!is.null(impute_rank) && options$missing != "impute") {
     abort_briskpca("argument", c(
       "{.arg impute_rank} has no effect with {.code missing = \"{options$missing}\"}.",
@@ -13,16 +67,54 @@ add_missing_options <- function(options, impute_rank) {
       i = "Use {.code center = TRUE}, or another rule for missing values."
     ))
   }
-  options$impute_rank <- if (is.null(impute_rank)) {
-    options$rank
-  } else {
-    check_count(impute_rank, "impute_rank")
+  options$impute_rank <- if (!is.null(impute_rank)) check_count(impute_rank, "impute_rank")
+  if (!is_number(min_observed) || min_observed < 0 || min_observed > 1) {
+    abort_argument("min_observed", "a share from 0 to 1 (0.5 for half of a row)", min_observed)
   }
+  options$min_observed <- as.double(min_observed)
   options
 }
 
-# `rank` is that of the model that filled any missing values.
-report_missing <- function(core, table, missing, rank = NULL) {
+# The part of a scorer that fills missing values, and says what they may be.
+filling_scorer <- function(imputer, table, options, threads) {
+  list(imputer = imputer, domains = column_domains(table, options, threads))
+}
+
+# What the core needs to fill the missing values of a table.
+filling_rule <- function(transform, imputer, min_observed) {
+  # A model without a standardisation of its own shares that of the fit.
+  imputer <- overlay(transform[c("center", "scale")], imputer)
+  c(transform[c("center", "scale")], list(imputer = imputer, min_observed = min_observed))
+}
+
+# Gives a `core` fit the scores of these `values`, and their distances if it is truncated.
+add_scores <- function(core, values, threads) {
+  transform <- core[c("center", "scale")]
+  core$scores <- run_core(
+    cpp_project, table_of(values), transform, core$loadings,
+    threads = threads
+  )
+  if (ncol(core$loadings) < ncol(values)) {
+    core$squared_lengths <- unname(colSums(((t(values) - core$center) / core$scale)^2))
+  }
+  core
+}
+
+# Whether correlations come from the rows that have both values.
+uses_pairs <- function(options) {
+  ranked <- (options$correlation %||% "pearson") != "pearson"
+  options$missing == "pairwise" || (options$missing == "impute" && ranked)
+}
+
+describe_imputer <- function(imputer) {
+  if (isTRUE(imputer$unrestricted)) {
+    "an unrestricted covariance matrix"
+  } else {
+    paste(count_of(length(imputer$shrinkage), "component"), "and noise")
+  }
+}
+
+report_missing <- function(core, table, missing, options = list(missing = missing)) {
   cells <- core$gaps$cells
   if (sum(cells) == 0L) {
     return(invisible())
@@ -33,23 +125,36 @@ report_missing <- function(core, table, missing, rank = NULL) {
   worst <- order(-partial)[seq_len(sum(partial > 0L))]
   numbers <- format_count(c(omitted, table$n, partial[worst]))
   counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[-(1:2)])
-  action <- switch(missing,
-    omit = sprintf("Omitted %s of %s rows for missing values.", numbers[1L], numbers[2L]),
-    pairwise = sprintf(
-      "Each pair of columns uses the rows that have both; the fewest is %s.", format_count(core$n)
-    ),
-    impute = sprintf(
-      "Imputed %s from %s.",
-      count_of(sum(partial), "value"), count_of(rank, "component")
-    )
+  action <- c(
+    if (missing == "omit") {
+      sprintf("Omitted %s of %s rows for missing values.", numbers[1L], numbers[2L])
+    },
+    if (uses_pairs(options)) {
+      sprintf(
+        "Each pair of columns uses the rows that have both; the fewest is %s.", format_count(core$n)
+      )
+    },
+    if (missing == "impute") {
+      sprintf(
+        "Imputed %s by maximum likelihood, with %s.",
+        count_of(sum(partial), "value"), describe_imputer(core$details$imputer)
+      )
+    }
   )
+  unscored <- if (missing == "impute" && !is.null(core$scores)) sum(is.na(core$scores[, 1L]))
   notes <- c(
     if (length(counts) > 0L) sprintf("Missing in %s.", enumerate(counts)),
     if (!is.null(table$missing_codes)) "The counts include codes that the file declares missing.",
-    if (missing != "omit" && omitted > 0L) sprintf("Omitted %s.", count_of(omitted, "empty row"))
+    if (missing != "omit" && omitted > 0L) sprintf("Omitted %s.", count_of(omitted, "empty row")),
+    if (isTRUE(unscored > omitted)) {
+      sprintf(
+        "No scores for %s with under %g%% of the values; see `min_observed`.",
+        count_of(unscored - omitted, "row"), 100 * options$min_observed
+      )
+    }
   )
-  inform_text("missing", action, notes)
-  if (missing == "pairwise") report_repair(core$details, "pairwise")
+  inform_text("missing", paste(action, collapse = " "), notes)
+  if (uses_pairs(options)) report_repair(core$details, "pairwise")
 }
 
 report_repair <- function(repair, kind) {

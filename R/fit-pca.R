@@ -38,17 +38,17 @@
 #'   both values. If the matrix has negative eigenvalues, they are set to zero,
 #'   the variances are restored, and a warning gives the largest change. `n` is
 #'   that of the pair with the fewest rows. Incomplete rows score NA.
-#' * `"impute"` fills them in by regularised iterative PCA, the method of
-#'   `missMDA::imputePCA()`, and analyses the completed data, which
-#'   [pca_complete()] returns. Rows with no value at all are left out. Imputed
-#'   values carry no noise, so the leading components gain a little.
+#' * `"impute"` estimates the means and covariances by maximum likelihood, from
+#'   every row that has a value, and scores incomplete rows. See [pca_missing].
+#'
+#' Multiple imputations from mice or mitools are pooled; see [pca_imputations].
 #'
 #' @param x A numeric matrix, a data frame or a sparse `Matrix`, with one row
-#'   per observation.
+#'   per observation, or [multiple imputations][pca_imputations] of a data frame.
 #' @param formula A one-sided formula, such as `~ age + log(bili)` or
 #'   `~ . - id`; see [pca_formulas].
-#' @param data A data frame, a list of columns, or a design from the survey
-#'   package.
+#' @param data A data frame, a list of columns, a design from the survey
+#'   package, or multiple imputations.
 #' @param subset A logical or index vector that selects rows, evaluated in
 #'   `data`.
 #' @param na.action A function or its name, as in `prcomp()`. [na.omit()] also
@@ -71,10 +71,10 @@
 #' @param weight_type A string. `"sampling"` gives the variances of
 #'   `survey::svyvar()`, and `"frequency"` those of repeated rows.
 #' @param missing A string: `"omit"`, `"fail"`, `"pairwise"` or `"impute"`.
-#' @param impute_rank `NULL` or a whole number: the components that imputation
-#'   uses. The default is `rank.` or, without that, the number with
-#'   above-average variance when missing values are set to their column's mean
-#'   (at most 50).
+#' @param impute_rank `NULL` or a whole number: the components of the model behind
+#'   `missing = "impute"`. The default lets the data decide; see [pca_missing].
+#' @param min_observed A number from 0 to 1. When missing values are filled, a row
+#'   that has a smaller share of its values gets NA scores, here and in [predict()].
 #' @param correlation A string: `"pearson"`, `"spearman"` or `"polychoric"`. The
 #'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along
@@ -106,26 +106,30 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
-                            threads = NULL, ..., cluster = NULL) {
+                            threads = NULL, ..., cluster = NULL, min_observed = 0.5) {
   check_no_dots(...)
-  table <- as_table(x, weights, supplementary, cluster)
+  table <- read_imputations(x, \(x) as_table(x, weights, supplementary, cluster))
   cluster <- table$origin$cluster
   options <- fit_options(
     table, center, scale., tol, rank., cutoff, solver, weight_type, missing, divisor
   )
   options$scores <- check_flag(retx, "retx") || !is.null(table$supplementary)
-  options <- add_missing_options(options, impute_rank)
+  options <- add_missing_options(options, impute_rank, min_observed)
   check_fit_size(table, options, correlation)
 
-  core <- if (identical(correlation, "pearson")) {
-    run_core(cpp_fit, table, options, threads = threads)
-  } else {
+  if (!identical(correlation, "pearson")) {
     scale_given <- !base::missing(scale.)
     options <- add_correlation_options(options, correlation, table$encoder, scale_given)
+  }
+  core <- if (!is.null(table$imputations)) {
+    fit_imputations(table, options, threads)
+  } else if (is.null(options$correlation)) {
+    run_core(cpp_fit, table, options, threads = threads)
+  } else {
     fit_correlation(table, options, threads)
   }
-  report_missing(core, table, missing, length(core$details$shrinkage))
-  scorer <- if (missing == "impute") list(imputer = core$details[c("vectors", "shrinkage")])
+  report_missing(core, table, missing, options)
+  scorer <- if (missing == "impute") filling_scorer(core$details$imputer, table, options, threads)
   spec <- new_spec("pca", table, "pca_fit")
   fitted_model(core, table, spec, options, as.list(scorer), threads)
 }
@@ -140,9 +144,11 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
       i = "Pass the survey design as {.arg data}."
     ))
   }
-  table <- formula_table(
-    formula, data, rlang::enquo(subset), rlang::enquo(weights), supplementary, cluster
-  )
+  subset <- rlang::enquo(subset)
+  weights <- rlang::enquo(weights)
+  table <- read_imputations(data, function(data) {
+    formula_table(formula, data, subset, weights, supplementary, cluster)
+  })
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {
     if ("missing" %in% ...names()) {

@@ -20,6 +20,8 @@
 #'   `"em"` always iterates.
 #' @param missing A string. `"impute"` uses every row that has a value, and
 #'   `"omit"` and `"fail"` are as in [pca_fit()].
+#' @param min_observed A number from 0 to 1. A row that has a smaller share of its
+#'   values counts in the fit, but gets NA scores, here and in `predict()`.
 #' @param max_iter A whole number. More iterations than this are an error.
 #' @param retx A flag: whether to return scores. If `FALSE`, the fit holds
 #'   nothing about single rows.
@@ -42,7 +44,8 @@ pca_probabilistic <- function(x, ...) UseMethod("pca_probabilistic")
 #' @export
 pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "auto",
                                       missing = "impute", max_iter = 10000, retx = TRUE,
-                                      supplementary = NULL, threads = NULL, ...) {
+                                      supplementary = NULL, threads = NULL, ...,
+                                      min_observed = 0.5) {
   check_no_dots(...)
   check_flag(retx, "retx")
   table <- unweighted_table(x, supplementary)
@@ -51,6 +54,7 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
     rank = check_count(rank., "rank."), divisor = "n",
     missing = check_choice(missing, "missing", c("impute", "omit", "fail"))
   )
+  options <- add_missing_options(options, NULL, min_observed)
   if (options$rank >= table$p) {
     expected <- sprintf("below the number of columns, %d, to leave room for noise", table$p)
     abort_argument("rank.", expected, rank.)
@@ -60,7 +64,7 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
   options$scores <- retx
   check_fit_size(table, options)
   iterates <- method == "em" || (missing == "impute" && anyNA(table$sparse$values))
-  if (iterates) check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
+  if (method == "em") check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
   # Looking for missing values would read every zero of a sparse matrix.
   reading <- options
   if (!iterates && missing == "impute" && !is.null(table$sparse)) reading$missing <- "omit"
@@ -69,12 +73,15 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
     threads = threads, messages = probabilistic_failures
   )
   dimnames(core$loadings) <- list(table$names, paste0("PC", seq_len(options$rank)))
-  report_missing(core, table, missing, options$rank)
   scorer <- posterior_scorer(core$loadings, core$sdev, core$noise_sd)
-  if (retx && sum(core$gaps$cells) == 0L) {
-    transform <- core[c("center", "scale")]
+  incomplete <- missing == "impute" && sum(core$gaps$cells) > 0L
+  if (incomplete) scorer$domains <- column_domains(table, options, threads)
+  if (retx) {
+    filling <- filling_rule(core, scorer$imputer, options$min_observed)
+    transform <- filling[c("center", "scale", if (incomplete) c("imputer", "min_observed"))]
     core$scores <- run_core(cpp_project, table, transform, scorer$coefficients, threads = threads)
   }
+  report_missing(c(core, list(details = scorer)), table, missing, options)
   spec <- new_spec("probabilistic", table)
   fitted_model(probabilistic_fields(core, table, missing), table, spec, options, scorer, threads)
 }

@@ -163,7 +163,7 @@ sparse_model <- function(core, dense, spec, unit, threads) {
     details = dense$details
   ))
   fields$details$residual <- residual_moments(dense$contribution, qr.Q(qr(map)))
-  scorer <- list(sd = sds, imputer = dense$scorer$imputer)
+  scorer <- list(sd = sds, imputer = dense$scorer$imputer, domains = dense$scorer$domains)
   fit <- derived_model(dense, fields, spec, scorer, mixing, threads)
   if (!is.null(fit$x) && kept_count(dense) < nrow(loadings)) {
     # Rows of weight zero need not lie in the span of too few eigenvectors.

@@ -48,6 +48,7 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # weights        The name of their column, or an expression in the columns; NULL if neither.
 # subset         The expression that chose the rows; NA if there was one, but it is not kept.
 # cluster        The name of the column that groups the rows.
+# imputations    How many were pooled.
 # design         Whether a survey design was `clustered` and `stratified`.
 # start          For sparse PCA, the `fitter` and `arguments` of the ordinary fit that it began from.
 # rotation       The arguments of pca_rotate().
@@ -67,8 +68,9 @@ refit <- function(fit, data, formula, changes, env) {
   turning <- !is.null(spec$rotation) & names(changes) %in% names(formals(pca_rotate))
   rotation <- overlay(spec$rotation, lapply(changes[turning], rlang::eval_tidy))
   changes <- changes[!turning]
+  rows <- if (is_imputations(data)) imputation_list(data)[[1L]] else data
   for (name in setdiff(c("weights", "subset"), names(changes))) {
-    changes[[name]] <- recall_choice(fit, name, data, env)
+    changes[[name]] <- recall_choice(fit, name, rows, env)
   }
   by_row <- names(changes) %in% c("weights", "subset")
   arguments <- chosen_arguments(spec)
@@ -79,17 +81,17 @@ refit <- function(fit, data, formula, changes, env) {
   if (!is.null(changes$weights) && identical(fit$settings$weight_type, "frequency")) {
     arguments$weight_type <- arguments$weight_type %||% "frequency"
   }
-  by_formula <- !is.null(formula) || !is.null(changes$subset) || is_survey_design(data) ||
+  by_formula <- !is.null(formula) || !is.null(changes$subset) || is_survey_design(rows) ||
     (isTRUE(spec$formula) && is_in_memory(data))
   if (by_formula) {
     first <- list(updated_formula(fit, formula, env), data = quote(data))
     if (identical(spec$na.action, "na.omit")) arguments$na.action <- spec$na.action
     arguments <- c(arguments, changes[by_row])
   } else {
-    columns <- if (is.data.frame(data)) data
+    columns <- if (is.data.frame(rows)) rows
     arguments$weights <- if (any(by_row)) weights_argument(changes$weights, columns)
     others <- c(arguments$supplementary, arguments$cluster, arguments$weights[[1L]])
-    data <- fitted_columns(fit, data, others)
+    data <- map_imputations(data, \(rows) fitted_columns(fit, rows, others))
     first <- list(quote(data))
   }
   model <- eval(as.call(c(as.name(spec$fitter), first, arguments)))

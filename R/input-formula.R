@@ -126,5 +126,6 @@ written_expression <- function(quosure) {
 }
 
 unweighted_formula_table <- function(formula, data, subset, supplementary) {
+  refuse_imputations(data)
   formula_table(formula, data, subset, rlang::quo(NULL), supplementary)
 }

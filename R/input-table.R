@@ -238,6 +238,7 @@ take_rows <- function(column, rows) {
 }
 
 unweighted_table <- function(x, supplementary) {
+  refuse_imputations(x)
   table <- as_table(x, NULL, supplementary)
   if (!is.null(table$weights)) {
     abort_briskpca("weights", c(

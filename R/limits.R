@@ -113,6 +113,9 @@ check_fit_size <- function(table, options, correlation = "pearson") {
     remedy <- "Use {.code missing = \"impute\"}."
     check_limit(table$p, "pairwise", "Pairwise deletion would pair {size} columns", remedy)
   }
+  if (options$missing == "impute" && anyNA(table$sparse$values)) {
+    check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
+  }
   if (!identical(correlation, "pearson")) {
     remedy <- "Select fewer columns, or use {.code correlation = \"pearson\"}."
     check_matrix_order(table$p, "This kind of correlation", remedy)

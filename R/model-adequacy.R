@@ -129,7 +129,7 @@ bartlett_sphericity <- function(eigenvalues, fit) {
   p <- length(eigenvalues)
   statistic <- -(fit$n - 1 - (2 * p + 5) / 6) * sum(log(eigenvalues))
   df <- p * (p - 1) / 2
-  exact <- correlation_kind(fit) == "pearson" &&
+  exact <- correlation_kind(fit) == "pearson" && is.null(fit$spec$imputations) &&
     !identical(fit$settings$weight_type, "sampling") &&
     !(fit$settings$missing == "impute" && sum(fit$gaps$cells) > 0L)
   structure(

@@ -30,7 +30,7 @@ migrate_model <- function(fit) {
   model <- old$settings[["kind"]] %||% "pca"
   settings <- model_settings(list(
     center = !isFALSE(old$center), scale = !isFALSE(old$scale),
-    divisor = if (model == "probabilistic") "n" else "n-1"
+    divisor = if (model == "probabilistic") "n" else "n-1", min_observed = 0
   ))
   known <- intersect(names(old$settings), names(settings))
   settings[known] <- old$settings[known]

@@ -59,7 +59,8 @@
 #' values. The scores on all components give back every analysed value, so share
 #' such a fit only as you would share the data.
 #'
-#' With `retx = FALSE` it holds summaries alone, and nothing about groups. The
+#' With `retx = FALSE` it holds summaries alone, and nothing about groups. A fit
+#' that imputes holds the range of each column, widened to round numbers. The
 #' one exception is a formula: its text is kept, with the constants that its terms
 #' need for new rows. Some of those are one person's value, such as the boundary
 #' knots of `ns(age, 2)`, the maximum in `I(x / max(x))`, or a median.
@@ -103,7 +104,8 @@ detail_fields <- c(
 #
 # coefficients  What multiplies a standardised row, or its kernel values, if not the loadings.
 # sd            The SD of the scores under the model, if not `sdev`.
-# imputer       The model that fills missing values; see src/covariance/imputation.h.
+# imputer       The model that fills missing values; see src/covariance/filling.h.
+# domains       What a filled value may be; see column_domains().
 new_model <- function(fields, encoder, spec, settings, scorer = list()) {
   model <- model_fields
   model[names(fields)] <- fields
@@ -198,6 +200,7 @@ model_settings <- function(options) {
     cutoff = options$cutoff,
     weight_type = if (!is.null(options$weights) || isTRUE(options$weighted)) options$weight_type,
     missing = options$missing,
+    min_observed = options$min_observed %||% formals(pca_fit.default)$min_observed,
     correlation = options$correlation,
     divisor = options$divisor
   )

@@ -16,14 +16,16 @@
 #'
 #' @param object A fit from any fitting function, or from [pca_rotate()].
 #' @param newdata A matrix, data frame, sparse `Matrix` or survey design, a
-#'   named vector or list for one row, or a table in an [engine][pca_engines]. If
+#'   named vector or list for one row, or a table in an [engine][pca_engines]. A `mids`
+#'   or an `imputationList` gives each row's mean score over the imputations. If
 #'   absent, the fit's own scores are used. For a precomputed kernel it holds
 #'   the uncentred values between new rows and each training row.
 #' @param whiten A flag: whether to divide each score by its SD. Components that
 #'   are zero to rounding have no SD to divide by, and give 0.
 #' @param missing A string. With `"omit"` an incomplete row scores NA, with
-#'   `"fail"` it is an error, and with `"impute"` its gaps are filled as in
-#'   [pca_complete()]. The default, `NULL`, imputes only if the fit did.
+#'   `"fail"` it is an error, and with `"impute"` each missing value is taken at
+#'   its expected value, if the row has the fit's `min_observed` share of its
+#'   values. The default, `NULL`, imputes only if the fit did.
 #' @param threads `NULL` or a whole number, as in [pca_fit()].
 #' @param type A string: `"scores"` or, for a fit from [pca_robust()], `"distances"`.
 #' @param ... Must be empty.
@@ -51,6 +53,11 @@ predict.briskpca <- function(object, newdata = NULL, whiten = FALSE, missing = N
   if (is_remote(newdata) && scoring) {
     return(predict_remote(fit, newdata, factors, missing))
   }
+  if (holds_imputations(newdata) && scoring) {
+    return(mean_of(lapply(imputation_list(newdata), function(rows) {
+      score_table(fit, encode_rows(fit$encoder, rows), missing, factors, threads)
+    })))
+  }
   table <- encode_rows(fit$encoder, newdata)
   scores <- score_table(fit, table, missing, if (scoring) factors, threads)
   if (scoring) scores else distance_table(fit, scores, orthogonal_distances(fit, table, threads))
@@ -64,12 +71,14 @@ score_table <- function(fit, table, missing = NULL, factors = NULL, threads = NU
   missing <- prediction_rule(fit, missing)
   coefficients <- scale_columns(score_coefficients(fit), factors)
   if (!is.null(used)) coefficients <- coefficients[, used, drop = FALSE]
-  filling <- if (missing == "impute") list(imputer = imputer_of(fit))
+  imputer <- if (missing == "impute") imputer_of(fit)
   scores <- if (is.null(fit$loadings)) {
     kernel_scores(fit, table, coefficients, threads)
   } else {
     check_expansion(table, ncol(coefficients), "The scores")
-    run_core(cpp_project, table, c(known_transform(fit), filling), coefficients, threads = threads)
+    transform <- known_transform(fit)
+    if (!is.null(imputer)) transform <- filling_rule(transform, imputer, fit$settings$min_observed)
+    run_core(cpp_project, table, transform, coefficients, threads = threads)
   }
   if (missing == "fail" && anyNA(scores)) {
     lacking <- is.na(dense_values(table))

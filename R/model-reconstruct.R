@@ -3,11 +3,20 @@
 #' `pca_reconstruct()` gives the data as the first `k` components see them.
 #' `pca_complete()` keeps every observed value and fills only the missing ones.
 #'
-#' For a fit made with `missing = "impute"`, they are filled by its imputation
-#' model, so the fitted data give the completed data that were analysed.
-#' Otherwise each gets its expected value given the rest of its row, under a
-#' normal distribution with the fit's components and an even share of the
-#' remaining variance in every other direction. An empty row stays empty.
+#' A missing value gets its expected value given the rest of its row. For a fit
+#' made with `missing = "impute"`, that is under the model in [pca_missing].
+#' For any other it is under a normal distribution with the fit's components and
+#' an even share of the remaining variance in every other direction. A row that has
+#' less than the fit's `min_observed` share of its values stays as it is.
+#'
+#' A fit that imputed also knows what each column can hold. A filled value is
+#' kept within the range of the fitted values, widened to round numbers. It is a
+#' whole number in an integer column, `TRUE` or `FALSE` in a logical one, and a
+#' labelled value where every fitted value had a label. Scores use the expected
+#' values before these changes.
+#'
+#' Filled values vary less than real ones. Analysing them as if they had been
+#' observed overstates correlations and precision; see [pca_imputations].
 #'
 #' @param fit A fit of any model that has loadings.
 #' @param newdata Rows in any in-memory form that [predict.briskpca()] takes.
@@ -20,8 +29,9 @@
 #'   [predict.briskpca()] reads it correctly. In `pca_reconstruct()`, an ordered
 #'   factor comes back as ranks, and `(rank)` is added to its name unless its
 #'   levels are 1, 2 and so on. If the fit has ordered factors, durations or value
-#'   labels, `pca_complete()` gives a data frame with columns of those types, and
-#'   fills an ordered factor with its nearest level.
+#'   labels, or imputed a data frame with integer or logical columns, `pca_complete()`
+#'   gives a data frame with columns of those types. It fills an ordered factor with
+#'   its nearest level.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' head(pca_reconstruct(fit, k = 2))
@@ -97,12 +107,16 @@ pca_complete <- function(fit, newdata) {
   fit <- open_model(fit)
   if (missing(newdata)) abort_argument("newdata", "the rows to complete", NULL)
   imputer <- imputer_of(fit)
-  decode_columns(fit$encoder, completed_values(fit, encode_rows(fit$encoder, newdata), imputer))
+  table <- encode_rows(fit$encoder, newdata)
+  domains <- (fit$unrotated %||% fit)$scorer$domains
+  values <- completed_values(fit, table, imputer)
+  if (!is.null(domains)) values <- confine_values(values, is.na(dense_values(table)), domains)
+  decode_columns(fit$encoder, values, domains$type, is.matrix(newdata))
 }
 
 completed_values <- function(fit, table, imputer, threads = NULL) {
   check_expansion(table, table$p, "The completed data")
-  filling <- c(known_transform(fit), list(imputer = imputer))
+  filling <- filling_rule(known_transform(fit), imputer, fit$settings$min_observed)
   run_core(cpp_materialize, table, filling, threads = threads)
 }
 

@@ -45,6 +45,7 @@
 #' @export
 pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
                         supplementary = NULL, threads = NULL) {
+  refuse_imputations(x)
   reading <- reading_options(weights, weight_type, missing, supplementary, threads)
   moments <- if (is_remote(x)) {
     remote_moments(open_remote(x, reading))

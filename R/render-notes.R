@@ -21,13 +21,14 @@ missing_note <- function(fit) {
   negative <- length(fit$details$negative_eigenvalues)
   partial <- sum(gaps$cells - gaps$omitted)
   c(
+    imputations_note(fit),
     if (isTRUE(gaps$omitted > 0L)) {
       paste(count_of(gaps$omitted, "row"), "omitted for missing values.")
     },
     if (fit$settings$missing == "impute" && partial > 0L) {
       paste(count_of(partial, "value"), "imputed.")
     },
-    if (fit$settings$missing == "pairwise" && partial > 0L) {
+    if (uses_pairs(fit$settings) && partial > 0L) {
       "Each pair of variables uses the rows that have both; n is the fewest."
     },
     if (negative > 0L) paste(count_of(negative, "negative eigenvalue"), "removed from the matrix.")

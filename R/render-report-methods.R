@@ -56,16 +56,28 @@ weights_sentence <- function(settings) {
 }
 
 missing_sentence <- function(fit) {
+  pooled <- imputations_note(fit)
   if (sum(fit$gaps$cells, fit$gaps$omitted) == 0L) {
-    return("No value was missing.")
+    return(pooled %||% "No value was missing.")
   }
-  switch(
-    fit$settings$missing,
-    pairwise = "Each pair of variables was analysed on the rows that have both.",
-    impute = sprintf(
-      "Missing values were imputed by regularised iterative PCA with %s.",
-      count_of(length(imputer_of(fit)$shrinkage), "component")
-    ),
-    "Rows with a missing value were left out."
+  c(
+    pooled,
+    if (uses_pairs(fit$settings)) "Each pair of variables was analysed on the rows that have both.",
+    switch(fit$settings$missing,
+      pairwise = NULL,
+      impute = imputation_sentence(fit),
+      "Rows with a missing value were left out."
+    )
+  )
+}
+
+imputation_sentence <- function(fit) {
+  imputer <- imputer_of(fit)
+  # Only the fits of format 1 hold an imputer that does not say which model it is.
+  iterative <- fit$spec$model != "probabilistic" && is.null(imputer$unrestricted)
+  sprintf(
+    "Missing values were imputed by %s, with %s.",
+    if (iterative) "regularised iterative PCA" else "maximum likelihood (EM)",
+    describe_imputer(imputer)
   )
 }

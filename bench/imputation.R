@@ -1,22 +1,56 @@
-# Times missing = "impute" beside missMDA::imputePCA(), which stops at its looser default.
+# Times missing = "impute" beside Amelia (one run, without its bootstrap) and norm. Both peers stop
+# at their looser default tolerance. The error is the largest in any correlation, against norm run
+# to convergence. Name cases by number to run only those.
 
 source("bench/common.R")
 
-compare <- function(name, x, k) {
-  ours <- function() suppressMessages(pca_fit(x, scale. = TRUE, missing = "impute", rank. = k))
-  peer <- function(...) missMDA::imputePCA(x, ncp = k, ...)$completeObs
-  exact <- peer(threshold = 1e-12)
-  seconds <- c(best_time(ours), best_time(peer))
+by_norm <- function(x, ...) {
+  summary <- norm::prelim.norm(x)
+  theta <- norm::em.norm(summary, showits = FALSE, ...)
+  cov2cor(norm::getparam.norm(summary, theta)$sigma)
+}
+
+by_amelia <- function(x, ...) {
+  run <- Amelia::amelia(as.data.frame(x), m = 1, boot.type = "none", p2s = 0, ...)
+  # Amelia sorts the columns by their number of missing values.
+  back <- order(order(colSums(is.na(x))))
+  cov2cor(run$covMatrices[back, back, 1L])
+}
+
+compare <- function(name, x, peer) {
+  ours <- function() suppressMessages(pca_fit(x, scale. = TRUE, missing = "impute"))
+  theirs <- list(norm = by_norm, Amelia = by_amelia)[[peer]]
+  answer <- NULL
+  seconds <- c(best_time(ours), best_time(function() answer <<- theirs(x)))
+  fit <- ours()
+  correlations <- fit$loadings %*% (fit$eigenvalues * t(fit$loadings))
+  # The patterns of more than 31 columns overflow in norm.
+  exact <- if (ncol(x) <= 30L) by_norm(x, criterion = 1e-11) else NA
   data.frame(
-    data = name, ms = 1000 * seconds[1L], missMDA_ms = 1000 * seconds[2L],
+    data = name, peer = peer, ms = 1000 * seconds[1L], peer_ms = 1000 * seconds[2L],
     ratio = seconds[2L] / seconds[1L],
-    difference = sprintf("%.0e", max(abs(pca_complete(ours(), x) - exact)))
+    from_peer = sprintf("%.0e", max(abs(correlations - answer))),
+    error = sprintf("%.0e", max(abs(correlations - exact)))
   )
 }
 
-with_gaps <- function(x, share) replace(x, sample(length(x), share * length(x)), NA)
-print_table(list(
-  compare("2e4 x 50, 10% missing, k = 5", with_gaps(factor_data(2e4, 50), 0.1), 5L),
-  compare("1001 x 173, 30% missing, k = 3", with_gaps(factor_data(1001, 173), 0.3), 3L),
-  compare("bfi, k = 5", as.matrix(psych::bfi[1:25]), 5L)
-))
+with_missing <- function(x, share) {
+  force(x)
+  set.seed(2)
+  replace(x, sample(length(x), share * length(x)), NA)
+}
+simulated <- function(n, p, share, peer) {
+  name <- sprintf("%d x %d, %g%% missing", n, p, 100 * share)
+  compare(name, with_missing(factor_data(n, p), share), peer)
+}
+
+cases <- alist(
+  simulated(20000L, 50L, 0.1, "Amelia"),
+  compare("bfi, 10% more missing", with_missing(as.matrix(psych::bfi[1:25]), 0.1), "norm"),
+  compare("bfi", as.matrix(psych::bfi[1:25]), "norm"),
+  simulated(1001L, 29L, 0.3, "norm"),
+  simulated(100003L, 13L, 0.2, "norm"),
+  simulated(3001L, 83L, 0.05, "Amelia")
+)
+chosen <- as.integer(commandArgs(TRUE))
+print_table(lapply(if (length(chosen) > 0L) cases[chosen] else cases, eval, globalenv()))

@@ -64,7 +64,8 @@ By default a fit holds every row's scores, name, weight and supplementary
 values. The scores on all components give back every analysed value, so share
 such a fit only as you would share the data.
 
-With \code{retx = FALSE} it holds summaries alone, and nothing about groups. The
+With \code{retx = FALSE} it holds summaries alone, and nothing about groups. A fit
+that imputes holds the range of each column, widened to round numbers. The
 one exception is a formula: its text is kept, with the constants that its terms
 need for new rows. Some of those are one person's value, such as the boundary
 knots of \code{ns(age, 2)}, the maximum in \code{I(x / max(x))}, or a median.

@@ -6,8 +6,14 @@
 \description{
 \code{pca_fit(correlation = "spearman")} and \code{"polychoric"} analyse those
 correlations in place of Pearson's. Both imply \code{scale. = TRUE}, use the
-weights, and take \code{missing = "omit"}, \code{"fail"} or \code{"pairwise"}. The matrix is
-in \code{fit$details$correlations}.
+weights, and take every rule for missing values. The matrix is in
+\code{fit$details$correlations}.
+}
+\details{
+Under \code{missing = "impute"}, each correlation comes from the rows that have both
+values, as under \code{"pairwise"}, and incomplete rows are scored as described in
+\link{pca_missing}. If missingness depends on other answers, such correlations can
+be biased, and \link[=pca_imputations]{multiple imputation} is the better choice.
 }
 \section{Spearman}{
 Pearson's correlation of the midranks. With weights, a value's rank is the

@@ -28,7 +28,8 @@ pca_fit(x, ...)
   divisor = "n-1",
   threads = NULL,
   ...,
-  cluster = NULL
+  cluster = NULL,
+  min_observed = 0.5
 )
 
 \method{pca_fit}{formula}(
@@ -48,7 +49,7 @@ pca_svd(x, ...)
 }
 \arguments{
 \item{x}{A numeric matrix, a data frame or a sparse \code{Matrix}, with one row
-per observation.}
+per observation, or \link[=pca_imputations]{multiple imputations} of a data frame.}
 
 \item{...}{Arguments of the default method. An unknown one is an error.}
 
@@ -79,10 +80,8 @@ not analysed, unless a formula names it.}
 
 \item{missing}{A string: \code{"omit"}, \code{"fail"}, \code{"pairwise"} or \code{"impute"}.}
 
-\item{impute_rank}{\code{NULL} or a whole number: the components that imputation
-uses. The default is \code{rank.} or, without that, the number with
-above-average variance when missing values are set to their column's mean
-(at most 50).}
+\item{impute_rank}{\code{NULL} or a whole number: the components of the model behind
+\code{missing = "impute"}. The default lets the data decide; see \link{pca_missing}.}
 
 \item{correlation}{A string: \code{"pearson"}, \code{"spearman"} or \code{"polychoric"}. The
 last two imply \code{scale. = TRUE}; see \link{pca_correlations}.}
@@ -99,11 +98,14 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 together, such as the visits of a patient or the pupils of a school. It is not
 analysed. \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}} keep such rows together.}
 
+\item{min_observed}{A number from 0 to 1. When missing values are filled, a row
+that has a smaller share of its values gets NA scores, here and in \code{\link[=predict]{predict()}}.}
+
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
 
-\item{data}{A data frame, a list of columns, or a design from the survey
-package.}
+\item{data}{A data frame, a list of columns, a design from the survey
+package, or multiple imputations.}
 
 \item{subset}{A logical or index vector that selects rows, evaluated in
 \code{data}.}
@@ -157,11 +159,11 @@ whichever is larger. A solver that does not converge raises an error.
 both values. If the matrix has negative eigenvalues, they are set to zero,
 the variances are restored, and a warning gives the largest change. \code{n} is
 that of the pair with the fewest rows. Incomplete rows score NA.
-\item \code{"impute"} fills them in by regularised iterative PCA, the method of
-\code{missMDA::imputePCA()}, and analyses the completed data, which
-\code{\link[=pca_complete]{pca_complete()}} returns. Rows with no value at all are left out. Imputed
-values carry no noise, so the leading components gain a little.
+\item \code{"impute"} estimates the means and covariances by maximum likelihood, from
+every row that has a value, and scores incomplete rows. See \link{pca_missing}.
 }
+
+Multiple imputations from mice or mitools are pooled; see \link{pca_imputations}.
 }
 
 \examples{

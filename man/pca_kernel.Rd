@@ -30,7 +30,7 @@ pca_kernel(x, ...)
 }
 \arguments{
 \item{x}{A numeric matrix, a data frame or a sparse \code{Matrix}, with one row
-per observation.}
+per observation, or \link[=pca_imputations]{multiple imputations} of a data frame.}
 
 \item{...}{Arguments of the default method. An unknown one is an error.}
 

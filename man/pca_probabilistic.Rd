@@ -19,7 +19,8 @@ pca_probabilistic(x, ...)
   retx = TRUE,
   supplementary = NULL,
   threads = NULL,
-  ...
+  ...,
+  min_observed = 0.5
 )
 
 \method{pca_probabilistic}{formula}(
@@ -59,6 +60,9 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
+
+\item{min_observed}{A number from 0 to 1. A row that has a smaller share of its
+values counts in the fit, but gets NA scores, here and in \code{predict()}.}
 
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}

@@ -26,19 +26,29 @@ A numeric matrix of the analysed variables in their original units.
 \code{\link[=predict.briskpca]{predict.briskpca()}} reads it correctly. In \code{pca_reconstruct()}, an ordered
 factor comes back as ranks, and \code{(rank)} is added to its name unless its
 levels are 1, 2 and so on. If the fit has ordered factors, durations or value
-labels, \code{pca_complete()} gives a data frame with columns of those types, and
-fills an ordered factor with its nearest level.
+labels, or imputed a data frame with integer or logical columns, \code{pca_complete()}
+gives a data frame with columns of those types. It fills an ordered factor with
+its nearest level.
 }
 \description{
 \code{pca_reconstruct()} gives the data as the first \code{k} components see them.
 \code{pca_complete()} keeps every observed value and fills only the missing ones.
 }
 \details{
-For a fit made with \code{missing = "impute"}, they are filled by its imputation
-model, so the fitted data give the completed data that were analysed.
-Otherwise each gets its expected value given the rest of its row, under a
-normal distribution with the fit's components and an even share of the
-remaining variance in every other direction. An empty row stays empty.
+A missing value gets its expected value given the rest of its row. For a fit
+made with \code{missing = "impute"}, that is under the model in \link{pca_missing}.
+For any other it is under a normal distribution with the fit's components and
+an even share of the remaining variance in every other direction. A row that has
+less than the fit's \code{min_observed} share of its values stays as it is.
+
+A fit that imputed also knows what each column can hold. A filled value is
+kept within the range of the fitted values, widened to round numbers. It is a
+whole number in an integer column, \code{TRUE} or \code{FALSE} in a logical one, and a
+labelled value where every fitted value had a label. Scores use the expected
+values before these changes.
+
+Filled values vary less than real ones. Analysing them as if they had been
+observed overstates correlations and precision; see \link{pca_imputations}.
 }
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)

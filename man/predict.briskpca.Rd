@@ -18,7 +18,8 @@
 \item{object}{A fit from any fitting function, or from \code{\link[=pca_rotate]{pca_rotate()}}.}
 
 \item{newdata}{A matrix, data frame, sparse \code{Matrix} or survey design, a
-named vector or list for one row, or a table in an \link[=pca_engines]{engine}. If
+named vector or list for one row, or a table in an \link[=pca_engines]{engine}. A \code{mids}
+or an \code{imputationList} gives each row's mean score over the imputations. If
 absent, the fit's own scores are used. For a precomputed kernel it holds
 the uncentred values between new rows and each training row.}
 
@@ -26,8 +27,9 @@ the uncentred values between new rows and each training row.}
 are zero to rounding have no SD to divide by, and give 0.}
 
 \item{missing}{A string. With \code{"omit"} an incomplete row scores NA, with
-\code{"fail"} it is an error, and with \code{"impute"} its gaps are filled as in
-\code{\link[=pca_complete]{pca_complete()}}. The default, \code{NULL}, imputes only if the fit did.}
+\code{"fail"} it is an error, and with \code{"impute"} each missing value is taken at
+its expected value, if the row has the fit's \code{min_observed} share of its
+values. The default, \code{NULL}, imputes only if the fit did.}
 
 \item{threads}{\code{NULL} or a whole number, as in \code{\link[=pca_fit]{pca_fit()}}.}
 

@@ -180,6 +180,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_imputer
+SEXP cpp_imputer(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_imputer(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_imputer(table, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_ranges
+SEXP cpp_ranges(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_ranges(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranges(table, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_covariance
 SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP context);
 RcppExport SEXP _briskpca_cpp_fit_covariance(SEXP tableSEXP, SEXP covarianceSEXP, SEXP countSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
@@ -461,6 +485,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
+    {"_briskpca_cpp_imputer", (DL_FUNC) &_briskpca_cpp_imputer, 3},
+    {"_briskpca_cpp_ranges", (DL_FUNC) &_briskpca_cpp_ranges, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},

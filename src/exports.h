@@ -43,6 +43,12 @@ SEXP cpp_symmetrize(SEXP given, SEXP context);
 SEXP cpp_fit(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_imputer(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_ranges(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

@@ -13,13 +13,13 @@ using Rcpp::Named;
 
 bool wants_scores(SEXP options) { return Rf_asLogical(field(options, "scores")) != 0; }
 
-SEXP fit_rows(Runtime& runtime, const Source& source, const Prepared& prepared, SEXP table,
-              SEXP options, SEXP details) {
+SEXP fit_rows(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
+  const Prepared prepared = prepare(runtime, source, as_preprocessing(options));
   FitResult result(runtime, table);
   const Components fit =
       decompose(runtime, source, prepared, as_truncation(options), result.loadings_allocator());
   if (wants_scores(options)) result.add_scores(source, prepared, fit, true);
-  return result.finish(prepared, fit, details);
+  return result.finish(prepared, fit);
 }
 
 SEXP fit_pairwise(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
@@ -39,18 +39,40 @@ SEXP fit_pairwise(Runtime& runtime, const Source& source, SEXP table, SEXP optio
                          Named("largest_change") = repair.largest_change));
 }
 
-SEXP fit_imputed(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
+Imputation fit_imputation(Runtime& runtime, const Source& source, SEXP options) {
   const Preprocessing preprocessing = as_preprocessing(options);
-  Prepared observed = prepare_observed(runtime, source, preprocessing);
-  FilledSource filled(runtime, source, observed.normalized.center);
   std::optional<Index> rank;
   if (SEXP x = field(options, "impute_rank"); x != R_NilValue) rank = Rf_asInteger(x);
-  const Imputation imputation = impute(runtime, filled, std::move(observed), preprocessing, rank);
-  return fit_rows(
-      runtime, filled, imputation.prepared, table, options,
-      Rcpp::List::create(Named("vectors") = to_r_matrix(operand(imputation.model.vectors)),
-                         Named("shrinkage") = to_r(imputation.model.shrinkage),
-                         Named("iterations") = imputation.iterations));
+  return {runtime, source, prepare_observed(runtime, source, preprocessing), preprocessing, rank};
+}
+
+Rcpp::List describe_imputer(const Imputation& imputation) {
+  const Imputer imputer = imputation.imputer();
+  return Rcpp::List::create(Named("center") = to_r(imputer.columns.center),
+                            Named("scale") = to_r(imputer.columns.factor.cwiseInverse()),
+                            Named("vectors") = to_r_matrix(operand(imputer.vectors)),
+                            Named("shrinkage") = to_r(imputer.shrinkage),
+                            Named("unrestricted") = imputation.unrestricted());
+}
+
+SEXP fit_imputed(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
+  const Imputation imputation = fit_imputation(runtime, source, options);
+  Estimate estimate = imputation.estimate(runtime);
+  const Prepared& prepared = estimate.prepared;
+  const Truncation truncation = as_truncation(options);
+  FitResult result(runtime, table);
+  const Allocate allocate = result.loadings_allocator();
+  const Components fit = estimate.rows != nullptr
+                             ? decompose(runtime, *estimate.rows, prepared, truncation, allocate)
+                             : decompose_covariance(runtime, std::move(estimate.stored), prepared,
+                                                    truncation, allocate);
+  if (wants_scores(options)) {
+    const double min_observed = Rf_asReal(field(options, "min_observed"));
+    result.add_scores(*fill_missing(runtime, source, imputation.imputer(), min_observed), prepared,
+                      fit, false);
+  }
+  return result.finish(prepared, fit,
+                       Rcpp::List::create(Named("imputer") = describe_imputer(imputation)));
 }
 
 // The preparation of data that have this covariance matrix, which becomes their A'A.
@@ -94,8 +116,30 @@ SEXP cpp_fit(SEXP table, SEXP options, SEXP context) {
       return fit_pairwise(runtime, *source, table, options);
     if (is_choice(options, "missing", "impute"))
       return fit_imputed(runtime, *source, table, options);
-    const Prepared prepared = prepare(runtime, *source, as_preprocessing(options));
-    return fit_rows(runtime, *source, prepared, table, options, R_NilValue);
+    return fit_rows(runtime, *source, table, options);
+  });
+}
+
+// The model that fills missing values, without a fit.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_imputer(SEXP table, SEXP options, SEXP context) {
+  using namespace briskpca;
+  return run_job(context, [&](Runtime& runtime) -> SEXP {
+    return describe_imputer(fit_imputation(runtime, *as_source(table), options));
+  });
+}
+
+// The least and the greatest value of each column, in the rows that have weight.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_ranges(SEXP table, SEXP options, SEXP context) {
+  using namespace briskpca;
+  return run_job(context, [&](Runtime& runtime) -> SEXP {
+    const std::unique_ptr<Source> source = as_source(table);
+    const Sample sample(source->rows(), as_preprocessing(options).weights, {});
+    const std::vector<ColumnSummary> summaries = summarize_observed(runtime, *source, sample);
+    Matrix ranges(source->cols(), 2);
+    for (Index j = 0; j < ranges.rows(); ++j) ranges.row(j) << summaries[j].low, summaries[j].high;
+    return to_r_matrix(operand(ranges));
   });
 }
 

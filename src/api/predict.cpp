@@ -1,25 +1,25 @@
 #include "api/result.h"
-#include "covariance/imputation.h"
+#include "covariance/filling.h"
 #include "pca/scores.h"
 
 namespace briskpca {
 namespace {
 
-// `transform` holds `center` and `scale`, and an imputation model if missing values are to be
-// filled.
+// `transform` holds `center` and `scale`. To fill missing values, it also has an `imputer` and
+// `min_observed`.
 class NewRows {
  public:
   NewRows(Runtime& runtime, SEXP table, SEXP transform)
       : given_(as_source(table)), columns_(as_standardization(transform, given_->cols())) {
     SEXP stored = field(transform, "imputer");
     if (stored == R_NilValue) return;
-    const ImputationModel model{as_matrix(field(stored, "vectors")),
-                                as_vector(field(stored, "shrinkage"))};
-    if (model.vectors.rows() != given_->cols() || model.vectors.cols() != model.shrinkage.size())
+    const Index p = given_->cols();
+    const Imputer imputer{as_standardization(stored, p), as_matrix(field(stored, "vectors")),
+                          as_vector(field(stored, "shrinkage"))};
+    if (imputer.vectors.rows() != p || imputer.vectors.cols() != imputer.shrinkage.size())
       throw Failure("damaged_fit");
     audit_finite(runtime, *given_);
-    filled_ = std::make_unique<FilledSource>(runtime, *given_, columns_.center);
-    fill_missing(runtime, *filled_, columns_, model);
+    filled_ = fill_missing(runtime, *given_, imputer, Rf_asReal(field(transform, "min_observed")));
   }
 
   const Source& source() const { return filled_ ? *filled_ : *given_; }

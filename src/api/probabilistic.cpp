@@ -1,30 +1,21 @@
+#include "models/probabilistic.h"
+
 #include <cmath>
-#include <numeric>
 
 #include "api/result.h"
 #include "data/observed.h"
-#include "models/wide_em.h"
 
 namespace briskpca {
 namespace {
 
-// Whether some row has both observed and missing values.
-bool has_partial_rows(const Source& source, const Prepared& prepared) {
-  if (!prepared.audit) return false;
-  const std::vector<Index>& missing = prepared.audit->missing;
-  const Index omitted = source.rows() - prepared.sample.size();
-  return std::accumulate(missing.begin(), missing.end(), Index{0}) > omitted * source.cols();
-}
-
 ProbabilisticFit fit_probabilistic(Runtime& runtime, const Source& source, Prepared& prepared,
                                    Index rank, SEXP options) {
   if (rank > prepared.sample.size() - 2) throw Failure("no_noise");
-  if (!is_choice(options, "method", "em") && !has_partial_rows(source, prepared))
+  const bool partial = is_choice(options, "missing", "impute") && has_partial_rows(prepared);
+  if (!is_choice(options, "method", "em") && !partial)
     return closed_form(runtime, source, prepared, rank);
-  const auto em = suits_wide_em(prepared.sample.size(), source.cols(), rank)
-                      ? wide_em
-                      : expectation_maximization;
-  return em(runtime, source, prepared, rank, Rf_asInteger(field(options, "max_iter")));
+  return expectation_maximization(runtime, source, prepared, rank,
+                                  Rf_asInteger(field(options, "max_iter")));
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/failure.h"
-#include "covariance/imputation.h"
 #include "covariance/pairwise.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
@@ -23,7 +22,11 @@ Prepared prepare_by_rule(Runtime& runtime, const Source& source, const Spec& spe
 
 Estimator::Estimator(Runtime& runtime, const Source& source, Spec spec)
     : source_(source), spec_(std::move(spec)), prepared_(prepare_by_rule(runtime, source, spec_)) {
-  if (spec_.correlation == Correlation::kPearson) return;
+  if (spec_.correlation == Correlation::kPearson) {
+    if (spec_.missing == MissingRule::kImpute)
+      imputation_.emplace(runtime, source, prepared_, spec_.preprocessing, spec_.impute_rank);
+    return;
+  }
   const Index p = source.cols();
   levels_.resize(p);
   runtime.for_each(p, volume(sample().size(), p, 64),
@@ -64,8 +67,8 @@ Estimate Estimator::pearson(Runtime& runtime) const {
 
 Estimate Estimator::moments(Runtime& runtime, const Source& source,
                             const Preprocessing& options) const {
+  const bool reweighted = options.weights != spec_.preprocessing.weights;
   if (spec_.missing == MissingRule::kOmit) {
-    const bool reweighted = options.weights != spec_.preprocessing.weights;
     if (!reweighted && &source == &source_) return {prepared_, &source};
     // Incomplete rows have no weight in a resample, so the data need no second audit.
     Sample rows = reweighted ? Sample(source.rows(), options.weights, {}) : sample();
@@ -73,15 +76,10 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
     const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
     return {standardize(std::move(rows), summaries, options), &source};
   }
+  if (imputation_ && !reweighted) return imputation_->estimate(runtime);
   Prepared observed = prepare_observed(runtime, source, options);
-  if (spec_.missing == MissingRule::kImpute) {
-    auto filled = std::make_unique<FilledSource>(runtime, source, observed.normalized.center);
-    Estimate result{
-        impute(runtime, *filled, std::move(observed), options, spec_.impute_rank).prepared,
-        filled.get()};
-    result.imputed = std::move(filled);
-    return result;
-  }
+  if (imputation_)
+    return Imputation(runtime, *imputation_, std::move(observed), options).estimate(runtime);
   PairwiseCovariance covariance = pairwise_covariance(runtime, source, observed, options);
   observed.count = covariance.smallest_count;
   Repair repair = repair_covariance(runtime, covariance.matrix);

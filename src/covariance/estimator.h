@@ -4,11 +4,12 @@
 
 #include <optional>
 
-#include "covariance/estimate.h"
+#include "covariance/imputation.h"
 
 namespace briskpca {
 
 enum class Correlation : std::uint8_t { kPearson, kSpearman, kPolychoric };
+// Only Pearson's matrix has a likelihood to impute by. The others take their pairs under kImpute.
 enum class MissingRule : std::uint8_t { kOmit, kPairwise, kImpute };
 
 struct Spec {
@@ -53,6 +54,7 @@ class Estimator {
   Prepared prepared_;
   std::vector<Levels> levels_;
   std::vector<std::uint8_t> ordinal_;
+  std::optional<Imputation> imputation_;  // Under the spec's own weights.
 };
 
 }  // namespace briskpca

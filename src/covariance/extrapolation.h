@@ -1,47 +1,57 @@
 #pragma once
 
-#include <cmath>
+#include <deque>
 #include <utility>
 
-#include "linalg/matrix.h"
+#include "linalg/small_cholesky.h"
 
 namespace briskpca {
 
-// Speeds up an iteration x <- F(x) that creeps toward its fixed point. When two successive steps
-// point the same way and shrink by a ratio r, the rest of them add up to step * r / (1 - r).
+// Anderson's acceleration of an iteration x <- F(x); see Walker and Ni (2011). It combines the last
+// few values of F in the proportions that best cancel their steps F(x) - x.
 class Extrapolation {
  public:
-  // Steps are compared after multiplying each entry by its weight.
-  explicit Extrapolation(Vector weights)
-      : weights_(std::move(weights)), last_step_(Vector::Zero(weights_.size())) {}
+  // Given after = F(before), returns what to add to it.
+  Matrix operator()(const Matrix& before, const Matrix& after) {
+    Matrix step = after - before;
+    if (last_step_.size() > 0) history_.push_back({step - last_step_, after - last_value_});
+    if (history_.size() > kDepth) history_.pop_front();
+    last_step_ = std::move(step);
+    last_value_ = after;
 
-  // Given after = F(before), returns whether the root mean square step is within the tolerance.
-  // If not, it may move `after` further on.
-  bool advance(const Vector& before, Vector& after, double tolerance) {
-    // One sweep, as there may be millions of entries.
-    double squares = 0;
-    double alignment = 0;
-    for (Index i = 0; i < after.size(); ++i) {
-      const double step = (after(i) - before(i)) * weights_(i);
-      squares += step * step;
-      alignment += step * std::exchange(last_step_(i), step);
+    const auto depth = static_cast<Index>(history_.size());
+    SmallCholesky normal_equations(depth);
+    Vector shares(depth);
+    for (Index j = 0; j < depth; ++j) {
+      shares(j) = inner(history_[j].step, last_step_);
+      for (Index i = 0; i <= j; ++i)
+        normal_equations.matrix()(i, j) = inner(history_[i].step, history_[j].step);
+      normal_equations.matrix()(j, j) *= 1 + kRidge;
     }
-    const double length = std::sqrt(squares);
-    if (length <= tolerance * std::sqrt(static_cast<double>(after.size()))) return true;
-    const double ratio = length / last_length_;
-    const bool creeping = ratio < 1 && alignment > kAligned * length * last_length_;
-    if (creeping) after += (after - before) * std::min(ratio / (1 - ratio), kLongestJump);
-    last_length_ = creeping ? 0 : length;
-    return false;
+    Matrix jump = Matrix::Zero(after.rows(), after.cols());
+    if (!normal_equations.factor(depth)) return jump;
+    normal_equations.solve(shares.data());
+    for (Index j = 0; j < depth; ++j) jump -= shares(j) * history_[j].value;
+    return jump;
   }
 
  private:
-  static constexpr double kAligned = 0.99;
-  static constexpr double kLongestJump = 50;
+  static constexpr std::size_t kDepth = 6;
+  // Successive steps become parallel, which would leave the equations singular.
+  static constexpr double kRidge = 1e-10;
 
-  Vector weights_;
-  Vector last_step_;
-  double last_length_ = 0;
+  struct Change {
+    Matrix step;
+    Matrix value;
+  };
+
+  static double inner(const Matrix& a, const Matrix& b) {
+    return simd().dot(a.data(), b.data(), a.size());
+  }
+
+  std::deque<Change> history_;
+  Matrix last_step_;
+  Matrix last_value_;
 };
 
 }  // namespace briskpca

@@ -1,232 +1,267 @@
 #include "covariance/imputation.h"
 
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 #include "core/failure.h"
-#include "covariance/extrapolation.h"
-#include "linalg/panel_product.h"
-#include "linalg/small_cholesky.h"
-#include "pca/scores.h"
-#include "solvers/search.h"
-#include "solvers/tracking.h"
+#include "covariance/incomplete_rows.h"
+#include "data/dense_source.h"
+#include "data/observed.h"
+#include "data/rows.h"
+#include "linalg/product.h"
+#include "pca/moment_pca.h"
 
 namespace briskpca {
 namespace {
 
-// Iteration stops when the root mean square change of the missing values is this share of their SD.
-constexpr double kTolerance = 1e-8;
-constexpr int kMostIterations = 2000;
+constexpr int kMostEmIterations = 5000;
 
-// Noise-free data would leave a row with few values undetermined.
-constexpr double kMostShrinkage = 1 - 1e-12;
+// Collinear columns leave no noise. This much, in variances of the columns, keeps half the digits
+// of an inverse, and a direction with less counts as having none.
+constexpr double kLeastNoise = 1e-8;
 
-// With G = the rows of V diag(shrinkage)^1/2 for a row's missing values and t = the scores of its
-// observed values on the same scale, the missing values solve z = G (t + G' z). The smaller of the
-// two systems is used.
-class RowSolver {
+// An unrestricted matrix needs every pair of columns in this many rows per column. With fewer, the
+// likelihood tends to rise without limit toward a singular matrix.
+constexpr double kRowsPerColumn = 3;
+
+constexpr Index kMostChosenRank = 50;
+
+// A column whose range is within this share of its mean differs only by rounding.
+constexpr double kRoundingRange = 16 * kEpsilon;
+
+class SelectedColumns final : public Source {
  public:
-  // `by_column` has one column of `rank` entries per variable.
-  RowSolver(const Matrix& by_column, const Standardization& columns, Vector& values)
-      : by_column_(by_column),
-        columns_(columns),
-        values_(values),
-        k_(by_column.rows()),
-        cholesky_(k_),
-        sums_(k_ + 1, k_),
-        solution_(k_) {}
+  SelectedColumns(const Source& base, const std::vector<Index>& columns)
+      : Source(base.rows(), static_cast<Index>(columns.size())), base_(base), columns_(columns) {}
 
-  // `t` holds the scores of the row as it is now filled, and is overwritten.
-  void fill(const FilledSource::MissingCell* missing, Index count, double* t) {
-    if (count <= k_) {
-      fill_few(missing, count, t);
-    } else {
-      fill_many(missing, count, t);
-    }
+  const double* read(Index column, const Sample& sample, Range members,
+                     double* scratch) const override {
+    return base_.read(columns_[column], sample, members, scratch);
   }
 
  private:
-  const double* g(const FilledSource::MissingCell& cell) const {
-    return by_column_.col(cell.column).data();
-  }
-  double z(const FilledSource::MissingCell& cell) const {
-    return (values_(cell.position) - columns_.center(cell.column)) * columns_.factor(cell.column);
-  }
-  void set(const FilledSource::MissingCell& cell, double z) {
-    values_(cell.position) = columns_.center(cell.column) + z / columns_.factor(cell.column);
-  }
-
-  void solve(Index size, double* x) {
-    for (Index j = 0; j < size; ++j) cholesky_.matrix()(j, j) += 1;
-    if (!cholesky_.factor(size)) throw Failure("no_convergence");
-    cholesky_.solve(x);
-  }
-
-  // (I - G G') z = G t
-  void fill_few(const FilledSource::MissingCell* missing, Index count, double* t) {
-    for (Index m = 0; m < count; ++m) {
-      const double now = z(missing[m]);
-      const double* row = g(missing[m]);
-      for (Index i = 0; i < k_; ++i) t[i] -= now * row[i];
-      for (Index l = 0; l <= m; ++l) cholesky_.matrix()(l, m) = -short_dot(row, g(missing[l]), k_);
-    }
-    for (Index m = 0; m < count; ++m) solution_(m) = short_dot(g(missing[m]), t, k_);
-    solve(count, solution_.data());
-    for (Index m = 0; m < count; ++m) set(missing[m], solution_(m));
-  }
-
-  // z = G s, where (I - G' G) s = t
-  void fill_many(const FilledSource::MissingCell* missing, Index count, double* t) {
-    Map rows = scratch_matrix(buffer_, k_ + 1, count);
-    for (Index m = 0; m < count; ++m) {
-      const double* from = g(missing[m]);
-      double* to = rows.col(m).data();
-      for (Index i = 0; i < k_; ++i) to[i] = -from[i];
-      to[k_] = z(missing[m]);
-    }
-    multiply_panels(operand(rows), operand(rows.topRows(k_)).transposed(), sums_);
-    for (Index j = 0; j < k_; ++j) {
-      t[j] += sums_(k_, j);
-      for (Index i = 0; i <= j; ++i) cholesky_.matrix()(i, j) = -sums_(i, j);
-    }
-    solve(k_, t);
-    for (Index m = 0; m < count; ++m) set(missing[m], short_dot(g(missing[m]), t, k_));
-  }
-
-  const Matrix& by_column_;
-  const Standardization& columns_;
-  Vector& values_;
-  Index k_;
-  SmallCholesky cholesky_;
-  Buffer buffer_;
-  Matrix sums_;
-  Vector solution_;
+  const Source& base_;
+  const std::vector<Index>& columns_;
 };
 
-Index above_average_count(Runtime& runtime, const Source& source, const Prepared& prepared,
-                          Index order) {
-  constexpr Index kMost = 50;
-  const Vector values = leading_pairs(runtime, source, prepared, kMost).values;
-  const double average = prepared.column_squares.sum() / static_cast<double>(order);
-  return std::clamp<Index>((values.array() > average).count(), 1, kMost);
+// 1 where another source has a value, and 0 elsewhere.
+class Presence final : public Source {
+ public:
+  explicit Presence(const Source& base) : Source(base.rows(), base.cols()), base_(base) {}
+
+  const double* read(Index column, const Sample& sample, Range members,
+                     double* scratch) const override {
+    const double* x = base_.read(column, sample, members, scratch);
+    if (x != scratch) std::copy_n(x, members.size, scratch);
+    simd().zero_missing(scratch, members.size, true);
+    return scratch;
+  }
+
+ private:
+  const Source& base_;
+};
+
+class StoredRows final : public Source {
+ public:
+  explicit StoredRows(Matrix values)
+      : Source(values.rows(), values.cols()),
+        values_(std::move(values)),
+        dense_(rows(), columns_of(operand(values_))) {}
+
+  const double* read(Index column, const Sample& sample, Range members,
+                     double* scratch) const override {
+    return dense_.read(column, sample, members, scratch);
+  }
+
+ private:
+  Matrix values_;
+  DenseSource dense_;
+};
+
+bool supports_any_matrix(Runtime& runtime, const Source& source, const Sample& sample,
+                         double size) {
+  const double needed = kRowsPerColumn * static_cast<double>(source.cols());
+  if (size < needed) return false;
+  const Standardization as_given{Vector::Zero(source.cols()), Vector::Ones(source.cols())};
+  const Matrix pairs = Presence(source).standardized(sample, as_given)->gram(runtime);
+  return size * pairs.minCoeff() >= needed * sample.weight({0, sample.size()});
 }
 
-// Fits the model to data that change a little between calls. Where it pays, the last components
-// are improved rather than found afresh.
-class ModelFitter {
- public:
-  explicit ModelFitter(Index rank) : rank_(rank) {}
-
-  ImputationModel operator()(Runtime& runtime, const Source& source, const Prepared& prepared) {
-    // A tracked eigenvalue is a lower bound, and the noise may need the next one exactly.
-    if (!try_tracking(runtime, source, prepared) ||
-        pairs_.values(rank_) < residual_noise(source, prepared)) {
-      const Index count = pairs_.values.size() == 0 ? tracked_count(rank_) : rank_ + 1;
-      pairs_ = leading_pairs(runtime, source, prepared, count);
-      pairs_.values.conservativeResize(pairs_.vectors.cols());
-    }
-    const double noise = std::min(pairs_.values(rank_), residual_noise(source, prepared));
-    const auto kept = pairs_.values.head(rank_).array();
-    return {pairs_.vectors.leftCols(rank_),
-            (kept > std::max(noise, 0.0)).select(1 - noise / kept, 0.0)};
+// How many components of the correlations, with missing values at their means, are above average
+// and exceed the largest that noise would give (Marchenko and Pastur's edge). The noise is the
+// variance that remains, and also the missing share of the rest, which the means scatter.
+Index rank_above_noise(Runtime& runtime, const Source& source, const Sample& sample,
+                       const Vector& means, Preprocessing options, double size) {
+  FilledSource filled(runtime, source, means);
+  const double missing =
+      static_cast<double>(filled.values().size()) / volume(source.rows(), source.cols());
+  options.center = options.scale = {true, {}};
+  const Prepared prepared = standardize(sample, filled.summarize(runtime, sample), options);
+  const Index order = std::min(source.cols(), static_cast<Index>(size) - 1);
+  const Index most = std::clamp<Index>(ceil_div(order, 3), 1, kMostChosenRank);
+  const Vector values = leading_pairs(runtime, filled, prepared, most).values;
+  const double total = prepared.column_squares.sum();
+  const double average = total / static_cast<double>(source.cols());
+  double rest = total;
+  Index rank = 0;
+  for (; rank < std::min(most, values.size()); rest -= values(rank++)) {
+    const auto p = static_cast<double>(source.cols() - rank);
+    const double n = size - 1 - static_cast<double>(rank);
+    const double noise = (1 - missing) * rest / p + missing * average;
+    if (!(values(rank) > std::max(noise * std::pow(1 + std::sqrt(p / n), 2), average))) break;
   }
+  return std::max<Index>(rank, 1);
+}
 
- private:
-  bool try_tracking(Runtime& runtime, const Source& source, const Prepared& prepared) {
-    const Index width = tracked_count(rank_);
-    if (pairs_.values.size() < width || resolved_count(pairs_.values) <= rank_) return false;
-    const std::unique_ptr<Operator> a = source.standardized(prepared.sample, prepared.normalized);
-    const double steps = tracking_steps(pairs_.values, rank_);
-    const double columns = (steps + 1) * static_cast<double>(width);
-    if (steps > kMostSteps || 2 * columns > static_cast<double>(std::min(a->rows(), a->cols())))
-      return false;
+// Fewer rows than columns have no more components than rows, whatever their missing values are. So
+// the filled rows keep their directions, and are stretched to the variance that is expected: each
+// of the first `rank` components by what its columns lack, and the others by one common factor.
+Matrix stretched_rows(Runtime& runtime, const Source& filled, const Prepared& expected,
+                      Index rank) {
+  const Sample& sample = expected.sample;
+  const auto& [center, factor] = expected.normalized;
+  Prepared actual = expected;
+  const std::vector<ColumnSummary> summaries = filled.summarize(runtime, sample);
+  for (Index j = 0; j < filled.cols(); ++j)
+    actual.column_squares(j) = std::pow(summaries[j].spread_about(center(j)) * factor(j), 2);
+  const Eigenpairs pairs = leading_pairs(runtime, filled, actual, rank);
+  const Index k = std::min(pairs.vectors.cols(), resolved_count(pairs.values));
+  const auto vectors = pairs.vectors.leftCols(k);
+  const auto values = pairs.values.head(k).array();
 
-    // With few columns, one pass for their Gram matrix costs less than a pass for each product.
-    const bool stored = a->cols() < a->rows() && static_cast<double>(a->cols()) < 5 * columns;
-    const Matrix gram = stored ? a->gram(runtime) : Matrix();
-    const SymmetricMap map = stored ? stored_map(runtime, gram) : factored_map(runtime, *a);
-    track(runtime, map.apply, static_cast<Index>(steps), pairs_);
-    return true;
-  }
+  const Vector lacking = (expected.column_squares - actual.column_squares).cwiseMax(0.0);
+  const Vector gains = vectors.cwiseAbs2().transpose().lazyProduct(lacking);
+  const double rest = std::max(actual.column_squares.sum() - values.sum(), kLeastNoise * values(0));
+  const double common = std::sqrt(1 + std::max(lacking.sum() - gains.sum(), 0.0) / rest);
+  const Vector extra = (1 + gains.array() / values).sqrt() - common;
 
-  // The residual sum of squares over its degrees of freedom.
-  double residual_noise(const Source& source, const Prepared& prepared) const {
-    const double n = std::max(prepared.count, static_cast<double>(prepared.sample.size()));
-    const auto p = static_cast<double>(source.cols());
-    const auto k = static_cast<double>(rank_);
-    const double residual = prepared.column_squares.sum() - pairs_.values.head(rank_).sum();
-    return n * p / std::min(p, n - 1) * residual / ((n - 1 - k) * (p - k));
-  }
-
-  static constexpr double kMostSteps = 12;
-
-  Index rank_;
-  Eigenpairs pairs_;
-};
+  const Sample all(filled.rows());
+  Matrix rows = all_rows(runtime, *filled.standardized(all, expected.normalized));
+  const Matrix scores = product(runtime, rows, vectors) * extra.asDiagonal();
+  rows *= common;
+  multiply(runtime, scores, vectors.transpose(), rows, Update::kAdd);
+  for (Index j = 0; j < rows.cols(); ++j) rows.col(j) = rows.col(j).array() / factor(j) + center(j);
+  return rows;
+}
 
 }  // namespace
 
-void fill_missing(Runtime& runtime, FilledSource& filled, const Standardization& columns,
-                  const ImputationModel& model) {
-  const Index rank = model.shrinkage.size();
-  const Matrix g =
-      model.vectors * model.shrinkage.cwiseMin(kMostShrinkage).cwiseSqrt().asDiagonal();
-  const Matrix by_column = g.transpose();
-  Matrix scores = large_matrix(filled.rows(), rank);
-  project(runtime, filled, columns, operand(g), scores, nullptr);
-
-  const Blocks chunks(filled.rows(), std::clamp<Index>(filled.rows() / 8, 16, 512));
-  runtime.for_each(chunks.count(), volume(filled.values().size(), rank, 100), [&](Index c) {
-    RowSolver solver(by_column, columns, filled.values());
-    Vector t(rank);
-    for (Index i = chunks[c].begin; i < chunks[c].end(); ++i) {
-      if (filled.missing_count(i) == 0) continue;
-      t = scores.row(i);
-      solver.fill(filled.missing(i), filled.missing_count(i), t.data());
+Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed,
+                       Preprocessing options, std::optional<Index> rank)
+    : source_(source), observed_(std::move(observed)), options_(std::move(options)) {
+  find_columns(runtime);
+  if (rank) {
+    maximize(runtime, *rank);
+    return;
+  }
+  const SelectedColumns varying(source_, varying_);
+  const Sample& sample = observed_.sample;
+  const double size = observed_.count * (options_.frequency_weights ? 1 : sample.efficiency());
+  if (supports_any_matrix(runtime, varying, sample, size)) {
+    try {
+      maximize(runtime, varying.cols());
+      return;
+    } catch (const Failure& failure) {
+      if (std::string_view(failure.what()) != "em_unsettled") throw;
     }
-  });
+  }
+  maximize(runtime, rank_above_noise(runtime, varying, sample, columns_.center, options_, size));
 }
 
-Imputation impute(Runtime& runtime, FilledSource& filled, Prepared observed,
-                  const Preprocessing& options, std::optional<Index> rank) {
-  const Index order = std::min(filled.cols(), observed.sample.size() - 1);
-  if (order < 2) throw Failure("too_small_to_impute");
-  const auto restandardize = [&] {
-    return standardize(observed.sample, filled.summarize(runtime, observed.sample), options);
-  };
-  Imputation state{restandardize(), {}, 0};
-  const Index k = std::min(
-      rank ? *rank : above_average_count(runtime, filled, state.prepared, order), order - 1);
+Imputation::Imputation(Runtime& runtime, const Imputation& earlier, Prepared observed,
+                       Preprocessing options)
+    : source_(earlier.source_), observed_(std::move(observed)), options_(std::move(options)) {
+  find_columns(runtime);
+  const NormalModel& model = earlier.fit_.model;
+  maximize(runtime, model.rank, varying_ == earlier.varying_ ? &model : nullptr);
+}
 
-  // Changes are measured in SDs of each value's own column.
-  Vector per_sd(filled.values().size());
-  const Vector sds =
-      observed.column_squares.cwiseSqrt().cwiseProduct(observed.scale.cwiseAbs()) * observed.unit;
-  for (Index i = 0; i < filled.rows(); ++i) {
-    for (Index m = 0; m < filled.missing_count(i); ++m) {
-      const auto [position, j] = filled.missing(i)[m];
-      const double rounding = 8 * kEpsilon / kTolerance * std::abs(observed.normalized.center(j));
-      per_sd(position) = sds(j) > 0 ? 1 / std::max(sds(j), rounding) : 0;
-    }
+void Imputation::find_columns(Runtime& runtime) {
+  const std::vector<ColumnSummary> summaries =
+      summarize_observed(runtime, source_, observed_.sample);
+  means_.resize(source_.cols());
+  for (Index j = 0; j < source_.cols(); ++j) {
+    const ColumnSummary& column = summaries[j];
+    means_(j) = column.mean();
+    if (column.high - column.low > kRoundingRange * std::abs(means_(j))) varying_.push_back(j);
   }
+  if (varying_.size() < 2 || observed_.sample.size() < 3) throw Failure("too_small_to_impute");
+  const auto count = static_cast<Index>(varying_.size());
+  columns_ = {Vector(count), Vector(count)};
+  for (Index v = 0; v < count; ++v) {
+    const ColumnSummary& column = summaries[varying_[v]];
+    columns_.center(v) = column.mean();
+    columns_.factor(v) = std::sqrt(column.weight) / column.spread;
+  }
+}
 
-  Extrapolation extrapolation(std::move(per_sd));
-  ModelFitter fit_model(k);
-  Vector before;
-  for (state.iterations = 1; state.iterations <= kMostIterations; ++state.iterations) {
-    state.model = fit_model(runtime, filled, state.prepared);
-    before = filled.values();
-    fill_missing(runtime, filled, state.prepared.for_scores(), state.model);
-    const bool settled = extrapolation.advance(before, filled.values(), kTolerance);
-    state.prepared = restandardize();
-    if (settled) {
-      // One last fill makes the missing values exactly what predict() gives from the stored model.
-      fill_missing(runtime, filled, state.prepared.for_scores(), state.model);
-      state.prepared.audit = std::move(observed.audit);
-      return state;
-    }
+void Imputation::maximize(Runtime& runtime, Index rank, const NormalModel* start) {
+  const SelectedColumns varying(source_, varying_);
+  rank = std::min({rank, varying.cols() - 1, observed_.sample.size() - 2});
+  fit_ = maximize_likelihood(runtime, varying, observed_.sample, columns_,
+                             {rank, kMostEmIterations, kLeastNoise, start});
+}
+
+// A constant column has no loadings, so it is filled with its one value.
+Imputer Imputation::imputer() const {
+  const NormalModel& model = fit_.model;
+  Imputer imputer{{means_, Vector::Ones(source_.cols())},
+                  Matrix::Zero(source_.cols(), model.rank),
+                  model.shrinkage()};
+  for (Index v = 0; v < model.mean.size(); ++v) {
+    const Index j = varying_[v];
+    imputer.columns.center(j) += model.mean(v) / columns_.factor(v);
+    imputer.columns.factor(j) = columns_.factor(v);
+    imputer.vectors.row(j) = model.pairs.vectors.row(v).head(model.rank);
   }
-  throw Failure("imputation_unsettled");
+  return imputer;
+}
+
+Matrix Imputation::expected_covariance(Runtime& runtime) const {
+  if (fit_.covariance.size() == 0) {
+    IncompleteRows rows(runtime, SelectedColumns(source_, varying_), observed_.sample, columns_);
+    return covariance_of(rows.expect(runtime, fit_.model).moments);
+  }
+  Matrix covariance = fit_.covariance;
+  const auto& [values, vectors] = fit_.model.pairs;
+  for (Index j = vectors.cols() - 1; j >= 0 && values(j) < kLeastNoise; --j)
+    covariance -= values(j) * vectors.col(j).lazyProduct(vectors.col(j).transpose());
+  return covariance;
+}
+
+Estimate Imputation::estimate(Runtime& runtime) const {
+  if (!has_partial_rows(observed_)) return {observed_, &source_};
+  const Index p = source_.cols();
+  const Sample& sample = observed_.sample;
+  const bool wide = observed_.count < static_cast<double>(p);
+  const Matrix covariance = wide ? Matrix() : expected_covariance(runtime);
+  const Vector sds = (wide ? fit_.variances : Vector(covariance.diagonal())).cwiseSqrt();
+
+  const double weight = sample.weight({0, sample.size()});
+  Moments moments{0, weight, means_, Vector::Zero(p), Vector::Zero(p), {}};
+  for (Index v = 0; v < sds.size(); ++v) {
+    moments.remainder(varying_[v]) = fit_.model.mean(v) / columns_.factor(v);
+    moments.spread(varying_[v]) = sds(v) / columns_.factor(v) * std::sqrt(weight);
+  }
+  std::vector<ColumnSummary> summaries(p);
+  for (Index j = 0; j < p; ++j) summaries[j] = moments.column(j);
+  Estimate result{standardize(sample, summaries, options_)};
+  result.prepared.audit = observed_.audit;
+
+  if (wide) {
+    result.imputed = std::make_unique<StoredRows>(stretched_rows(
+        runtime, *fill_missing(runtime, source_, imputer()), result.prepared, fit_.model.rank));
+    result.rows = result.imputed.get();
+  } else {
+    moments.correlation.setZero(p, p);
+    for (Index v = 0; v < sds.size(); ++v) {
+      for (Index u = 0; u < sds.size(); ++u)
+        moments.correlation(varying_[u], varying_[v]) = covariance(u, v) / (sds(u) * sds(v));
+    }
+    result.stored = moment_gram(moments, result.prepared);
+  }
+  return result;
 }
 
 }  // namespace briskpca

@@ -1,32 +1,44 @@
-// Regularised iterative PCA; Josse and Husson (2012).
+// The covariance matrix of incomplete rows, by maximum likelihood. It is what the complete rows are
+// expected to have, so the uncertainty of each missing value counts towards the variance.
 #pragma once
 
-#include "data/filled_source.h"
-#include "data/preparation.h"
+#include <optional>
+#include <vector>
+
+#include "covariance/em.h"
+#include "covariance/estimate.h"
+#include "covariance/filling.h"
 
 namespace briskpca {
 
-// A standardised row z is fitted by V diag(shrinkage) V' z. With shrinkage 1 - noise / eigenvalue,
-// the missing values that equal their own fitted values are the conditional means of probabilistic
-// PCA.
-struct ImputationModel {
-  Matrix vectors;
-  Vector shrinkage;
+class Imputation {
+ public:
+  // Fits a NormalModel to the columns that vary, each divided by the SD of the values it has, so
+  // that units do not matter. Without a rank, the model is unrestricted where the rows can support
+  // that, and otherwise has the components that stand out from noise. `observed` comes from
+  // prepare_observed(). The source must outlive this.
+  Imputation(Runtime& runtime, const Source& source, Prepared observed, Preprocessing options,
+             std::optional<Index> rank);
+
+  // The same model under other weights, starting from an earlier fit.
+  Imputation(Runtime& runtime, const Imputation& earlier, Prepared observed, Preprocessing options);
+
+  Imputer imputer() const;
+  bool unrestricted() const { return fit_.model.rank + 1 == fit_.model.mean.size(); }
+  Estimate estimate(Runtime& runtime) const;
+
+ private:
+  void find_columns(Runtime& runtime);
+  void maximize(Runtime& runtime, Index rank, const NormalModel* start = nullptr);
+  Matrix expected_covariance(Runtime& runtime) const;
+
+  const Source& source_;
+  Prepared observed_;
+  Preprocessing options_;
+  Vector means_;  // Of the values that each column has.
+  std::vector<Index> varying_;
+  Standardization columns_;  // Of the varying ones.
+  EmFit fit_;
 };
-
-// Sets the missing values of each row to their own fitted values.
-void fill_missing(Runtime& runtime, FilledSource& filled, const Standardization& columns,
-                  const ImputationModel& model);
-
-struct Imputation {
-  Prepared prepared;  // For the filled source.
-  ImputationModel model;
-  int iterations;
-};
-
-// Fits the model and fills the missing values in turn until neither moves. `observed` comes from
-// prepare_observed(). Without a rank, the model takes the components of above-average variance.
-Imputation impute(Runtime& runtime, FilledSource& filled, Prepared observed,
-                  const Preprocessing& options, std::optional<Index> rank);
 
 }  // namespace briskpca

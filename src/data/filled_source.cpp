@@ -4,7 +4,8 @@
 
 namespace briskpca {
 
-FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& start)
+FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& start,
+                           double min_observed)
     : Source(base.rows(), base.cols()),
       base_(base),
       missing_rows_(cols()),
@@ -27,7 +28,11 @@ FilledSource::FilledSource(Runtime& runtime, const Source& base, const Vector& s
   for (const std::vector<int>& column : missing_rows_) {
     for (const int row : column) ++counts[row];
   }
-  std::replace(counts.begin(), counts.end(), cols(), Index{0});
+  const auto too_empty = [&](Index count) {
+    const double share = static_cast<double>(cols() - count) / static_cast<double>(cols());
+    return count == cols() || share < min_observed;
+  };
+  std::replace_if(counts.begin(), counts.end(), too_empty, Index{0});
   std::partial_sum(counts.begin(), counts.end(), row_starts_.begin() + 1);
   values_.resize(row_starts_.back());
   missing_.resize(row_starts_.back());

@@ -6,7 +6,7 @@
 
 namespace briskpca {
 
-// Another source with its missing values filled in. Rows with no value at all stay empty.
+// Another source with its missing values filled in.
 class FilledSource final : public Source {
  public:
   struct MissingCell {
@@ -14,8 +14,9 @@ class FilledSource final : public Source {
     Index column;
   };
 
-  // Missing values start at their column's entry of `start`.
-  FilledSource(Runtime& runtime, const Source& base, const Vector& start);
+  // Missing values start at their column's entry of `start`. A row that has less than
+  // `min_observed` of its values, or none, stays as it is.
+  FilledSource(Runtime& runtime, const Source& base, const Vector& start, double min_observed = 0);
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;

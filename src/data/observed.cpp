@@ -1,6 +1,7 @@
 #include "data/observed.h"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/failure.h"
@@ -29,8 +30,8 @@ std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, con
   return empty;
 }
 
-ColumnSummary summarize_observed(const Source& source, Index column, const Sample& sample,
-                                 Index& count) {
+ColumnSummary summarize_column(const Source& source, Index column, const Sample& sample,
+                               Index& count) {
   ColumnSummary summary;
   std::vector<double> values(std::min(kChunk, sample.size()));
   std::vector<double> roots(values.size());
@@ -75,7 +76,7 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   std::vector<std::uint8_t> too_few(source.cols());
   runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
     Index count = 0;
-    ColumnSummary& column = summaries[j] = summarize_observed(source, j, sample, count);
+    ColumnSummary& column = summaries[j] = summarize_column(source, j, sample, count);
     // Restate the column as if it were complete and had the same variance.
     const double own = options.denominator(sample, column.weight, static_cast<double>(count));
     too_few[j] = count < 2 || !(own > 0) ? 1 : 0;
@@ -86,6 +87,24 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   Prepared prepared = standardize(std::move(sample), summaries, options);
   prepared.audit = std::move(audit);
   return prepared;
+}
+
+bool has_partial_rows(const Prepared& prepared) {
+  if (!prepared.audit) return false;
+  const Audit& audit = *prepared.audit;
+  const Index empty = std::count(audit.incomplete.begin(), audit.incomplete.end(), 1);
+  return std::accumulate(audit.missing.begin(), audit.missing.end(), Index{0}) >
+         empty * static_cast<Index>(audit.missing.size());
+}
+
+std::vector<ColumnSummary> summarize_observed(Runtime& runtime, const Source& source,
+                                              const Sample& sample) {
+  std::vector<ColumnSummary> summaries(source.cols());
+  runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
+    Index count = 0;
+    summaries[j] = summarize_column(source, j, sample, count);
+  });
+  return summaries;
 }
 
 }  // namespace briskpca

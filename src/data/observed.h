@@ -9,4 +9,11 @@ namespace briskpca {
 // it has. The operator of the result still holds NaN where values are missing.
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
 
+// Whether any of the rows that were audited has both observed and missing values.
+bool has_partial_rows(const Prepared& prepared);
+
+// Of the values that each column has.
+std::vector<ColumnSummary> summarize_observed(Runtime& runtime, const Source& source,
+                                              const Sample& sample);
+
 }  // namespace briskpca

@@ -1,6 +1,8 @@
 // Written by tools/generate.R.
 #include "covariance/definite.cpp"
+#include "covariance/em.cpp"
 #include "covariance/estimate.cpp"
 #include "covariance/estimator.cpp"
+#include "covariance/filling.cpp"
 #include "covariance/imputation.cpp"
-#include "covariance/levels.cpp"
+#include "covariance/incomplete_rows.cpp"

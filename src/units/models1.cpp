@@ -6,4 +6,3 @@
 #include "models/robust.cpp"
 #include "models/rotation.cpp"
 #include "models/sparse.cpp"
-#include "models/wide_em.cpp"

@@ -75,52 +75,188 @@ test_that("an indefinite pairwise matrix is repaired and reported", {
   expect_refusal(pca_fit(x[1:8, ], missing = "pairwise"), "no_overlap", "`b` and `c`")
 })
 
-# The method as its authors define it, one plain step at a time.
-impute_by_definition <- function(x, k, scale) {
-  gaps <- is.na(x)
-  x[gaps] <- colMeans(x, na.rm = TRUE)[col(x)[gaps]]
-  n <- nrow(x)
-  p <- ncol(x)
-  for (step in 1:600) {
-    z <- scale(x, scale = scale)
-    s <- svd(z, k, k)
-    noise <- n * p / min(p, n - 1) * sum(s$d[-(1:k)]^2) / ((n - 1 - k) * (p - k))
-    fitted <- s$u %*% ((s$d[1:k] - min(noise, s$d[k + 1]^2) / s$d[1:k]) * t(s$v))
-    x[gaps] <- t(t(fitted) * (attr(z, "scaled:scale") %||% 1) + attr(z, "scaled:center"))[gaps]
-  }
-  x
+impute <- function(...) quietly(pca_fit(..., missing = "impute"))
+
+analysed_matrix <- function(fit) {
+  unname(tcrossprod(scale_columns(fit$loadings, kept_sdev(fit)) * fit_transform(fit)$scale))
 }
 
-test_that("imputation reaches the fixed point of its definition", {
-  for (x in list(
-    with_gaps(correlated_data(80, 8), 0.15),
-    with_gaps(correlated_data(15, 30), 0.1)
-  )) {
-    for (scale in c(TRUE, FALSE)) {
-      fit <- quietly(pca_fit(x, scale. = scale, missing = "impute", rank. = 2))
-      completed <- pca_complete(fit, x)
-      expect_within(completed, impute_by_definition(x, 2L, scale), 1e-5)
-      expect_identical(completed[!is.na(x)], x[!is.na(x)])
-      expect_same_fit(fit, pca_fit(completed, scale. = scale, rank. = 2), tolerance = 1e-7)
-      expect_equal(predict(fit, x), fit$x)
+# Every entry, in SDs of its two columns.
+expect_covariance <- function(fit, expected, tolerance = 1e-7) {
+  expect_within(analysed_matrix(fit), expected, tolerance * tcrossprod(sqrt(diag(expected))))
+}
+
+# EM as in a textbook, one row at a time. `restrict` is the M step.
+em_by_definition <- function(x, weights = rep(1, nrow(x)), restrict = identity, steps = 150L) {
+  weights <- weights / sum(weights)
+  center <- colMeans(x, na.rm = TRUE)
+  model <- diag(apply(x, 2L, var, na.rm = TRUE))
+  for (step in seq_len(steps)) {
+    filled <- x
+    uncertainty <- 0 * model
+    for (i in which(!complete.cases(x))) {
+      m <- is.na(x[i, ])
+      slopes <- solve(model[!m, !m], model[!m, m, drop = FALSE])
+      filled[i, m] <- center[m] + (x[i, !m] - center[!m]) %*% slopes
+      uncertainty[m, m] <- uncertainty[m, m] + weights[i] * (model[m, m] - model[m, !m] %*% slopes)
     }
+    moments <- cov.wt(filled, weights, method = "ML")
+    center <- moments$center
+    model <- restrict(moments$cov + uncertainty)
+  }
+  list(center = center, covariance = unname(moments$cov + uncertainty), filled = filled)
+}
+
+# The M step for `k` components and noise, in columns divided by `sds`.
+low_rank_step <- function(k, sds) {
+  function(covariance) {
+    pairs <- eigen(covariance / tcrossprod(sds), symmetric = TRUE)
+    values <- replace(pairs$values, -seq_len(k), mean(pairs$values[-seq_len(k)]))
+    pairs$vectors %*% (values * t(pairs$vectors)) * tcrossprod(sds)
+  }
+}
+
+observed_sds <- function(x, weights) {
+  apply(x, 2L, \(v) sqrt(cov.wt(cbind(na.omit(v)), weights[!is.na(v)], method = "ML")$cov))
+}
+
+test_that("tall data give the estimate of norm", {
+  skip_if_not_installed("norm")
+  for (x in list(as.matrix(airquality), with_gaps(correlated_data(500, 21), 0.25))) {
+    summary <- norm::prelim.norm(x)
+    theta <- norm::em.norm(summary, showits = FALSE, criterion = 1e-12)
+    reference <- norm::getparam.norm(summary, theta)
+    for (scale in c(TRUE, FALSE)) {
+      fit <- impute(x, scale. = scale, divisor = "n")
+      expect_covariance(fit, reference$sigma)
+      expect_equal(unname(fit$center), reference$mu, tolerance = 1e-8)
+    }
+    expect_covariance(impute(x), reference$sigma * nrow(x) / (nrow(x) - 1))
   }
 })
 
-test_that("imputation matches missMDA", {
-  skip_if_not_installed("missMDA")
-  x <- as.matrix(airquality[1:4])
+test_that("tall data give lavaan's saturated model", {
+  skip_if_not_installed("lavaan")
+  x <- as.data.frame(with_gaps(correlated_data(200, 5), 0.15))
+  reference <- lavaan::lavCor(x, missing = "ml", output = "cov", em.h1.tol = 1e-10)
+  expect_covariance(impute(x, divisor = "n"), unname(unclass(reference)), 1e-5)
+})
 
-  for (scale in c(TRUE, FALSE)) {
-    reference <- missMDA::imputePCA(
-      x,
-      ncp = 2,
-      scale = scale,
-      threshold = 1e-15,
-      maxiter = 1e4
-    )$completeObs
-    fit <- quietly(pca_fit(x, scale. = scale, missing = "impute", impute_rank = 2))
-    expect_equal(pca_complete(fit, x), reference, tolerance = 1e-5, ignore_attr = TRUE)
+test_that("weighted estimates and scores are those of the definition", {
+  x <- with_gaps(correlated_data(80, 6), 0.12)
+  weights <- rep(1:4, 20)
+  for (k in c(2L, 5L)) {
+    reference <- em_by_definition(x, weights, low_rank_step(k, observed_sds(x, weights)))
+    fit <- impute(x, weights = weights, impute_rank = k, divisor = "n", min_observed = 0)
+    expect_covariance(fit, reference$covariance)
+    expect_within(fit$x, sweep(reference$filled, 2L, reference$center) %*% fit$loadings, 1e-6)
+    expect_equal(predict(fit, x), fit$x)
+  }
+  raw <- impute(x, weights = weights, center = FALSE, divisor = "n")
+  expect_covariance(raw, reference$covariance + tcrossprod(reference$center))
+})
+
+test_that("many columns give the expected moments of the definition, tall or wide", {
+  for (n in c(14L, 210L)) {
+    x <- correlated_data(n, 200L)
+    x[1:10, ] <- with_gaps(x[1:10, ], 0.1)
+    weights <- rep_len(1:3, n)
+    reference <- em_by_definition(x, weights, low_rank_step(3L, observed_sds(x, weights)), 60L)
+    fit <- impute(x, weights = weights, impute_rank = 3, divisor = "n", threads = 1)
+    expect_identical(impute(x, weights = weights, impute_rank = 3, divisor = "n", threads = 3), fit)
+    expect_within(fit$center, reference$center, 1e-6)
+    expect_within(fit$column_sd, sqrt(diag(reference$covariance)), 1e-6)
+    expect_equal(sum(fit$eigenvalues), sum(diag(reference$covariance)))
+    if (n > 200L) expect_covariance(fit, reference$covariance)
+    # The components span the filled rows, which sparse PCA and reconstruction rely on.
+    expect_within(pca_reconstruct(fit), reference$filled, 1e-5)
+  }
+})
+
+test_that("neither `rank.`, the units nor the threads change the estimate", {
+  x <- with_gaps(correlated_data(3000, 30), 0.2)
+  fit <- impute(x, scale. = TRUE, threads = 1)
+  expect_identical(impute(x, scale. = TRUE, threads = 3), fit)
+  expect_equal(impute(x, scale. = TRUE, rank. = 2)$x, fit$x[, 1:2])
+  units <- rep(c(1e-150, 1, 1e150), 10)
+  expect_equal(impute(scale_columns(x + 1e4, units), scale. = TRUE)$x, fit$x, tolerance = 1e-7)
+  wide <- with_gaps(correlated_data(30, 60), 0.1)
+  expect_equal(impute(wide, rank. = 1)$eigenvalues, impute(wide)$eigenvalues[1L])
+})
+
+test_that("complete data give the ordinary fit", {
+  for (x in list(USArrests, correlated_data(12, 30))) {
+    expect_same_fit(impute(x, rank. = 3), pca_fit(x, rank. = 3))
+  }
+})
+
+test_that("a total is filled with the sum of its parts, and a constant with itself", {
+  x <- correlated_data(300, 5)
+  complete <- cbind(x, total = rowSums(x), constant = 7.1)
+  x <- with_gaps(complete, 0.1)
+  fit <- impute(x)
+  expect_identical(fit$rank, 5L)
+  filled <- completed_values(fit, table_of(x), imputer_of(fit))[!is.na(fit$x[, 1L]), ]
+  expect_within(filled[, "total"], rowSums(filled[, 1:5]), 1e-5)
+  expect_true(all(filled[, "constant"] == 7.1))
+  expect_refusal(impute(x, scale. = TRUE), "constant")
+  expect_refusal(impute(x[, 6:7]), "too_small_to_impute")
+})
+
+test_that("few rows, or columns that are never seen together, get a low-rank model", {
+  x <- indicator_data(400L, 2L, items = 5L)
+  expect_message(pca_fit(with_gaps(x, 0.1), missing = "impute"), "unrestricted")
+  expect_message(pca_fit(with_gaps(x[1:30, ], 0.1), missing = "impute"), "components? and noise")
+  x[cbind(1:400, 1:2)] <- NA
+  expect_message(pca_fit(x, missing = "impute"), "2 components and noise")
+})
+
+test_that("the leading share is that of the complete data", {
+  withr::local_seed(1L)
+  gap <- function(n, items, lose, weights = NULL, shape = identity) {
+    mean(replicate(20L, {
+      x <- shape(indicator_data(n, 3L, items = items, seed = sample(1e6, 1L)))
+      share <- function(x) impute(x, scale. = TRUE, rank. = 3, weights = weights)$cumulative[[3L]]
+      share(replace(x, lose(x), NA)) - share(x)
+    }))
+  }
+  at_random <- function(x) runif(length(x)) < 0.3
+  by_first <- function(x) runif(length(x)) < 0.6 * (x[, 1L] > 0 & col(x) > 1L)
+  gaps <- c(
+    gap(1000L, 4L, at_random), gap(1000L, 4L, by_first),
+    gap(1000L, 4L, at_random, weights = rep(1:4, 250L)),
+    gap(1000L, 4L, at_random, shape = \(x) 1 * (x > 0.8) + (x > 1.5)),
+    gap(200L, 80L, at_random)
+  )
+  expect_lt(max(abs(gaps)), 0.005)
+})
+
+test_that("a row with too few values counts in the estimate, but has no scores", {
+  x <- with_gaps(correlated_data(200, 10), 0.35)
+  shares <- rowSums(!is.na(x)) / 10
+  every <- impute(x, min_observed = 0)
+  for (least in c(0.3, 0.5, 0.7, 1)) {
+    fit <- impute(x, min_observed = least)
+    expect_identical(fit$sdev, every$sdev)
+    expect_identical(is.na(fit$x[, 1L]), shares < least)
+    expect_equal(predict(fit, x), fit$x)
+    expect_identical(is.na(predict(pca_rotate(fit, 2), x)[, 1L]), shares < least)
+    expect_identical(!complete.cases(pca_complete(fit, x)), shares < least)
+  }
+  expect_message(pca_fit(x, missing = "impute"), paste("No scores for", sum(shares < 0.5), "rows"))
+  expect_refusal(impute(x, min_observed = 50), "argument", "from 0 to 1")
+})
+
+test_that("rank correlations come from pairs, and incomplete rows are scored", {
+  x <- with_gaps(round(indicator_data(300L, 2L, items = 3L)), 0.05)
+  for (correlation in c("spearman", "polychoric")) {
+    fit <- impute(x, correlation = correlation, rank. = 2)
+    pairwise <- quietly(pca_fit(x, correlation = correlation, missing = "pairwise", rank. = 2))
+    expect_identical(fit$loadings, pairwise$loadings)
+    filled <- em_by_definition(x, steps = 30L)$filled
+    expect_within(fit$x, predict(pairwise, filled), 1e-6)
+    expect_equal(predict(fit, x), fit$x)
+    expect_equal(pca_cos2(fit, "rows"), fit$x^2 / rowSums(scale(filled, fit$center, fit$scale)^2))
   }
 })
 

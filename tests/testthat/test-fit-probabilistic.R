@@ -13,7 +13,7 @@ gappy <- withr::with_seed(1, {
   x <- planted_rows(300, 6, c(5, 3), 0.7) + 10
   replace(x, sample(length(x), 450), NA)
 })
-gappy_fit <- quietly(pca_probabilistic(gappy))
+gappy_fit <- quietly(pca_probabilistic(gappy, min_observed = 0))
 
 test_that("complete data give the closed form", {
   fit <- pca_probabilistic(USArrests)
@@ -87,8 +87,18 @@ test_that("scores and imputations are posterior means", {
   expect_equal(unname(gappy_fit$x), scores)
   expect_equal(predict(gappy_fit, gappy), gappy_fit$x)
   fitted <- t(gappy_fit$center + w %*% t(scores))
+  domains <- gappy_fit$scorer$domains
+  fitted <- t(pmin(pmax(t(fitted), domains$lower), domains$upper))
   completed <- ifelse(is.na(gappy), fitted, gappy)
   expect_equal(pca_complete(gappy_fit, gappy), completed, ignore_attr = TRUE)
+})
+
+test_that("a row with few values counts in the fit, but is not scored", {
+  few <- rowMeans(!is.na(gappy)) < 0.5
+  expect_message(fit <- pca_probabilistic(gappy), paste("No scores for", sum(few), "rows"))
+  expect_identical(fit$W, gappy_fit$W)
+  expect_identical(is.na(fit$x[, 1L]), few)
+  expect_identical(predict(fit, gappy), fit$x)
 })
 
 test_that("empty rows are left out, and a large mean does not cancel", {

@@ -1,4 +1,4 @@
-#include "models/wide_em.h"
+#include "covariance/wide_em.h"
 
 #include <cmath>
 #include <utility>
@@ -28,9 +28,11 @@ class ExpectedRows {
         sample_(sample),
         columns_(std::move(columns)),
         filled_(runtime, source, columns_.center),
-        missing_counts_(Vector::Zero(source.cols())),
+        roots_(Vector::Ones(sample.size())),
+        missing_weights_(Vector::Zero(source.cols())),
         inverses_(rank, rank * sample.size()) {
-    for_each_missing([&](Index, Index column) { missing_counts_(column) += 1; });
+    if (sample.weighted()) std::copy_n(sample.roots(), sample.size(), roots_.data());
+    for_each_missing([&](Index i, Index, Index column) { missing_weights_(column) += weight(i); });
   }
 
   // Takes the expectations under a model whose mean is center(), and moves that to their mean.
@@ -40,7 +42,7 @@ class ExpectedRows {
     noise_ = noise;
     const Index n = sample_.size();
     for_each_missing(
-        [&](Index at, Index column) { filled_.values()(at) = columns_.center(column); });
+        [&](Index, Index at, Index column) { filled_.values()(at) = columns_.center(column); });
     Matrix projections(n, g.rows());
     Vector deviances(n);
     filled_.standardized(sample_, columns_)
@@ -48,19 +50,32 @@ class ExpectedRows {
     const double missing_variance = fill(projections, deviances);
 
     const std::vector<ColumnSummary> summaries = filled_.summarize(runtime_, sample_);
-    Vector spreads(filled_.cols());
+    squares_.resize(filled_.cols());
     for (Index j = 0; j < filled_.cols(); ++j) {
       columns_.center(j) = summaries[j].mean();
-      spreads(j) = summaries[j].spread * columns_.factor(j);
+      squares_(j) = std::pow(summaries[j].spread * columns_.factor(j), 2);
     }
-    total_ = (spreads.squaredNorm() + missing_variance) / static_cast<double>(n);
+    total_ = (squares_.sum() + missing_variance) / roots_.squaredNorm();
     if (!std::isfinite(deviances.sum())) throw Failure("no_noise");
     return -deviances.sum() / 2;
   }
 
   const Vector& center() const { return columns_.center; }
+  Vector filled_variances() const { return squares_ / roots_.squaredNorm(); }
+
   // Of the expected covariance matrix S.
   double trace() const { return total_; }
+
+  Vector diagonal() const {
+    const Index k = g_.rows();
+    Vector variances = missing_weights_;
+    for_each_missing([&](Index i, Index, Index column) {
+      const double* g = g_.col(column).data();
+      for (Index j = 0; j < k; ++j)
+        variances(column) += weight(i) * g[j] * short_dot(inverses_.col(i * k + j).data(), g, k);
+    });
+    return (squares_ + noise_ * variances) / roots_.squaredNorm();
+  }
 
   // out = S V
   void times(Operand v, View out) const {
@@ -68,16 +83,20 @@ class ExpectedRows {
     Matrix by_column(v.cols, v.rows);
     copy(v.transposed(), by_column);
     out += noise_ *
-           (missing_products(by_column) + by_column * missing_counts_.asDiagonal()).transpose();
-    out /= static_cast<double>(sample_.size());
+           (missing_products(by_column) + by_column * missing_weights_.asDiagonal()).transpose();
+    out /= roots_.squaredNorm();
   }
 
  private:
+  double weight(Index member) const { return roots_(member) * roots_(member); }
+
+  // visit(member, position, column)
   template <class Visit>
-  void for_each_missing(const Visit& visit) {
-    for (Index row = 0; row < filled_.rows(); ++row) {
-      for (Index m = 0; m < filled_.missing_count(row); ++m)
-        visit(filled_.missing(row)[m].position, filled_.missing(row)[m].column);
+  void for_each_missing(const Visit& visit) const {
+    for (Index i = 0; i < sample_.size(); ++i) {
+      const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
+      for (Index m = 0; m < filled_.missing_count(sample_.row(i)); ++m)
+        visit(i, missing[m].position, missing[m].column);
     }
   }
 
@@ -92,7 +111,8 @@ class ExpectedRows {
   }
 
   // Sets the missing values and each P. Turns each row's squared length into -2 times its
-  // log-likelihood, and returns the sum of the variances of all missing values.
+  // log-likelihood, and returns the sum of the variances of all missing values. Rows
+  // come times the roots of their weights.
   double fill(const Matrix& projections, Vector& deviances) {
     const Index k = g_.rows();
     Matrix whole(k, k);
@@ -114,7 +134,7 @@ class ExpectedRows {
         inverse.setIdentity();
         for (Index j = 0; j < k; ++j) cholesky.solve(inverse.col(j).data());
 
-        Vector latent = projections.row(i);
+        Vector latent = projections.row(i) / roots_(i);
         cholesky.solve(latent.data());
         const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
         for (Index m = 0; m < g.cols(); ++m) {
@@ -122,16 +142,17 @@ class ExpectedRows {
               short_dot(g.col(m).data(), latent.data(), k) / columns_.factor(missing[m].column);
         }
         const auto count = static_cast<double>(g.cols());
-        variances(i) = noise_ * (count + inverse.cwiseProduct(lost).sum());
-        deviances(i) = (static_cast<double>(g_.cols()) - count) * (kLogTwoPi + std::log(noise_)) +
-                       cholesky.log_determinant() +
-                       (deviances(i) - projections.row(i).dot(latent)) / noise_;
+        variances(i) = weight(i) * noise_ * (count + inverse.cwiseProduct(lost).sum());
+        const double observed = static_cast<double>(g_.cols()) - count;
+        deviances(i) =
+            weight(i) * (observed * (kLogTwoPi + std::log(noise_)) + cholesky.log_determinant()) +
+            (deviances(i) - roots_(i) * projections.row(i).dot(latent)) / noise_;
       }
     });
     return variances.sum();
   }
 
-  // The sum over rows of V_m' G_m' P G_m, given V'.
+  // The weighted sum over rows of V_m' G_m' P G_m, given V'.
   Matrix missing_products(const Matrix& by_column) const {
     const Index k = g_.rows();
     Matrix total(by_column.rows(), by_column.cols());
@@ -150,6 +171,7 @@ class ExpectedRows {
         View v = missing_columns(i, by_column, v_scratch);
         multiply_panels(operand(v), operand(g).transposed(), overlap);
         multiply_panels(operand(overlap), operand(inverses_.middleCols(i * k, k)), latent);
+        latent *= weight(i);
         multiply_panels(operand(latent), operand(g), v);
         const FilledSource::MissingCell* missing = filled_.missing(sample_.row(i));
         for (Index m = 0; m < g.cols(); ++m) sum.col(missing[m].column) += v.col(m);
@@ -164,8 +186,10 @@ class ExpectedRows {
   const Sample& sample_;
   Standardization columns_;
   FilledSource filled_;
-  Vector missing_counts_;  // By column.
-  Matrix inverses_;        // The P of each row, side by side.
+  Vector roots_;            // Of the weights, by member.
+  Vector missing_weights_;  // By column.
+  Vector squares_;          // Of the filled columns about their means.
+  Matrix inverses_;         // The P of each row, side by side.
   Matrix g_;
   double noise_ = 0;
   double total_ = 0;
@@ -178,46 +202,50 @@ bool suits_wide_em(Index rows, Index cols, Index rank) {
          volume(rows, rank, rank) <= volume(std::max(rows, cols), cols);
 }
 
-ProbabilisticFit wide_em(Runtime& runtime, const Source& source, Prepared& prepared, Index rank,
-                         int most_iterations) {
+EmFit wide_em(Runtime& runtime, const Source& source, const Sample& sample,
+              const Standardization& columns, const EmPlan& plan) {
   const Index p = source.cols();
-  const Vector factors = (prepared.scale * prepared.unit).cwiseInverse();
-  ExpectedRows rows(runtime, source, prepared.sample, {prepared.normalized.center, factors}, rank);
+  const Index rank = plan.rank;
+  ExpectedRows rows(runtime, source, sample, columns, rank);
   const auto times = [&](Operand v, View out) { rows.times(v, out); };
 
   const Index width = tracked_count(rank);
   const Index widest_steps = p / width - 1;
-  ProbabilisticFit fit{{Vector::Zero(width), Matrix(p, width)}, 0, prepared.column_squares.mean()};
-  Generator generator;
-  fill_random(generator, fit.pairs.vectors);
-  orthonormalize(runtime, generator, fit.pairs.vectors, 0);
-  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+  NormalModel model{{}, {Vector::Zero(width), Matrix(p, width)}, rank, plan.mean_variance};
+  Eigenpairs& pairs = model.pairs;
+  if (plan.start != nullptr && plan.start->pairs.vectors.cols() == width) {
+    pairs = plan.start->pairs;
+    model.noise = plan.start->noise;
+  } else {
+    Generator generator;
+    fill_random(generator, pairs.vectors);
+    orthonormalize(runtime, generator, pairs.vectors, 0);
+  }
+  std::vector<double> log_likelihoods;
+  for (int iteration = 0; iteration < plan.most_iterations; ++iteration) {
     runtime.begin_stage("Maximising the likelihood");
     const Vector center = rows.center();
-    const double noise = fit.noise;
-    fit.log_likelihoods.push_back(rows.expect(latent_map(fit.pairs, rank, noise), noise));
+    const double noise = model.noise;
+    log_likelihoods.push_back(rows.expect(model.latent_map(), noise));
     // Across a wide eigengap, one product improves the vectors faster than EM moves them.
-    const Vector& values = fit.pairs.values;
-    const double steps = values(rank - 1) > 4 * std::abs(values(width - 1))
+    const double steps = pairs.values(rank - 1) > 4 * std::abs(pairs.values(width - 1))
                              ? 0
-                             : std::min(tracking_steps(values, rank), kMostTrackingSteps);
+                             : std::min(tracking_steps(pairs.values, rank), kMostTrackingSteps);
     const Vector residuals =
-        track(runtime, times, std::min(static_cast<Index>(steps), widest_steps), fit.pairs);
-    fit.total = rows.trace();
-    fit.noise = noise_variance(fit.pairs.values, rank, fit.total, p);
+        track(runtime, times, std::min(static_cast<Index>(steps), widest_steps), pairs);
+    model.noise = noise_variance(pairs.values, rank, rows.trace(), p, plan.least_noise);
 
     // Each bound allows for rounding, in the largest eigenvalue or in the size of a mean.
-    const double rounding = 64 * kEpsilon * fit.total;
-    const Eigen::ArrayXd sds = prepared.column_squares.array().max(noise).sqrt() / factors.array();
-    if ((residuals.array() <= kEmTolerance * fit.pairs.values.array() + rounding)
-            .head(rank)
-            .all() &&
-        std::abs(fit.noise - noise) <= kEmTolerance * noise + rounding &&
+    const double rounding = 64 * kEpsilon * rows.trace();
+    const Eigen::ArrayXd sds =
+        rows.filled_variances().array().max(noise).sqrt() / columns.factor.array().abs();
+    if ((residuals.array() <= kEmTolerance * pairs.values.array() + rounding).head(rank).all() &&
+        std::abs(model.noise - noise) <= kEmTolerance * noise + rounding &&
         ((rows.center() - center).array().abs() <=
-         kEmTolerance * sds.abs() + 8 * kEpsilon * center.array().abs())
+         kEmTolerance * sds + 8 * kEpsilon * center.array().abs())
             .all()) {
-      prepared.normalized.center = rows.center();
-      return fit;
+      model.mean = (rows.center() - columns.center).cwiseProduct(columns.factor);
+      return {std::move(model), rows.diagonal(), {}, std::move(log_likelihoods)};
     }
   }
   throw Failure("em_unsettled");

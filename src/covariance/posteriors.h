@@ -1,0 +1,144 @@
+// What the observed part o of a normal row says about its missing part m, in two forms.
+//
+// condition() takes the missing columns, and returns the log determinant of their covariance()
+// given the others. fill() then sets them to their mean in a row of `height` entries: the values,
+// 1 and zeros, all times any factor. The loops are plain because the matrices are tiny.
+#pragma once
+
+#include <cmath>
+#include <utility>
+
+#include "core/failure.h"
+#include "covariance/normal_model.h"
+#include "linalg/product.h"
+#include "linalg/small_cholesky.h"
+
+namespace briskpca {
+
+// The linear functions `map`' (x - mean), as functions of such a row.
+inline Matrix of_deviations(const Matrix& map, const Vector& mean, Index height) {
+  Matrix extended = Matrix::Zero(height, map.cols());
+  extended.topRows(map.rows()) = map;
+  extended.row(map.rows()) = -mean.transpose().lazyProduct(map);
+  return extended;
+}
+
+// For the inverse K of the covariance matrix, the missing values have the covariance K_mm^-1, and
+// their mean makes the m part of K (x - mean) zero.
+class PrecisionPosterior {
+ public:
+  PrecisionPosterior(Runtime& runtime, const NormalModel& model, Index height) {
+    const Matrix root =
+        model.pairs.vectors *
+        model.pairs.values.cwiseMax(model.noise).array().rsqrt().matrix().asDiagonal();
+    precision_ = of_deviations(product(runtime, root, root.transpose()), model.mean, height);
+  }
+
+  // Goodnight's sweep operator turns the lower triangle of K_mm into that of minus its inverse.
+  double condition(const int* missing, Index count) {
+    if (swept_.rows() != count) {
+      swept_.resize(count, count);
+      column_.resize(count);
+    }
+    for (Index b = 0; b < count; ++b) {
+      for (Index a = b; a < count; ++a) swept_(a, b) = precision_(missing[a], missing[b]);
+    }
+    double determinant = 1;
+    double logarithm = 0;
+    for (Index k = 0; k < count; ++k) {
+      const double pivot = swept_(k, k);
+      const double inverse = 1 / pivot;
+      for (Index a = 0; a < count; ++a) column_(a) = swept_(std::max(a, k), std::min(a, k));
+      for (Index b = 0; b < count; ++b) {
+        const double factor = column_(b) * inverse;
+        for (Index a = b; a < count; ++a) swept_(a, b) -= column_(a) * factor;
+      }
+      for (Index a = 0; a < count; ++a)
+        swept_(std::max(a, k), std::min(a, k)) = column_(a) * inverse;
+      swept_(k, k) = -inverse;
+      determinant *= pivot;
+      if (k % 16 == 15) logarithm += std::log(std::exchange(determinant, 1));
+    }
+    return -logarithm - std::log(determinant);
+  }
+
+  // For a >= b.
+  double covariance(Index a, Index b) const { return -swept_(a, b); }
+
+  void fill(const int* missing, Index count, double* row) {
+    for (Index a = 0; a < count; ++a)
+      column_(a) = simd().dot(precision_.col(missing[a]).data(), row, precision_.rows());
+    for (Index a = 0; a < count; ++a) {
+      double step = 0;
+      for (Index b = 0; b < count; ++b) step += swept_(std::max(a, b), std::min(a, b)) * column_(b);
+      row[missing[a]] += step;
+    }
+  }
+
+ private:
+  Matrix precision_;
+  Matrix swept_;
+  Vector column_;
+};
+
+// With L L' = I + G_o G_o', Y = L^-1 G_m and y = L^-1 G_o (x - mean)_o, the missing values deviate
+// by Y' y on average, and have the covariance noise (I + Y' Y).
+class LatentPosterior {
+ public:
+  LatentPosterior(const NormalModel& model, Index height)
+      : model_(model),
+        k_(model.rank),
+        g_(model.latent_map()),
+        projections_(of_deviations(g_.transpose(), model.mean, height)),
+        whole_(Matrix::Identity(k_, k_) + g_.lazyProduct(g_.transpose())),
+        cholesky_(k_),
+        y_(k_, g_.cols()),
+        latent_(k_),
+        log_noise_(std::log(model.noise)),
+        // The rows of G are orthogonal.
+        log_whole_(whole_.diagonal().array().log().sum()) {}
+
+  double condition(const int* missing, Index count) {
+    Matrix& system = cholesky_.matrix();
+    system = whole_;
+    for (Index a = 0; a < count; ++a) {
+      const double* g = g_.col(missing[a]).data();
+      for (Index j = 0; j < k_; ++j) {
+        for (Index i = 0; i <= j; ++i) system(i, j) -= g[i] * g[j];
+      }
+    }
+    if (!cholesky_.factor(k_)) throw Failure("no_noise");
+    for (Index a = 0; a < count; ++a) {
+      for (Index i = 0; i < k_; ++i) y_(i, a) = g_(i, missing[a]);
+      cholesky_.substitute(y_.col(a).data());
+    }
+    return static_cast<double>(count) * log_noise_ + log_whole_ - cholesky_.log_determinant();
+  }
+
+  double covariance(Index a, Index b) const {
+    return model_.noise * ((a == b ? 1 : 0) + short_dot(y_.col(a).data(), y_.col(b).data(), k_));
+  }
+
+  void fill(const int* missing, Index count, double* row) {
+    for (Index a = 0; a < count; ++a) row[missing[a]] = row[g_.cols()] * model_.mean(missing[a]);
+    for (Index i = 0; i < k_; ++i)
+      latent_(i) = simd().dot(projections_.col(i).data(), row, projections_.rows());
+    cholesky_.substitute(latent_.data());
+    for (Index a = 0; a < count; ++a)
+      row[missing[a]] += short_dot(y_.col(a).data(), latent_.data(), k_);
+  }
+
+ private:
+  const NormalModel& model_;
+  Index k_;
+  Matrix g_;
+  Matrix projections_;
+  Matrix whole_;  // I + G G'
+  SmallCholesky cholesky_;
+  Matrix y_;
+  Vector latent_;
+  double log_noise_;
+  double log_whole_;
+};
+
+}  // namespace briskpca
