@@ -9,8 +9,8 @@ check_signed_weights <- function(weights, options) {
   if (!plain && has_negative(weights)) abort_failure(list(status = "negative_weights"), NULL)
 }
 
-fit_signed <- function(table, options, correlation, threads) {
-  check_signed_weights(table$weights, overlay(options, list(correlation = correlation)))
+fit_signed <- function(table, options, threads) {
+  check_signed_weights(table$weights, options)
   if (!is.null(table$supplementary)) abort_failure(list(status = "negative_weights"), NULL)
   check_matrix_order(table$p, "Negative weights")
   core <- run_core(cpp_fit_signed, table, options, threads = threads)
