@@ -143,5 +143,6 @@ written_expression <- function(quosure) {
 }
 
 unweighted_formula_table <- function(formula, data, subset, reading) {
+  refuse_imputations(data)
   formula_table(formula, data, subset, rlang::quo(NULL), reading)
 }

@@ -250,6 +250,7 @@ take_rows <- function(column, rows) {
 }
 
 unweighted_table <- function(x, reading) {
+  refuse_imputations(x)
   table <- as_table(x, NULL, reading)
   if (!is.null(table$weights)) {
     abort_briskpca("weights", c(

@@ -59,7 +59,8 @@
 #' values. The scores on all components give back every analysed value, so share
 #' such a fit only as you would share the data.
 #'
-#' With `retx = FALSE` it holds summaries alone, and nothing about groups. The
+#' With `retx = FALSE` it holds summaries alone, and nothing about groups. A fit
+#' that imputes holds the range of each column, widened to round numbers. The
 #' one exception is a formula: its text is kept, with the constants that its terms
 #' need for new rows. Some of those are one person's value, such as the boundary
 #' knots of `ns(age, 2)`, the maximum in `I(x / max(x))`, or a median.
@@ -95,7 +96,9 @@ detail_fields <- c(
   # Of the eigenvalues that the model leaves, as shares: their sum and their sum of squares.
   "residual",
   # A robust fit's centre and spread of orthogonal distances, to the power 2/3.
-  "orthogonal"
+  "orthogonal",
+  # The same for rows that were left out of the fit.
+  "held_out"
 )
 
 # The one constructor. `fields` has at least the `sdev` and `contribution` of the components, and
@@ -103,7 +106,8 @@ detail_fields <- c(
 #
 # coefficients  What multiplies a standardised row, or its kernel values, if not the loadings.
 # sd            The SD of the scores under the model, if not `sdev`.
-# imputer       The model that fills missing values; see src/covariance/imputation.h.
+# imputer       The model that fills missing values; see src/covariance/filling.h.
+# domains       What a filled value may be; see column_domains().
 new_model <- function(fields, encoder, spec, settings, scorer = list()) {
   model <- model_fields
   model[names(fields)] <- fields
@@ -199,6 +203,7 @@ model_settings <- function(options) {
     cutoff = options$cutoff,
     weight_type = if (!is.null(options$weights) || isTRUE(options$weighted)) options$weight_type,
     missing = options$missing,
+    min_observed = options$min_observed %||% formals(pca_fit.default)$min_observed,
     correlation = options$correlation,
     divisor = options$divisor
   )

@@ -46,6 +46,7 @@
 pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
                         supplementary = NULL, threads = NULL, na_codes = NULL, levels = NULL,
                         screen = TRUE) {
+  refuse_imputations(x)
   reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
   moments <- if (is_remote(x)) {
     remote_moments(open_remote(x, reading))

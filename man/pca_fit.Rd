@@ -31,7 +31,8 @@ pca_fit(x, ...)
   cluster = NULL,
   na_codes = NULL,
   levels = NULL,
-  screen = TRUE
+  screen = TRUE,
+  min_observed = 0.5
 )
 
 \method{pca_fit}{formula}(
@@ -54,7 +55,7 @@ pca_svd(x, ...)
 }
 \arguments{
 \item{x}{A numeric matrix, a data frame or a sparse \code{Matrix}, with one row
-per observation.}
+per observation, or \link[=pca_imputations]{multiple imputations} of a data frame.}
 
 \item{...}{Arguments of the default method. An unknown one is an error.}
 
@@ -85,10 +86,8 @@ not analysed, unless a formula names it.}
 
 \item{missing}{A string: \code{"omit"}, \code{"fail"}, \code{"pairwise"} or \code{"impute"}.}
 
-\item{impute_rank}{\code{NULL} or a whole number: the components that imputation
-uses. The default is \code{rank.} or, without that, the number with
-above-average variance when missing values are set to their column's mean
-(at most 50).}
+\item{impute_rank}{\code{NULL} or a whole number: the components of the model behind
+\code{missing = "impute"}. The default lets the data decide; see \link{pca_missing}.}
 
 \item{correlation}{A string: \code{"pearson"}, \code{"spearman"} or \code{"polychoric"}. The
 last two imply \code{scale. = TRUE}; see \link{pca_correlations}.}
@@ -117,11 +116,14 @@ error. A single vector passes over columns that have none of its answers.}
 \item{screen}{A flag: whether to refuse a table that plainly has codes for no
 answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
 
+\item{min_observed}{A number from 0 to 1. When missing values are filled, a row
+that has a smaller share of its values gets NA scores, here and in \code{\link[=predict]{predict()}}.}
+
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
 
-\item{data}{A data frame, a list of columns, or a design from the survey
-package.}
+\item{data}{A data frame, a list of columns, a design from the survey
+package, or multiple imputations.}
 
 \item{subset}{A logical or index vector that selects rows, evaluated in
 \code{data}.}
@@ -176,11 +178,11 @@ whichever is larger. A solver that does not converge raises an error.
 both values. If the matrix has negative eigenvalues, they are set to zero,
 the variances are restored, and a warning gives the largest change. \code{n} is
 that of the pair with the fewest rows. Incomplete rows score NA.
-\item \code{"impute"} fills them in by regularised iterative PCA, the method of
-\code{missMDA::imputePCA()}, and analyses the completed data, which
-\code{\link[=pca_complete]{pca_complete()}} returns. Rows with no value at all are left out. Imputed
-values carry no noise, so the leading components gain a little.
+\item \code{"impute"} estimates the means and covariances by maximum likelihood, from
+every row that has a value, and scores incomplete rows. See \link{pca_missing}.
 }
+
+Multiple imputations from mice or mitools are pooled; see \link{pca_imputations}.
 }
 
 \examples{

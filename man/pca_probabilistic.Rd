@@ -22,7 +22,8 @@ pca_probabilistic(x, ...)
   ...,
   na_codes = NULL,
   levels = NULL,
-  screen = TRUE
+  screen = TRUE,
+  min_observed = 0.5
 )
 
 \method{pca_probabilistic}{formula}(
@@ -77,6 +78,9 @@ error. A single vector passes over columns that have none of its answers.}
 
 \item{screen}{A flag: whether to refuse a table that plainly has codes for no
 answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
+
+\item{min_observed}{A number from 0 to 1. A row that has a smaller share of its
+values counts in the fit, but gets NA scores, here and in \code{predict()}.}
 
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
