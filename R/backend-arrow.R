@@ -77,11 +77,11 @@ arrow_scores <- function(x, equations) {
   # Going through the query finds the expression behind a computed or renamed column.
   query <- dplyr::select(dplyr::ungroup(x), dplyr::everything())
   columns <- query$selected_columns[equations$columns]
-  values <- Map(render_value, columns, equations$records, list(arrow_dialect))
-  centered <- Map(arrow_call, "subtract", values, equations$center)
-  scores <- lapply(asplit(equations$slopes, 2L), function(slopes) {
-    terms <- Map(arrow_call, "multiply", centered, as.vector(slopes))
-    balanced_sum(terms, function(a, b) Map(arrow_call, "add", a, b))
-  })
+  each <- function(operation, ...) Map(function(...) arrow_call(operation, ...), ...)
+  scores <- render_scores(
+    equations, columns, rep(list(arrow_dialect), length(columns)),
+    times = \(values, center, slopes) each("multiply", each("subtract", values, center), slopes),
+    add = function(a, b) each("add", a, b)
+  )
   replace_by_scores(query, equations, scores)
 }

@@ -77,6 +77,9 @@ open_remote <- function(x, reading) {
   empty <- batch_moments(prototype, reading)
   columns <- setdiff(names(prototype), setdiff(reading$supplementary, reading$weights))
   check_unique_names(columns, names(prototype))
+  if (!is.null(reading$mixed)) {
+    reading$mixed$nominal <- empty$encoder$variables[nominal_variables(empty$encoder)]
+  }
   # A batch may have no answer in a column, and so no type, but must be read like the others.
   if (!is.null(reading$levels) && !is.list(reading$levels)) {
     worded <- names(Filter(is_worded, prototype[columns]))

@@ -8,8 +8,8 @@ predict_remote <- function(fit, newdata, factors, missing) {
   engine$score(newdata, equations)
 }
 
-# Score j is the sum over i of (value of columns[i] - center[i]) * slopes[i, j],
-# where a column becomes a value by its entry in `records`.
+# A score has a term for each of the `columns`, which is read by its entry in `records`. `rows` are
+# that term's rows of `center` and `slopes`: one, or one for each category.
 score_equations <- function(fit, factors, missing) {
   require_loadings(fit)
   slopes <- score_coefficients(fit)
@@ -23,10 +23,16 @@ score_equations <- function(fit, factors, missing) {
   }
   check_engine_rule(fit, missing)
   transform <- known_transform(fit)
+  encoder <- fit$encoder
+  first <- term_columns(encoder)
+  indicator <- is_indicator(encoder)
   columns <- variable_names(fit)
+  columns[indicator] <- encoder$variables[column_variables(encoder)[indicator]]
+  columns <- columns[first]
   check_unique_names(columns, columns)
   list(
-    columns = columns, records = records_by_column(fit$encoder),
+    columns = columns, records = records_by_column(encoder)[first],
+    rows = Map(seq, first, c(first[-1L] - 1L, encoder$width)),
     logical = logical(length(columns)), center = unname(transform$center),
     slopes = scale_columns(slopes / transform$scale, factors)
   )
@@ -47,7 +53,8 @@ check_engine_rule <- function(fit, missing) {
 
 # Finds the columns in a table with this prototype, and checks their types.
 match_equations <- function(equations, fit, prototype) {
-  encoder <- new_encoder(fit$encoder$columns, width = fit$encoder$width)
+  named <- if (!is.null(fit$encoder$columns)) equations$columns
+  encoder <- new_encoder(named, width = length(equations$columns))
   used <- .subset(prototype, match_variables(encoder, prototype, "newdata"))
   own <- column_records(used)
   ranked <- lengths(field_of(equations$records, "levels")) > 0L
@@ -61,6 +68,14 @@ match_equations <- function(equations, fit, prototype) {
     }
     record <- equations$records[[j]]
     check_same_meaning(own[[j]], record[names(record) != "parts"], column_labels(names(used), j))
+  }
+  for (j in which(ranked)) {
+    record <- equations$records[[j]]
+    if (is_worded(used[[j]])) record$category_codes <- NULL
+    if (is_nominal(record) && !is.null(own[[j]]$value_labels)) {
+      record$category_codes <- own[[j]]$value_labels
+    }
+    equations$records[[j]] <- record
   }
   check_numeric(used[!ranked])
   equations$records <- Map(add_codes, equations$records, own)
@@ -80,6 +95,23 @@ check_score_names <- function(equations, names, ignore_case) {
       i = "Rename or remove {cli::qty(length(taken))}{?it/them}, to make room for the scores."
     ))
   }
+}
+
+# Each component's score in a dialect, whose `times(value, center, slope)` writes one term.
+render_scores <- function(equations, columns, dialects, times, add) {
+  nominal <- vapply(equations$records, is_nominal, NA)
+  values <- Map(render_value, columns[!nominal], equations$records[!nominal], dialects[!nominal])
+  single <- unlist(equations$rows[!nominal])
+  lapply(asplit(equations$slopes, 2L), function(slopes) {
+    terms <- vector("list", length(nominal))
+    terms[!nominal] <- times(values, equations$center[single], as.vector(slopes[single]))
+    terms[nominal] <- lapply(which(nominal), function(i) {
+      own <- as.vector(slopes[equations$rows[[i]]])
+      by_category <- own - sum(own * equations$center[equations$rows[[i]]])
+      render_value(columns[[i]], equations$records[[i]], dialects[[i]], by_category)
+    })
+    balanced_sum(terms, add)
+  })
 }
 
 # Engines limit the depth of an expression, so the terms are added in a balanced tree.

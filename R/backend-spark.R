@@ -82,7 +82,8 @@ spark_tasks <- function(sc, job) {
 # sparklyr mangles dots and quotes in names.
 spark_columns <- function(remote) {
   columns <- remote$columns
-  types <- ifelse(columns %in% names(remote$reading$levels), "STRING", "DOUBLE")
+  worded <- names(Filter(is.character, spark_prototype(remote$x)))
+  types <- ifelse(columns %in% worded, "STRING", "DOUBLE")
   frame <- sparklyr::spark_dataframe(remote$x)
   names <- unlist(sparklyr::invoke(frame, "columns"))
   frame <- sparklyr::invoke(frame, "toDF", as.list(paste0("c", seq_along(names))))

@@ -10,11 +10,14 @@ encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_r
     records[j] <- list(add_codes(records[[j]], own[[j]]))
   }
   # Most columns are bare or labelled numbers, and are read where they lie.
+  for (j in nominal_variables(encoder)) columns[[j]] <- as.integer(columns[[j]])
+  for (j in records_with(records, "values")) columns[[j]] <- records[[j]]$values[columns[[j]]]
   unusual <- cpp_unusual_columns(columns, n)
   columns[unusual] <- lapply(columns[unusual], stored_numbers)
   check_numeric(columns, unusual)
   check_heights(columns[unusual], n)
   table <- new_table(columns, n, row_names, encoder)
+  table$categories <- category_counts(encoder)
   if (length(c(records_with(records, "codes"), records_with(records, "ranges"))) > 0L) {
     table$missing_codes <- lapply(records, code_bounds)
   }

@@ -12,6 +12,9 @@ record_difference <- function(a, b) {
       return(paste("the label", quoted(c(a$label, b$label))))
     }
   }
+  if (value_labels_clash(a$category_codes, b$category_codes)) {
+    return(vapply(list(a, b), \(x) coding_text(list(value_labels = x$category_codes)), ""))
+  }
   if (value_labels_clash(a$value_labels, b$value_labels)) {
     c(coding_text(a), coding_text(b))
   }
@@ -34,6 +37,8 @@ merge_records <- function(a, b) {
   codes <- unique(c(a$codes, b$codes))
   codes <- codes[is_declared(codes, a) & is_declared(codes, b)]
   merged$codes <- if (length(codes) > 0L) codes
+  codes <- c(a$category_codes, b$category_codes)
+  merged$category_codes <- codes[!duplicated(codes)]
   merged$skipped <- unique(c(a$skipped, b$skipped))
   merged$ranges <- if (identical(a$ranges, b$ranges)) a$ranges
   labels <- c(a$value_labels, b$value_labels)

@@ -82,6 +82,7 @@ as_fitted_levels <- function(column, own, record, name, source = "the fit") {
     ranks <- as.integer(column)
   } else {
     if (is_worded(column)) check_valid_text(unique(as.character(column)), "An answer")
+    if (is.numeric(column)) own$value_labels <- own$value_labels %||% record$category_codes
     by_label <- any(!is.na(match_words(names(own$value_labels), levels)))
     words <- value_words(column, if (by_label) own)
     ranks <- match_words(words, levels)

@@ -19,12 +19,17 @@ decode_columns <- function(encoder, values, types = NULL, as_matrix = FALSE) {
 }
 
 decode_column <- function(values, record) {
+  if (is_nominal(record)) {
+    column <- factor(record$levels, record$levels)[max.col(values, "first")]
+    return(structure(column, label = record$label))
+  }
   if (!is.null(record$parts)) {
     return(`colnames<-`(values, if (is.character(record$parts)) record$parts))
   }
   column <- values[, 1L]
   if (!is.null(record$levels)) {
-    nearest <- pmin(pmax(round(column), 1), length(record$levels))
+    steps <- record$values %||% seq_along(record$levels)
+    nearest <- findInterval(column, steps[-1L] - diff(steps) / 2, left.open = TRUE) + 1L
     column <- ordered(record$levels, record$levels)[nearest]
   } else if (!is.null(record$duration)) {
     column <- .difftime(column, record$duration)
@@ -57,7 +62,10 @@ store_as <- function(values, types) {
 # whole         Whether they are whole numbers, by their type or as labelled codes.
 # choices       The values, if they are labelled and there are no others.
 column_domains <- function(table, options, threads) {
-  types <- rep(vapply(table$blocks, typeof, ""), vapply(table$blocks, NCOL, 1L))
+  # A filled indicator stays a probability, until its variable takes the likeliest category.
+  counts <- table$categories %||% integer(length(table$blocks))
+  types <- replace(vapply(table$blocks, typeof, ""), counts > 0L, "double")
+  types <- rep(types, pmax(vapply(table$blocks, NCOL, 1L), counts))
   types <- if (is.null(table$sparse)) unname(types[table$select %||% TRUE]) else "double"
   types <- rep_len(types, table$p)
   ranges <- run_core(cpp_ranges, table, options, threads = threads)

@@ -27,7 +27,9 @@ new_encoder <- function(variables, records = NULL, width = length(variables)) {
 # codes, ranges  The values, and the pairs of bounds, that stand for no answer.
 # duration       The units of a difftime, to which new rows are converted.
 # unit           Any other stated unit.
-# parts          The columns of a matrix.
+# parts          The columns of a matrix, or the categories that each fill a column.
+# category_codes The numbers by which a labelled column gives those categories.
+# values         What optimal scaling put in place of the ranks of the levels.
 # term           The call that computes it from `inputs`, a record for each column that it reads;
 #                NA if a row's value cannot be computed from that row alone.
 column_record <- function(attributes) {
@@ -35,7 +37,11 @@ column_record <- function(attributes) {
     levels <- attributes[["levels"]]
     ordered <- any(attributes[["class"]] == "ordered")
     record <- list(levels = levels[!is.na(levels)], ordered = ordered)
-    record$skipped <- attributes[["na_values"]]
+    if (length(attributes[["na_values"]]) > 0L) record$skipped <- attributes[["na_values"]]
+    if (any(attributes[["class"]] == "briskpca_nominal")) {
+      record$parts <- record$levels
+      record$category_codes <- attributes[["labels"]]
+    }
     return(record)
   }
   record <- list()
@@ -107,9 +113,13 @@ records_by_column <- function(encoder) {
 encoded_names <- function(encoder) {
   names <- encoder$columns
   records <- records_by_column(encoder)
-  for (j in records_with(records, "levels")) {
+  for (j in setdiff(records_with(records, "levels"), records_with(records, "parts"))) {
     levels <- records[[j]]$levels
-    if (!identical(levels, as.character(seq_along(levels)))) names[j] <- paste(names[j], "(rank)")
+    if (!is.null(records[[j]]$values)) {
+      names[j] <- paste(names[j], "(value)")
+    } else if (!identical(levels, as.character(seq_along(levels)))) {
+      names[j] <- paste(names[j], "(rank)")
+    }
   }
   names
 }

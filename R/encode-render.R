@@ -1,11 +1,18 @@
 # Writes a record in another language. A dialect is a list of three functions:
 #
-# rank(column, levels)    The position of the column's value among the levels.
-# number(column, record)  The column as a number.
-# blank(value, record)    That number, or a missing value where it is a missing code.
-render_value <- function(column, record, dialect) {
+# lookup(column, levels, values)  The entry of `values` for the column's level, or else its rank.
+# number(column, record)          The column as a number.
+# blank(value, record)            That number, or a missing value where it is a missing code.
+render_value <- function(column, record, dialect, values = record$values) {
+  codes <- record$category_codes
+  if (!is.null(codes)) {
+    # The column holds the codes of its categories.
+    known <- match_words(names(codes), record$levels)
+    codes <- as.character(codes[!is.na(known)])
+    return(dialect$lookup(column, codes, values[known[!is.na(known)]]))
+  }
   if (!is.null(record$levels)) {
-    return(dialect$rank(column, record$levels))
+    return(dialect$lookup(column, record$levels, values))
   }
   value <- dialect$number(column, record)
   if (is.null(c(record$codes, record$ranges))) value else dialect$blank(value, record)
@@ -15,11 +22,13 @@ render_value <- function(column, record, dialect) {
 is_loose <- function(levels) !anyDuplicated(tidy_words(levels)) && anyNA(as_number(levels))
 
 r_dialect <- list(
-  rank = function(column, levels) {
-    if (!is_loose(levels)) {
-      return(call("match", column, levels))
+  lookup = function(column, levels, values) {
+    if (is_loose(levels)) {
+      column <- bquote(tolower(trimws(.(column), whitespace = "[\\h\\v]")))
+      levels <- tidy_words(levels)
     }
-    bquote(match(tolower(trimws(.(column), whitespace = "[\\h\\v]")), .(tidy_words(levels))))
+    ranks <- call("match", column, levels)
+    if (is.null(values)) ranks else call("[", unname(values), ranks)
   },
   number = function(column, record) {
     if (is.null(record$duration)) column else call("as.numeric", column, units = record$duration)
@@ -36,8 +45,8 @@ r_dialect <- list(
 # The inputs of a term keep their class, as term_input() gives it.
 r_input_dialect <- function(record) {
   list(
-    rank = function(column, levels) {
-      ranks <- r_dialect$rank(column, levels)
+    lookup = function(column, levels, values) {
+      ranks <- r_dialect$lookup(column, levels, NULL)
       call("factor", ranks, seq_along(levels), levels, ordered = record$ordered)
     },
     number = function(column, record) {
@@ -50,14 +59,20 @@ r_input_dialect <- function(record) {
   )
 }
 
-# Each encoded column as R code in the user's own columns, fit to follow a multiplication sign.
-r_columns <- function(encoder) {
-  check_scorable(encoder)
-  names <- filled_names(encoder$variables, max(column_variables(encoder)))
-  unlist(Map(r_variable, names, encoder$records %||% list(NULL)), use.names = FALSE)
+# A score is a sum with a term for each encoded column, but just one for a nominal variable. This
+# gives the position of each term's first column.
+term_columns <- function(encoder) {
+  which(!is_indicator(encoder) | !duplicated(column_variables(encoder)))
 }
 
-r_variable <- function(name, record) {
+# Each term in the user's own columns, before its record is applied, as R code.
+r_sources <- function(encoder) {
+  check_scorable(encoder)
+  names <- filled_names(encoder$variables, max(column_variables(encoder)))
+  unlist(Map(r_source, names, encoder$records %||% list(NULL)), use.names = FALSE)
+}
+
+r_source <- function(name, record) {
   code <- as.name(name)
   if (!is.null(record$term)) {
     inputs <- Map(record$inputs, names(record$inputs), f = function(input, name) {
@@ -65,14 +80,17 @@ r_variable <- function(name, record) {
     })
     code <- do.call(substitute, list(record$term, inputs))
   }
-  columns <- lapply(as.double(seq_along(record$parts)), function(j) bquote(.(code)[, .(j)]))
-  vapply(if (is.null(record$parts)) list(code) else columns, FUN.VALUE = "", function(column) {
-    value <- render_value(column, record, r_dialect)
-    head <- if (is.call(value) && is.name(value[[1L]])) as.character(value[[1L]]) else "["
-    if (head != make.names(head) && !head %in% c("[", "(")) value <- call("(", value)
-    control <- c("digits17", "niceNames", "showAttributes", "keepNA")
-    deparse1(value, backtick = TRUE, control = control)
-  })
+  if (is.null(record$parts) || is_nominal(record)) {
+    return(list(code))
+  }
+  lapply(as.double(seq_along(record$parts)), function(j) bquote(.(code)[, .(j)]))
+}
+
+# Code as text that is fit to follow a multiplication sign.
+r_text <- function(code) {
+  head <- if (is.call(code) && is.name(code[[1L]])) as.character(code[[1L]]) else "["
+  if (head != make.names(head) && !head %in% c("[", "(")) code <- call("(", code)
+  deparse1(code, backtick = TRUE, control = c("digits17", "niceNames", "showAttributes", "keepNA"))
 }
 
 sql_dialect <- function(con, is_logical = FALSE) {
@@ -84,7 +102,7 @@ sql_dialect <- function(con, is_logical = FALSE) {
   text_type <- if (spark) "STRING" else if (short_name) "CHAR" else "TEXT"
   sqlite <- inherits(con, "SQLiteConnection")
   list(
-    rank = function(column, levels) {
+    lookup = function(column, levels, values) {
       # In SQLite, a computed number never equals text.
       numbers <- if (sqlite) grep("^-?[0-9]+([.][0-9]+)?$", levels)
       keys <- c(sql_text(levels, con), levels[numbers])
@@ -101,6 +119,7 @@ sql_dialect <- function(con, is_logical = FALSE) {
         }
         column <- sprintf("LOWER(TRIM(%s))", column)
       }
+      if (!is.null(values)) ranks <- sql_number(values[ranks])
       cases <- paste("WHEN", keys, "THEN", ranks, collapse = " ")
       as_double(sprintf("CASE %s %s END", column, cases))
     },
@@ -139,14 +158,18 @@ sql_text <- function(text, con) {
 }
 
 arrow_dialect <- list(
-  rank = function(column, levels) {
+  lookup = function(column, levels, values) {
     column <- column$cast(arrow::utf8())
     if (is_loose(levels)) {
       column <- arrow_call("utf8_lower", arrow_call("utf8_trim_whitespace", column))
       levels <- tidy_words(levels)
     }
     levels <- list(value_set = arrow::Array$create(levels), skip_nulls = TRUE)
-    arrow_call("add", arrow_call("index_in", column, options = levels), 1)
+    position <- arrow_call("index_in", column, options = levels)
+    if (is.null(values)) {
+      return(arrow_call("add", position, 1))
+    }
+    arrow_call("choose", args = c(list(position), lapply(unname(values), arrow::Expression$scalar)))
   },
   # An unsafe cast rounds an integer beyond 2^53, as R does.
   number = function(column, record) column$cast(arrow::float64(), safe = FALSE),

@@ -27,7 +27,7 @@ encode_rows <- function(encoder, newdata, name = "newdata") {
 holds_encoded_columns <- function(encoder, newdata) {
   given <- column_names(newdata)
   if (is.null(given)) {
-    return(length(records_with(encoder$records, "parts")) > 0L)
+    return(encoder$width != length(encoder$records) && ncol(newdata) == encoder$width)
   }
   !is.null(encoder$records) && !all(encoder$variables %in% given) &&
     all(encoded_names(encoder) %in% given)
@@ -37,7 +37,7 @@ holds_encoded_columns <- function(encoder, newdata) {
 flat_encoder <- function(encoder) {
   names <- encoded_names(encoder)
   records <- lapply(records_by_column(encoder), function(record) {
-    if (length(record) > 0L) record[!names(record) %in% c("parts", "term", "inputs")]
+    if (length(record) > 0L && !is_nominal(record)) record[!names(record) %in% c("parts", "term", "inputs")]
   })
   records[names != encoder$columns] <- list(NULL)
   new_encoder(names, records)

@@ -110,6 +110,10 @@ check_term_lengths <- function(columns, n, name) {
 
 term_record <- function(call, value, inputs, mask, env, declared) {
   record <- column_record(attributes_among(value, c("class", "levels", "units", "dim", "dimnames")))
+  # New rows get the fitted levels by their labels.
+  if (rlang::is_call(call, c("factor", "as.factor", "ordered"), 1L, c("", "base"))) {
+    call <- call("as.character", call[[2L]])
+  }
   record$term <- capture_term(call, mask, env, NROW(value), value) %||% NA
   if (!is.language(record$term)) {
     return(record)

@@ -152,6 +152,10 @@ fit_imputations <- function(table, options, threads) {
   covariance <- pooled("covariance")
   ranked <- !is.null(options$correlation)
   analysed <- if (ranked) pooled("correlations") * tcrossprod(sqrt(diag(covariance)))
+  if (identical(options$indicators, "mca")) {
+    rest <- ifelse(options$is_indicator, 1 - pooled("center"), 1)
+    options$scale <- ifelse(diag(covariance) > 0, sqrt(diag(covariance) / rest), 1)
+  }
   core <- run_core(
     cpp_fit_covariance, table, analysed %||% covariance, first$n,
     overlay(options, list(center = pooled("center"), weights = NULL)),

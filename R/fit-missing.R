@@ -122,6 +122,11 @@ report_missing <- function(core, table, missing, options = list(missing = missin
   omitted <- core$gaps$omitted
   # Rows that are left out as empty lack every column, so name no column.
   partial <- if (missing == "omit") cells else cells - omitted
+  # A nominal variable's value is missing once, though all its indicators are.
+  variables <- column_variables(table$encoder)
+  indicator <- is_indicator(table$encoder)
+  partial[indicator & duplicated(variables)] <- 0L
+  table$names[indicator] <- table$encoder$variables[variables[indicator]]
   worst <- order(-partial)[seq_len(sum(partial > 0L))]
   numbers <- format_count(c(omitted, table$n, partial[worst]))
   counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[-(1:2)])

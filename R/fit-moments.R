@@ -35,7 +35,7 @@
 #' @export
 pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol = NULL,
                                      rank. = NULL, cutoff = NULL, solver = "auto",
-                                     divisor = "n-1", threads = NULL, ...) {
+                                     divisor = "n-1", threads = NULL, ..., .mixed = NULL) {
   check_no_dots(...)
   refuse_scores(retx)
   moments <- open_moments(x, "x")
@@ -45,7 +45,7 @@ pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FA
     divisor = divisor
   )
   spec <- new_spec("pca", NULL, "pca_fit")
-  fit_moments(moments, spec, options, threads)
+  fit_moments(moments, spec, options, .mixed, threads)
 }
 
 #' @rdname pca_fit.briskpca_moments
@@ -54,7 +54,7 @@ pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol
                              rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                              weight_type = "sampling", missing = "omit", supplementary = NULL,
                              divisor = "n-1", threads = NULL, ..., na_codes = NULL, levels = NULL,
-                             screen = TRUE) {
+                             screen = TRUE, .mixed = NULL) {
   check_no_dots(...)
   refuse_scores(retx)
   remote <- open_remote(x, batch_reading(weights, weight_type, missing, threads, table_reading()))
@@ -66,7 +66,7 @@ pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol
   moments <- remote_moments(remote)
   report_missing(moments, moments_table(moments), "omit")
   spec <- new_spec("pca", list(origin = list(weights = weights)), "pca_fit")
-  fit_moments(moments, spec, options, threads, remote)
+  fit_moments(moments, spec, options, .mixed, threads, remote)
 }
 
 #' @rdname pca_fit.briskpca_moments
@@ -88,17 +88,45 @@ refuse_scores <- function(retx) {
   }
 }
 
-fit_moments <- function(moments, spec, options, threads, remote = NULL) {
+fit_moments <- function(moments, spec, options, mixed, threads, remote = NULL) {
+  check_enough_rows(moments, moments_table(moments))
+  check_summarised_categories(moments$encoder, mixed)
+  absent <- absent_categories(moments$encoder, moments$sums$mean)
+  if (length(absent) > 0L) {
+    encoder <- without_categories(moments$encoder, absent)
+    moments <- select_moments(moments, seq_len(moments$encoder$width)[-absent], encoder)
+  }
   table <- moments_table(moments)
-  check_enough_rows(moments, table)
+  options <- add_category_options(options, table$encoder, mixed$indicators)
   core <- run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
-  if (!is.null(core$details$withheld) && !is.null(remote) && remote$rereadable) {
+  # Each batch has categories of its own, which a second pass could not rotate alike.
+  rereadable <- isTRUE(remote$rereadable) && !any(is_indicator(table$encoder))
+  if (!is.null(core$details$withheld) && rereadable) {
     core <- second_pass(remote, table, moments$sums, options, threads)
   }
   report_withheld(core$details$withheld)
   if (moments$gaps$omitted > 0) core$gaps <- moments$gaps
   core$effective_n <- moments$effective_n
-  fitted_model(core, table, spec, c(options, weighted = !is.null(moments$weight_type)))
+  options$weighted <- !is.null(moments$weight_type)
+  fitted_model(core, table, mixed_spec(spec, mixed), options)
+}
+
+check_summarised_categories <- function(encoder, mixed) {
+  nominal <- encoder$variables[nominal_variables(encoder)]
+  if (is.null(mixed) && length(nominal) > 0L) {
+    abort_briskpca("not_numeric", c(
+      "The summary has the categories of {.var {nominal}}.",
+      i = "Use {.fn pca_mixed}, or summarise again with such columns as {.arg supplementary}."
+    ))
+  }
+  ranked <- setdiff(records_with(encoder$records, "levels"), nominal_variables(encoder))
+  reranked <- length(ranked) > 0L && (mixed$ordinal %||% "rank") != "rank"
+  if (!all(mixed$nominal %in% nominal) || reranked) {
+    abort_briskpca("argument", c(
+      "A summary holds the ranks of ordered factors, and only the categories that it was told of.",
+      i = "Give {.arg nominal} to {.fn pca_moments}. Optimal scaling needs the rows in memory."
+    ))
+  }
 }
 
 check_enough_rows <- function(moments, table) {

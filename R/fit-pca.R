@@ -29,7 +29,7 @@
 #' | Labelled, from haven or foreign | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
 #' | Text or a factor, with `levels` | The rank of its answer |
-#' | Other text, factors and dates | An error, unless it is `supplementary` |
+#' | Other text, factors and dates | An error, unless it is `supplementary`; see [pca_mixed()] |
 #'
 #' # Missing values
 #'
@@ -92,6 +92,7 @@
 #'   error. A single vector passes over columns that have none of its answers.
 #' @param screen A flag: whether to refuse a table that plainly has codes for no
 #'   answer, a total row, an identifier or the like. See [pca_screen()].
+#' @param .mixed For [pca_mixed()] alone.
 #' @param divisor A string, `"n-1"` or `"n"`: the divisor of variances.
 #' @param threads `NULL` or a whole number. The default is the option
 #'   `briskpca.threads`, or else every available core.
@@ -117,7 +118,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
                             threads = NULL, ..., cluster = NULL, na_codes = NULL, levels = NULL,
-                            screen = TRUE, min_observed = 0.5) {
+                            screen = TRUE, min_observed = 0.5, .mixed = NULL) {
   check_no_dots(...)
   reading <- table_reading()
   table <- read_imputations(x, function(x) as_table(x, weights, reading))
@@ -132,6 +133,18 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
     scale_given <- !base::missing(scale.)
     options <- add_correlation_options(options, correlation, table$encoder, scale_given)
   }
+  spec <- new_spec("pca", table, "pca_fit")
+  mixed <- table$reading$mixed
+  if (identical(mixed$ordinal, "optimal")) {
+    screen_table(table)
+    options$rank <- options$rank %||% 2L
+    table <- scale_optimally(table, options, threads)
+  }
+  fit_table(table, mixed_spec(spec, mixed), options, threads)
+}
+
+fit_table <- function(table, spec, given, threads) {
+  options <- add_category_options(given, table$encoder, table$reading$mixed$indicators)
   core <- if (!is.null(table$imputations)) {
     fit_imputations(table, options, threads)
   } else if (has_negative(table$weights)) {
@@ -141,9 +154,16 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
   } else {
     fit_correlation(table, options, threads)
   }
-  report_missing(core, table, missing, options)
-  scorer <- if (missing == "impute") filling_scorer(core$details$imputer, table, options, threads)
-  spec <- new_spec("pca", table, "pca_fit")
+  absent <- absent_categories(table$encoder, core$center)
+  if (length(absent) > 0L) {
+    for (i in seq_along(table$imputations)) {
+      table$imputations[[i]] <- drop_categories(table$imputations[[i]], absent)
+    }
+    return(fit_table(drop_categories(table, absent), spec, given, threads))
+  }
+  report_missing(core, table, options$missing, options)
+  imputing <- options$missing == "impute"
+  scorer <- if (imputing) filling_scorer(core$details$imputer, table, options, threads)
   fitted_model(core, table, spec, options, as.list(scorer), threads)
 }
 
@@ -151,7 +171,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
                             weights = NULL, supplementary = NULL, cluster = NULL, na_codes = NULL,
-                            levels = NULL, screen = TRUE) {
+                            levels = NULL, screen = TRUE, .mixed = NULL) {
   if (is.null(data) && "design" %in% ...names()) {
     abort_briskpca("argument", c(
       "Unknown argument {.arg design}.",

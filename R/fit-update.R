@@ -54,7 +54,7 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # rotation       The arguments of pca_rotate().
 # components     The `signs` that the user gave the components, and which they `named`.
 new_spec <- function(model, table, fitter = paste0("pca_", model), frame = parent.frame()) {
-  names <- setdiff(names(formals(sys.function(sys.parent()))), c("x", "cov", "...", "threads"))
+  names <- setdiff(names(formals(sys.function(sys.parent()))), c("x", "cov", "...", "threads", ".mixed"))
   arguments <- mget(setdiff(names, "weights"), frame)
   arguments$supplementary <- names(table$supplementary) %||% arguments$supplementary
   declared <- intersect(c("na_codes", "levels", "screen", "cluster"), names(arguments))
@@ -83,6 +83,10 @@ refit <- function(fit, data, formula, changes, env) {
   if (!is.null(changes$weights) && identical(fit$settings$weight_type, "frequency")) {
     arguments$weight_type <- arguments$weight_type %||% "frequency"
   }
+  if (!is.null(formula) && !"nominal" %in% names(changes)) {
+    kept <- names(formula_terms(summands_of(updated_formula(fit, formula, env)[[2L]]), NULL, NULL))
+    arguments$nominal <- if (any(arguments$nominal %in% kept)) intersect(arguments$nominal, kept)
+  }
   by_formula <- !is.null(formula) || !is.null(changes$subset) || is_survey_design(rows) ||
     (isTRUE(spec$formula) && is_in_memory(data))
   if (by_formula) {
@@ -109,6 +113,7 @@ overlay <- function(values, changes) replace(as.list(values), names(changes), ch
 # The arguments that differ from their defaults, since a function may ask whether one was given.
 chosen_arguments <- function(spec) {
   defaults <- formals(utils::getS3method(spec$fitter, "default", TRUE) %||% get(spec$fitter))
+  if (spec$fitter == "pca_mixed") defaults <- overlay(formals(pca_fit.default), defaults)
   arguments <- spec$arguments
   arguments[!mapply(identical, arguments, as.list(defaults)[names(arguments)])]
 }

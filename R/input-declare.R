@@ -7,6 +7,7 @@ table_reading <- function(frame = parent.frame()) {
     na_codes = NULL, levels = NULL, screen = TRUE, supplementary = NULL, cluster = NULL
   )
   reading <- mget(names(defaults), frame, ifnotfound = defaults)
+  reading$mixed <- get0(".mixed", frame, inherits = FALSE)
   check_flag(reading$screen, "screen")
   for (name in c("na_codes", "levels")) check_declaration(reading[[name]], name)
   reading

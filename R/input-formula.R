@@ -73,6 +73,11 @@ formula_table <- function(formula, data, subset, weights, reading) {
   env <- environment(formula) %||% baseenv()
   variables <- evaluate_terms(terms, data, env, reading$applied$levels)
   columns <- variables$columns
+  columns <- declare_categories(columns, reading)
+  for (j in which(vapply(columns, inherits, NA, "briskpca_nominal"))) {
+    term <- variables$records[[j]][intersect(c("term", "inputs"), names(variables$records[[j]]))]
+    variables$records[[j]] <- c(column_records(columns[j])[[1L]], term)
+  }
   check_text_columns(columns, reading)
   row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
   values <- weighting$values

@@ -5,6 +5,7 @@
 # select         The columns of the blocks to use, or NULL for all.
 # sparse         The slots of a sparse matrix, in place of `blocks`.
 # missing_codes  By block, pairs of bounds of codes that mean "no answer".
+# categories     By block, how many indicators its codes stand for.
 # encoder        What the columns mean; see encode-records.R.
 # weights, supplementary  Row-level companions of the columns.
 # source_rows    The user's row numbers, where a subset has changed them.
@@ -41,14 +42,19 @@ set_aside <- function(x, weights, reading) {
   }
   aside <- c(extra, own, find_cluster(x, reading$cluster))
   analysed <- if (length(aside) > 0L) seq_len(ncol(x))[-aside]
-  if (is.matrix(x) && is.character(x)) x <- as.data.frame(unclass(x), optional = TRUE)
+  if (is.matrix(x) && (is.character(x) || !is.null(reading$mixed$nominal))) {
+    x <- as.data.frame(unclass(x), optional = TRUE)
+  }
   x <- declare_columns(x, reading, analysed %||% seq_len(ncol(x)), extra)
   if (is.data.frame(x)) {
     columns <- .subset(x, analysed %||% seq_along(x))
     reading$applied <- applied_declarations(columns, reading)
+    columns <- declare_categories(columns, reading)
     check_text_columns(columns, reading)
+    table <- encode_columns(columns, .row_names_info(x, 2L), own_row_names(x))
+  } else {
+    table <- table_of(x, analysed)
   }
-  table <- table_of(x, analysed)
   table$reading <- reading
   table$origin <- list(weights = if (length(own) > 0L) column_names(x)[own[1L]])
   table$origin$cluster <- reading$cluster

@@ -18,6 +18,7 @@
 #' | Values in all draws, or in rows repeated by frequency | `r limit_text("drawn_values")` |
 #' | Variables in a sparse component, unless it has all | `r limit_text("nonzero")` |
 #' | Levels of an ordinal column | `r limit_text("levels")` |
+#' | Categories of a nominal variable, and at most half the rows | `r limit_text("categories")` |
 #' | Variables or rows named in one plot | `r limit_text("labels")` |
 #' | Gigabytes in a kernel matrix | `memory_limit` in [pca_kernel()] |
 #'
@@ -71,6 +72,7 @@ limits <- list(
   drawn_values = 2.5e8,
   nonzero = 2000,
   levels = 100,
+  categories = 1000,
   labels = 5000,
   threads = 1024,
   draws = 1e5,

@@ -69,7 +69,13 @@ variable_labels <- function(fit) {
   labels <- variable_names(fit)
   records <- records_by_column(fit$encoder)
   labelled <- setdiff(records_with(records, "label"), records_with(records, "parts"))
-  replace(labels, labelled, as.character(field_of(records[labelled], "label")))
+  labels[labelled] <- as.character(field_of(records[labelled], "label"))
+  for (j in nominal_variables(fit$encoder)) {
+    record <- fit$encoder$records[[j]]
+    name <- record$label %||% fit$encoder$variables[j]
+    labels[column_variables(fit$encoder) == j] <- paste0(name, ": ", record$levels)
+  }
+  labels
 }
 
 fit_scores <- function(fit) {

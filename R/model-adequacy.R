@@ -26,6 +26,7 @@
 pca_adequacy <- function(fit, data = NULL, weights = NULL) {
   fit <- spectral_model(open_model(fit), "Measuring adequacy")
   require_centered(fit, "Measuring adequacy")
+  require_single_columns(fit, "Measuring adequacy")
   check_adequacy_shape(fit)
   covariance <- whole_matrix(fit, data, weights)
   correlations <- stats::cov2cor(covariance)

@@ -150,7 +150,9 @@ fitted_model <- function(core, table, spec, options, scorer = list(), threads = 
   for (name in c("center", "scale")) {
     if (isFALSE(options[[name]])) core[[name]] <- FALSE
   }
+  core <- without_null_dimensions(core, table$encoder)
   settings <- model_settings(options)
+  settings$indicators <- options$indicators
   efficiency <- if (identical(settings$weight_type, "sampling")) core$efficiency else 1
   core$effective_n <- core$effective_n %||% (core$n * efficiency)
   fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency", "profile"))]

@@ -33,9 +33,11 @@ pairwise_total <- function(combine) {
 }
 
 merge_moments <- function(a, b) {
+  a <- add_categories(a, b$encoder)
+  b <- add_categories(b, a$encoder)
   order <- matching_order(a, b)
   encoder <- merge_encoders(a, b, order %||% seq_len(a$encoder$width))
-  b <- reorder_moments(b, order)
+  if (!is.null(order)) b <- select_moments(b, order, b$encoder)
   if (!identical(a$weight_type, b$weight_type)) {
     abort_briskpca("mismatch", c(
       "One summary has {a$weight_type %||% 'no'} weights, but another has \\
@@ -78,14 +80,38 @@ matching_order <- function(a, b) {
   match(first, second)
 }
 
-reorder_moments <- function(moments, order) {
-  if (is.null(order)) {
+# The summary with its columns in this `order`, where NA is a column of zeros.
+select_moments <- function(moments, order, encoder) {
+  zeroed <- function(x) replace(x, is.na(x), 0)
+  by_column <- c("mean", "remainder", "spread")
+  moments$sums[by_column] <- lapply(moments$sums[by_column], function(x) zeroed(x[order]))
+  moments$sums$correlation <- zeroed(moments$sums$correlation[order, order, drop = FALSE])
+  moments$gaps$cells <- stats::setNames(moments$gaps$cells[order], encoder$columns)
+  moments$encoder <- encoder
+  moments
+}
+
+# The summary with the categories that the `other` encoder has too, in that one's order and spelling
+# if it has them all. None of its rows is in a new one.
+add_categories <- function(moments, other) {
+  encoder <- moments$encoder
+  records <- encoder$records
+  variables <- column_variables(encoder)
+  positions <- split(seq_along(variables), variables)
+  for (j in nominal_variables(encoder)) {
+    theirs <- other$records[match(encoder$variables[j], other$variables)][[1L]]
+    if (!is_nominal(theirs)) next
+    own <- records[[j]]$levels
+    all <- if (anyNA(match_words(own, theirs$levels))) c(own, theirs$levels) else theirs$levels
+    records[[j]]$levels <- records[[j]]$parts <- all[!duplicated(tidy_words(all))]
+    positions[[j]] <- positions[[j]][match_words(records[[j]]$levels, own)]
+  }
+  if (identical(records, encoder$records)) {
     return(moments)
   }
-  by_column <- c("mean", "remainder", "spread")
-  moments$sums[by_column] <- lapply(moments$sums[by_column], `[`, order)
-  moments$sums$correlation <- moments$sums$correlation[order, order, drop = FALSE]
-  moments$gaps$cells <- moments$gaps$cells[order]
+  missing <- moments$gaps$cells[match(seq_along(records), variables)]
+  moments <- select_moments(moments, unlist(positions), new_encoder(encoder$variables, records))
+  moments$gaps$cells[] <- missing[column_variables(moments$encoder)]
   moments
 }
 

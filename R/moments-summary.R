@@ -16,7 +16,8 @@
 #' anonymous.** The summary of one row is that row, and the summary of two gives
 #' both. With fewer rows than columns, it shows the space in which they lie. Two
 #' summaries that differ by one person reveal that person, and a 0/1 column that
-#' marks one person reveals their other values. Check the `n` that `print()`
+#' marks one person reveals their other values, as a category with one member does.
+#' Check the `n` that `print()`
 #' shows against your site's disclosure rules before you share one.
 #'
 #' @param x A matrix, data frame or sparse `Matrix`, or a table in Arrow, a
@@ -26,6 +27,9 @@
 #'   their weights in the same unit, so do not normalise them batch by batch.
 #' @param missing A string: `"omit"` or `"fail"`.
 #' @param supplementary `NULL` or a character vector of columns to leave out.
+#' @param nominal `NULL` or a character vector, as in [pca_mixed()]. Text and
+#'   unordered factors are categories too. Batches may differ in which they have,
+#'   and a summary with categories is fitted by [pca_mixed()].
 #' @inheritParams pca_fit
 #' @param ... For `pca_merge()`, summaries. Columns are matched by name, and
 #'   take the order of the first. `NULL` is skipped, so a loop can start from it.
@@ -45,8 +49,9 @@
 #' @export
 pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
                         supplementary = NULL, threads = NULL, na_codes = NULL, levels = NULL,
-                        screen = TRUE) {
+                        screen = TRUE, nominal = NULL) {
   refuse_imputations(x)
+  .mixed <- mixed_reading(nominal)
   reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
   moments <- if (is_remote(x)) {
     remote_moments(open_remote(x, reading))
@@ -161,6 +166,9 @@ print.briskpca_moments <- function(x, ...) {
     strwrap(paste("Columns:", columns), exdent = 2L),
     if (moments$gaps$omitted > 0) {
       paste("*", count_of(moments$gaps$omitted, "row"), "omitted for missing values.")
+    },
+    if (any(is_indicator(moments$encoder) & moments$sums$mean * rows < 5 & moments$sums$mean > 0)) {
+      "* A category with few rows reveals them; see ?pca_moments."
     },
     if (rows > 0 && rows <= max(table$p, 10L)) {
       "* So few rows may be recovered from their summary; see ?pca_moments."

@@ -31,15 +31,22 @@ pca_formula <- function(fit, digits = NULL) {
   if (!is.null(digits)) digits <- check_count(digits, "digits", 17L)
   # A typical row is a few SDs from the centre.
   reach <- 3 * (fit$column_sd %||% fit$sdev[1L]) * transform$scale
-  variables <- r_columns(fit$encoder)
+  first <- term_columns(fit$encoder)
+  records <- records_by_column(fit$encoder)[first]
+  sources <- r_sources(fit$encoder)
+  variables <- vapply(Map(render_value, sources, records, list(r_dialect)), r_text, "")
   names <- component_names(fit)
   left <- paste0("z", seq_along(names))
-  left <- ifelse(is_named_component(fit), r_columns(new_encoder(names)), left)
+  left <- ifelse(is_named_component(fit), vapply(lapply(names, as.name), r_text, ""), left)
   equations <- vapply(seq_along(names), FUN.VALUE = "", function(j) {
     terms <- coefficients[, j]
     digits <- digits %||% fewest_digits(terms, transform$center, reach, 1e-5 * score_sd(fit)[j])
-    signs <- c("+", "-")[1L + (terms[-1L] < 0)]
-    slopes <- sprintf(" %s %.*g*%s", signs, digits, abs(terms[-1L]), variables)
+    signs <- c("+", "-")[1L + (terms[1L + first] < 0)]
+    slopes <- sprintf(" %s %.*g*%s", signs, digits, abs(terms[1L + first]), variables)
+    for (i in which(vapply(records, is_nominal, NA))) {
+      values <- signif(terms[first[i] + seq_along(records[[i]]$levels)], digits)
+      slopes[i] <- paste(" +", r_text(render_value(sources[[i]], records[[i]], r_dialect, values)))
+    }
     sprintf("%s = %.*g%s", left[j], digits, terms[1L], paste(slopes, collapse = ""))
   })
   structure(equations, names = names, class = "briskpca_formula")

@@ -36,11 +36,12 @@ missing_note <- function(fit) {
 }
 
 ordinal_note <- function(fit) {
-  ordinal <- records_with(fit$encoder$records, "levels")
+  ordinal <- setdiff(records_with(fit$encoder$records, "levels"), nominal_variables(fit$encoder))
   orders <- vapply(field_of(fit$encoder$records[ordinal], "levels"), FUN.VALUE = "", function(x) {
     paste(if (length(x) > 12L) c(x[1:5], "...", x[length(x)]) else x, collapse = " < ")
   })
   how <- if (correlation_kind(fit) == "pearson") "as the ranks of" else "by"
+  if (has_fitted_values(fit)) how <- "as values fitted to"
   vapply(utils::head(unique(orders), 6L), USE.NAMES = FALSE, FUN.VALUE = "", function(order) {
     names <- column_labels(fit$encoder$variables, ordinal[orders == order])
     sprintf("Ordered answers enter %s their levels: %s (%s).", how, enumerate(names), order)

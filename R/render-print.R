@@ -63,6 +63,10 @@ matrix_name <- function(fit) {
       " matrix about ",
       if (isFALSE(fit$center)) "zero" else "the given centre"
     )
+  } else if (has_categories(fit)) {
+    scaling <- if (settings$indicators == "mca") "scaled by their shares" else "standardised"
+    numbers <- if (!all(is_indicator(fit$encoder))) "standardised numbers and "
+    paste0("matrix of ", numbers, "indicators, ", scaling)
   } else if (settings$scaled) {
     kind <- switch(correlation_kind(fit), spearman = "Spearman ", polychoric = "polychoric ")
     paste0(kind, "correlation matrix")
@@ -76,7 +80,11 @@ fit_heading <- function(fit) {
   settings <- fit$settings
   description <- describe_model(fit)
   facts <- c(
-    if (!is.null(fit$loadings)) count_of(nrow(fit$loadings), "variable"),
+    if (has_categories(fit)) {
+      paste(count_of(length(fit$encoder$records), "variable"), "in", fit$encoder$width, "columns")
+    } else if (!is.null(fit$loadings)) {
+      count_of(nrow(fit$loadings), "variable")
+    },
     if (!is.na(fit$n)) paste("n =", format_count(signif(fit$n, 10L))),
     if (!is.null(settings$weight_type)) paste(settings$weight_type, "weights"),
     description$facts

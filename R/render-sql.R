@@ -35,9 +35,9 @@ pca_sql <- function(fit, con, whiten = FALSE, missing = NULL) {
 
 score_sql <- function(equations, con) {
   dialects <- list(sql_dialect(con), sql_dialect(con, is_logical = TRUE))[1L + equations$logical]
-  values <- unlist(Map(render_value, sql_name(equations$columns, con), equations$records, dialects))
-  centered <- sprintf("(%s - %s)", values, sql_number(equations$center))
-  apply(equations$slopes, 2L, function(slopes) {
-    balanced_sum(paste(centered, "*", sql_number(slopes)), \(a, b) sprintf("(%s + %s)", a, b))
-  })
+  times <- function(values, center, slopes) {
+    sprintf("(%s - %s) * %s", unlist(values), sql_number(center), sql_number(slopes))
+  }
+  add <- function(a, b) sprintf("(%s + %s)", unlist(a), unlist(b))
+  unlist(render_scores(equations, sql_name(equations$columns, con), dialects, times, add))
 }

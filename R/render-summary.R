@@ -10,7 +10,8 @@
 #' @param ... Must be empty.
 #' @return The fields of the fit, with `importance` as in [summary.prcomp()] but
 #'   unrounded, the `cutoff`, and `retained`: the number of components that
-#'   reach it, or NA if the fit has too few.
+#'   reach it, or NA if the fit has too few. For factors alone, `adjusted` has the
+#'   shares of Benzecri and of Greenacre, if every eigenvalue is known.
 #' @examples
 #' summary(pca_fit(USArrests, scale. = TRUE))
 #' @rawNamespace S3method(summary, briskpca_model, summary.briskpca)
@@ -22,6 +23,7 @@ summary.briskpca <- function(object, cutoff = NULL, ...) {
   result <- c(unclass(fit), list(
     importance = importance_matrix(fit), cutoff = cutoff, retained = cutoff_count(fit, cutoff)
   ))
+  result$adjusted <- adjusted_shares(fit)
   class(result) <- c("summary.briskpca", if (inherits(fit, "prcomp")) "summary.prcomp")
   result
 }
@@ -47,6 +49,7 @@ print.summary.briskpca <- function(x, digits = 6L, ...) {
     verdict <- paste0(if (!is.na(fit$retained)) "* ", cutoff_sentence(fit, fit$cutoff))
     writeLines(c(summary_lines(fit, digits), "", verdict))
   }
+  if (has_categories(fit)) print_categories(fit)
   invisible(x)
 }
 

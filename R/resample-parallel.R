@@ -2,7 +2,8 @@
 
 # Normal columns stand in for complete rows that are independent and count equally.
 suits_normal_draws <- function(fit) {
-  is_complete_pearson(fit) && !had_clusters(fit) && !has_unequal_weights(fit)
+  is_complete_pearson(fit) && !had_clusters(fit) && !has_unequal_weights(fit) &&
+    !has_categories(fit)
 }
 
 is_complete_pearson <- function(fit) {
@@ -17,7 +18,7 @@ has_unequal_weights <- function(fit) {
 # Whether the scores of a weighted fit give back its rows.
 holds_weighted_rows <- function(fit) {
   is_complete_pearson(fit) && !had_clusters(fit) && !is.null(fit$x) &&
-    !is.null(fit$rows$weights) && keeps_everything(fit)
+    !is.null(fit$rows$weights) && keeps_everything(fit) && !has_categories(fit)
 }
 
 # Those rows as fitted_rows() would give them, but centred and scaled.
@@ -40,6 +41,7 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
     check_expansion(rows$table, rows$table$p, "Each draw", "Leave out {.arg data}.")
     plan$clusters <- rows$clusters
     plan$errors <- rows$errors
+    plan$variables <- rows$options$variables
     run_core(cpp_random_sign_shares, rows$table, rows$options, plan, threads = threads)
   }
   count_failed_draws(shares, "draws")

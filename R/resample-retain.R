@@ -74,6 +74,8 @@ pca_retain <- function(
   rows <- NULL
   if (any(rules %in% c("parallel", "cv"))) {
     require_centered(fit, "Parallel analysis or cross-validation")
+    require_given_values(fit, "Parallel analysis or cross-validation")
+    if ("cv" %in% rules) require_single_columns(fit, "Cross-validation")
     if ("parallel" %in% rules) check_draw_size(settings$draws, length(fit$sdev))
     check_limit(
       length(fit$sdev),
@@ -93,7 +95,7 @@ pca_retain <- function(
   shares <- all_shares(fit)
   # A published matrix keeps its trace, though its negative eigenvalues are left out.
   dropped <- if (fit$settings$source == "matrix") fit$details$negative_eigenvalues
-  mean_share <- (1 + sum(dropped / fit$total_variance)) / nrow(fit$loadings)
+  mean_share <- (1 + sum(dropped / fit$total_variance)) / dimension_count(fit$encoder)
   evidence <- data.frame(
     component = seq_along(shares),
     eigenvalue = fit$sdev^2,
@@ -143,7 +145,8 @@ retention_rules <- function(rule, fit, data) {
   }
   if (identical(rule, "all")) {
     unsuited <- c(
-      if (!fit$settings$centered) c("parallel", "cv"),
+      if (!fit$settings$centered || has_fitted_values(fit)) c("parallel", "cv"),
+      if (has_categories(fit)) "cv",
       if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
       if (is.null(data) && is.na(fit$n)) "parallel"
     )

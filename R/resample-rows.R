@@ -39,7 +39,7 @@ refit_options <- function(fit) {
     impute_rank = if (settings$missing == "impute") length(fit$scorer$imputer$shrinkage)
   )
   if (correlation_kind(fit) == "pearson") {
-    return(options)
+    return(add_category_options(options, fit$encoder, fit$settings$indicators))
   }
   add_correlation_options(options, correlation_kind(fit), fit$encoder, FALSE)
 }

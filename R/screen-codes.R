@@ -16,6 +16,7 @@ input_codes <- function(table) {
 stray_codes <- function(table, profile) {
   records <- records_by_column(table$encoder)
   worded <- union(records_with(records, "value_labels"), records_with(records, "levels"))
+  worded <- setdiff(worded, c(records_with(records, "parts"), records_with(records, "values")))
   # Most items share their labels, which are then read once.
   labels <- lapply(records[worded], \(record) c(names(record$value_labels), record$levels))
   words <- unique(unlist(labels))

@@ -67,7 +67,7 @@ check_text_columns <- function(columns, reading) {
 
 text_findings <- function(columns, reading) {
   bad <- columns[!vapply(columns, \(x) is.numeric(x) || is.logical(x) || is.ordered(x), NA)]
-  bad <- bad[!vapply(bad, inherits, NA, "difftime")]
+  bad <- bad[!vapply(bad, inherits, NA, c("difftime", "briskpca_nominal"))]
   if (length(bad) == 0L) {
     return(NULL)
   }
@@ -115,7 +115,7 @@ other_text_findings <- function(names, count, reading) {
   remedy <- if (free) list(supplementary = names) else "Leave such columns out of the analysis."
   c(
     finding(names, problem, NA, remedy, "not_numeric"),
-    finding(NULL, NULL, NULL, "To analyse answers that have an order, give it as `levels`.")
+    finding(NULL, NULL, NULL, "To analyse categories, use `pca_mixed()`.")
   )
 }
 

@@ -22,7 +22,7 @@ table_column <- function(table, j) {
 
 total_findings <- function(table, profile) {
   n <- table$n
-  shown <- utils::head(which(profile$high > profile$low), 20L)
+  shown <- utils::head(which(profile$high > profile$low & !is_indicator(table$encoder)), 20L)
   if (n < 5L || length(shown) < 2L) {
     return(NULL)
   }
@@ -55,6 +55,10 @@ is_total <- function(values, row) {
   }))
 }
 
+name_words <- function(names) {
+  trimws(tolower(gsub("([a-z])([A-Z])|[._ -]+", "\\1 \\2", names, perl = TRUE)))
+}
+
 # Patterns for the words of a name.
 identifier_words <- paste(collapse = "|", c(
   "(^| )(id|idx|mrn|seqn|serial|phone|telephone|tel|rownames?|row names?)( |$)|(^| )(nr|no)$",
@@ -73,7 +77,7 @@ identifier_findings <- function(table, profile) {
     return(NULL)
   }
   names <- table$names[whole]
-  words <- trimws(tolower(gsub("([a-z])([A-Z])|[._ -]+", "\\1 \\2", names, perl = TRUE)))
+  words <- name_words(names)
   low <- profile$low[whole]
   digits <- floor(log10(pmax(cbind(low, profile$high[whole]), 1)))
   long <- digits[, 1L] >= 7 & digits[, 1L] == digits[, 2L] & span[whole] > 100 * n

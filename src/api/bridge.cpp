@@ -41,6 +41,13 @@ void append_columns(SEXP block, Index rows, SEXP codes, std::vector<Column>& col
     columns.push_back({bytes + j * step, storage, as_intervals(codes)});
 }
 
+void append_indicators(SEXP codes, Index rows, int count, std::vector<Column>& columns) {
+  if (TYPEOF(codes) != INTSXP || Rf_xlength(codes) != rows)
+    Rcpp::stop("Categories need one integer code per row.");
+  for (int category = 1; category <= count; ++category)
+    columns.push_back({data_of(codes), Column::Storage::kInteger, {}, category});
+}
+
 Adjustment as_adjustment(SEXP x) {
   if (TYPEOF(x) == LGLSXP) return {Rf_asLogical(x) != 0, {}};
   return {false, as_vector(x)};
@@ -89,9 +96,14 @@ std::unique_ptr<Source> as_source(SEXP table) {
   }
   SEXP blocks = field(table, "blocks");
   SEXP codes = field(table, "missing_codes");
+  SEXP categories = field(table, "categories");
   std::vector<Column> columns;
   columns.reserve(cols);
   for (Index b = 0; b < Rf_xlength(blocks); ++b) {
+    if (const int count = categories == R_NilValue ? 0 : INTEGER_ELT(categories, b); count > 0) {
+      append_indicators(VECTOR_ELT(blocks, b), rows, count, columns);
+      continue;
+    }
     append_columns(VECTOR_ELT(blocks, b), rows, codes == R_NilValue ? codes : VECTOR_ELT(codes, b),
                    columns);
   }
@@ -104,12 +116,15 @@ std::unique_ptr<Source> as_source(SEXP table) {
 
 Preprocessing as_preprocessing(SEXP options) {
   SEXP weights = field(options, "weights");
+  SEXP indicators = field(options, "is_indicator");
   return {as_adjustment(field(options, "center")),
           as_adjustment(field(options, "scale")),
           weights == R_NilValue ? nullptr : doubles_of(weights),
           is_choice(options, "weight_type", "frequency"),
           is_choice(options, "divisor", "n"),
-          !is_choice(options, "missing", "fail")};
+          !is_choice(options, "missing", "fail"),
+          indicators == R_NilValue ? nullptr : static_cast<const int*>(data_of(indicators)),
+          is_choice(options, "indicators", "mca")};
 }
 
 Truncation as_truncation(SEXP options) {

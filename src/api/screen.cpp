@@ -1,4 +1,5 @@
 // The passes that the screen of a table needs; see R/screen-values.R.
+#include "data/observed.h"
 #include "data/screen.h"
 
 #include "api/result.h"
@@ -7,7 +8,10 @@
 SEXP cpp_profile(SEXP table, SEXP context) {
   using namespace briskpca;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
-    return column_profile(summarize_finite(runtime, *as_source(table)));
+    const std::unique_ptr<Source> source = as_source(table);
+    const Sample all(source->rows());
+    const std::vector<ColumnSummary> summaries = source->summarize(runtime, all);
+    return column_profile(all_finite(summaries) ? summaries : summarize_observed(runtime, *source, all));
   });
 }
 

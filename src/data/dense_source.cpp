@@ -1,5 +1,6 @@
 #include "data/dense_source.h"
 
+#include <array>
 #include <cstring>
 
 namespace briskpca {
@@ -15,6 +16,18 @@ double integer64_value(const void* data, Index row) {
   std::int64_t x = 0;
   std::memcpy(&x, static_cast<const double*>(data) + row, sizeof x);
   return integer_value(x);
+}
+
+// A table spares the loop its branches. A missing code is the only negative one.
+void read_indicator(const Column& column, const Sample& sample, Range members, double* out) {
+  constexpr std::array<double, 3> kValues = {0, 1, kNaN};
+  const auto* codes = static_cast<const int*>(column.data);
+  const int category = column.category;
+  if (sample.rows() == nullptr) return simd().indicate(codes + members.begin, members.size, category, out);
+  for (Index i = 0; i < members.size; ++i) {
+    const int code = codes[sample.row(members.begin + i)];
+    out[i] = kValues[(code == category ? 1 : 0) + (code < 0 ? 2 : 0)];
+  }
 }
 
 const double* read_stored(const Column& column, const Sample& sample, Range members, double* out) {
@@ -49,6 +62,10 @@ std::vector<Column> columns_of(Operand matrix) {
 
 const double* DenseSource::read(Index column, const Sample& sample, Range members,
                                 double* scratch) const {
+  if (columns_[column].category > 0) {
+    read_indicator(columns_[column], sample, members, scratch);
+    return scratch;
+  }
   const double* x = read_stored(columns_[column], sample, members, scratch);
   if (columns_[column].missing_codes.count == 0) return x;
   simd().mask_codes(x, members.size, columns_[column].missing_codes, scratch);
@@ -56,7 +73,7 @@ const double* DenseSource::read(Index column, const Sample& sample, Range member
 }
 
 const void* DenseSource::address(Index column, Index row) const {
-  const auto& [data, storage, codes] = columns_[column];
+  const auto& [data, storage, codes, category] = columns_[column];
   if (storage == Column::Storage::kInteger) return static_cast<const int*>(data) + row;
   return static_cast<const double*>(data) + row;
 }

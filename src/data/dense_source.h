@@ -15,6 +15,8 @@ struct Column {
   Storage storage = Storage::kDouble;
   // Closed intervals of codes that are declared to mean "no answer", as in SPSS files.
   Intervals missing_codes = {};
+  // If positive, the integers are codes, and the column is the indicator of this one.
+  int category = 0;
 };
 
 // A matrix or a data frame.

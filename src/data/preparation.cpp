@@ -1,5 +1,7 @@
 #include "data/preparation.h"
 
+#include <functional>
+#include <iterator>
 #include <utility>
 
 #include "core/failure.h"
@@ -104,11 +106,20 @@ Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
     sds(j) = column.spread_about(center(j)) / std::sqrt(denominator);
   }
   const auto constant = which(p, [&](Index j) { return is_constant(summaries[j], center(j)); });
-  if (options.scale.estimated && !constant.empty()) throw Failure("constant", constant);
+  const auto is_indicator = [&](Index j) {
+    return options.indicators != nullptr && options.indicators[j] != 0;
+  };
+  std::vector<Index> unscalable;
+  std::copy_if(constant.begin(), constant.end(), std::back_inserter(unscalable), std::not_fn(is_indicator));
+  if (options.scale.estimated && !unscalable.empty()) throw Failure("constant", unscalable);
   if (static_cast<Index>(constant.size()) == p) throw Failure("no_variance");
 
   Vector scale = options.scale.given.size() > 0 ? options.scale.given : Vector::Ones(p);
-  if (options.scale.estimated) scale = sds;
+  for (Index j = 0; j < p && options.scale.estimated; ++j) {
+    // An indicator of share s has the variance s (1 - s).
+    const double rest = is_indicator(j) && options.scale_by_share ? 1 - center(j) : 1;
+    if (sds(j) > 0 && rest > 0) scale(j) = sds(j) / std::sqrt(rest);
+  }
   const Vector scaled_sds = sds.cwiseQuotient(scale).cwiseAbs();
   const double unit = scaled_sds.maxCoeff();
   refuse_columns("out_of_range", p, [&](Index j) {

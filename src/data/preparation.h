@@ -21,6 +21,10 @@ struct Preprocessing {
   bool frequency_weights = false;
   bool divide_by_n = false;
   bool omit_incomplete = true;  // Otherwise a missing value is a failure.
+  // By column, nonzero for the indicator of a category, which a resample may lack; or null.
+  const int* indicators = nullptr;
+  // Whether an indicator is scaled by the root of its share, in place of its SD.
+  bool scale_by_share = false;
 
   // The sample size of `rows` members of the sample that have this much weight between them.
   double count(const Sample& sample, double weight, double rows) const {

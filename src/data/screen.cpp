@@ -97,29 +97,6 @@ class ColumnEnd {
 
 }  // namespace
 
-std::vector<ColumnSummary> summarize_finite(Runtime& runtime, const Source& source) {
-  const Sample all(source.rows());
-  std::vector<ColumnSummary> summaries = source.summarize(runtime, all);
-  if (std::all_of(summaries.begin(), summaries.end(), [](const auto& s) { return s.finite(); }))
-    return summaries;
-  runtime.for_each(source.cols(), volume(source.rows(), source.cols(), 8), [&](Index j) {
-    ColumnSummary& summary = summaries[j] = {};
-    std::vector<double> values(std::min(kChunk, source.rows()));
-    for (const Range chunk : Blocks(source.rows(), kChunk)) {
-      const double* x = source.read(j, all, chunk, values.data());
-      Index count = 0;
-      for (Index i = 0; i < chunk.size; ++i) {
-        values[count] = x[i];
-        count += std::isfinite(x[i]) ? 1 : 0;
-      }
-      if (count == 0) continue;
-      if (summary.weight == 0) summary.origin = values[0];
-      summary.add(values.data(), count, nullptr, static_cast<double>(count));
-    }
-  });
-  return summaries;
-}
-
 bool is_conventional_code(double x) {
   constexpr std::array kLong = {66.0,    77.0,    88.0,    96.0,    97.0,     98.0,     99.0,
                                 777.0,   888.0,   996.0,   997.0,   998.0,    999.0,    999.9,

@@ -5,9 +5,6 @@
 
 namespace briskpca {
 
-// One summary per column, of its finite values and without weights.
-std::vector<ColumnSummary> summarize_finite(Runtime& runtime, const Source& source);
-
 // Whether people use this number to mean "no answer": 7 to 9, -1 to -9, 99, -999 and the like.
 bool is_conventional_code(double x);
 

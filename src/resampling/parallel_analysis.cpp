@@ -188,7 +188,7 @@ void random_sign_shares(Runtime& runtime, const Estimator& estimator, const Sign
   for_each_draw(runtime, "Drawing signs", shares.rows(), plan.seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
                   try {
-                    const RandomSigns source(scores.values, plan.clusters, generator);
+                    const RandomSigns source(scores.values, plan.clusters, plan.variables, generator);
                     const Estimator drawn(alone, source, spec);
                     const Vector values = null_eigenvalues(
                         alone, generator, signed_estimate(alone, drawn, plan.weights), variances,

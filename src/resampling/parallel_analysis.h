@@ -16,6 +16,8 @@ struct SignPlan {
   std::vector<int> clusters = {};  // By member, from 0; empty if each stands alone.
   // The SD of a further normal error in each correlation, such as imputation leaves; or empty.
   Matrix errors = {};
+  // By column, its variable from 0, if indicators make those differ; or empty.
+  std::vector<int> variables = {};
 };
 
 // The centred data with one random sign for each cluster and column. That removes correlations,

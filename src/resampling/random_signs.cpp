@@ -24,10 +24,11 @@ Index sign_count(const Matrix& values, const std::vector<int>& clusters) {
 }  // namespace
 
 RandomSigns::RandomSigns(const Matrix& values, const std::vector<int>& clusters,
-                         Generator& generator)
+                         const std::vector<int>& variables, Generator& generator)
     : Source(values.rows(), values.cols()),
       values_(values),
       clusters_(clusters),
+      variables_(variables),
       stride_(ceil_div(sign_count(values, clusters), kByte)),
       bits_(round_up(stride_ * values.cols(), kByte)) {
   for (std::size_t i = 0; i < bits_.size(); i += kByte) {
@@ -41,7 +42,7 @@ RandomSigns::RandomSigns(const Matrix& values, const std::vector<int>& clusters,
 const double* RandomSigns::read(Index column, const Sample& sample, Range members,
                                 double* scratch) const {
   const double* x = values_.col(column).data();
-  const std::uint8_t* bits = &bits_[column * stride_];
+  const std::uint8_t* bits = &bits_[(variables_.empty() ? column : variables_[column]) * stride_];
   const auto one_by_one = [&](Index first, Index end) {
     for (Index i = first; i < end; ++i) {
       const Index row = sample.row(i);

@@ -13,7 +13,8 @@ class RandomSigns final : public Source {
  public:
   // `clusters` numbers each row's cluster from 0, and is empty if each row stands alone. It and
   // the values must outlive the source.
-  RandomSigns(const Matrix& values, const std::vector<int>& clusters, Generator& generator);
+  // Columns with the same entry of `variables`, unless that is empty, share their signs.
+  RandomSigns(const Matrix& values, const std::vector<int>& clusters, const std::vector<int>& variables, Generator& generator);
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;
@@ -21,6 +22,7 @@ class RandomSigns final : public Source {
  private:
   const Matrix& values_;
   const std::vector<int>& clusters_;
+  const std::vector<int>& variables_;
   Index stride_;  // The bytes of one column's signs.
   std::vector<std::uint8_t> bits_;
 };
