@@ -12,6 +12,8 @@ reference:
     contents: [predict.briskpca, pca_reconstruct]
   - title: Questionnaires and clinical data
     contents: [pca_adequacy, pca_retain, pca_rotate, pca_bootstrap, pca_outliers]
+  - title: Categories
+    contents: [pca_mixed, pca_categories, pca_quantiles]
   - title: Other models
     contents: [pca_kernel, pca_robust, pca_sparse, pca_probabilistic]
   - title: Large and distributed data
@@ -26,6 +28,6 @@ reference:
 articles:
   - title: Guides
     navbar: ~
-    contents: [briskpca, questionnaire, clinical, large-data, coming-from]
+    contents: [briskpca, questionnaire, wealth-index, clinical, large-data, coming-from]
   - title: Examples
     contents: [five-subjects, textbook-tables, examples]

@@ -145,6 +145,10 @@ cpp_orthogonal_location <- function(distances) {
     .Call(`_briskpca_cpp_orthogonal_location`, distances)
 }
 
+cpp_optimal_values <- function(request, context) {
+    .Call(`_briskpca_cpp_optimal_values`, request, context)
+}
+
 cpp_profile <- function(table, context) {
     .Call(`_briskpca_cpp_profile`, table, context)
 }

@@ -187,3 +187,15 @@ require_single_columns <- function(fit, job) {
     ))
   }
 }
+
+# The indicators of a variable are rotated as one.
+rotation_by_variable <- function(rotation, fit, normalize_given) {
+  if (rotation$method %in% c("promax", "promax_stats", "oblimin")) {
+    abort_briskpca("unsupported", c(
+      "The {rotation$method} rotation cannot keep the categories of a variable together.",
+      i = "Use {.code method = \"varimax\"}."
+    ))
+  }
+  normalize <- normalize_given && rotation$normalize
+  overlay(rotation, list(normalize = normalize, variables = column_variables(fit$encoder)))
+}

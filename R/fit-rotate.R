@@ -17,6 +17,10 @@
 #' by default, so the two can differ in the third decimal. GPArotation gives the
 #' same loadings with `normalize = TRUE`.
 #'
+#' For a fit from [pca_mixed()], the criterion takes each variable's squared loading or
+#' correlation ratio, so that its categories stay together. As in `PCAmixdata::PCArot()`,
+#' the rotation is orthogonal and by default not normalised.
+#'
 #' For Spearman and polychoric fits, `phi` describes the analysed correlations,
 #' and the scores' own correlations differ a little; see [pca_correlations].
 #'
@@ -66,6 +70,7 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
     fit <- open_model(fit)
     if (!has_axes(fit)) refuse_model(fit, "A rotation", "principal axes")
     loadings <- scaled_loadings(fit)[, seq_len(rotated_count(fit, k)), drop = FALSE]
+    if (has_categories(fit)) rotation <- rotation_by_variable(rotation, fit, !missing(normalize))
   }
   rotmat <- run_core(cpp_rotation_matrix, loadings, rotation, messages = rotation_failures)
   dimnames(rotmat) <- list(colnames(loadings), paste0("RC", seq_len(ncol(rotmat))))

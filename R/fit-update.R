@@ -69,6 +69,7 @@ refit <- function(fit, data, formula, changes, env) {
   spec <- fit$spec
   turning <- !is.null(spec$rotation) & names(changes) %in% names(formals(pca_rotate))
   rotation <- overlay(spec$rotation, lapply(changes[turning], rlang::eval_tidy))
+  rotation$variables <- NULL
   changes <- changes[!turning]
   rows <- if (is_imputations(data)) imputation_list(data)[[1L]] else data
   for (name in setdiff(c("weights", "subset"), names(changes))) {

@@ -5,6 +5,7 @@
 # `estimate` of each statistic, with its `part` and the `unit` in which its square is safe.
 replicate_target <- function(fit, k, type) {
   base <- spectral_model(fit, "Resampling")
+  require_given_values(fit, "Resampling")
   rotation <- fit$spec$rotation
   used <- used_components(fit, k %||% sum(!is_null_component(fit)))
   types <- c(if (is.null(rotation)) "eigenvector", "scaled", "correlation")

@@ -89,6 +89,7 @@ screen_new_rows <- function(fit, table, reading) {
   table$reading <- c(reading, list(applied = list(na_codes = table$names)))
   profile <- run_core(cpp_profile, table)
   transform <- fit_transform(fit)
+  if (any(lengths(transform) != table$p)) abort_failure(list(status = "damaged_fit"), NULL)
   sds <- (fit$column_sd %||% NA) * transform$scale
   far <- function(values, least) abs(values - transform$center) > least * sds
   found <- stray_codes(table, profile)

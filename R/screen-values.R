@@ -47,11 +47,12 @@ total_findings <- function(table, profile) {
 # Whether a row is the sum of the others, of those above it, or of others that include subtotals.
 is_total <- function(values, row) {
   others <- colSums(values[-row, , drop = FALSE], na.rm = TRUE)
-  above <- colSums(values[seq_len(row - 1L), , drop = FALSE], na.rm = TRUE)
+  # A few rows add up to the next one by chance.
+  above <- if (row > 5L) colSums(values[seq_len(row - 1L), , drop = FALSE], na.rm = TRUE) else 0
   any(vapply(list(others, above, others / 2), FUN.VALUE = NA, function(sums) {
     agrees <- abs(values[row, ] - sums) <= 0.002 * abs(sums) & sums != 0
     needed <- max(0.6 * ncol(values), if (nrow(values) < 20L) 3L else 2L)
-    row != 2L && sum(agrees, na.rm = TRUE) >= needed
+    sum(agrees, na.rm = TRUE) >= needed
   }))
 }
 
@@ -87,7 +88,7 @@ identifier_findings <- function(table, profile) {
     first = whole == 1L & grepl(made_up_words, words) & names != "x",
     counter = low <= n / 4 & span[whole] < n & span[whole] > n / 2 & n >= 20L &
       abs(profile$sd[whole] / span[whole] - sqrt(1 / 12)) < 0.02 & !grepl(measure_words, words),
-    long = long & sum(long) <= table$p / 2
+    long = long & digits[, 2L] < 13 & sum(long) <= min(table$p / 2, 2)
   )
   suspects <- which(rowSums(grounds) > 0L)
   reasons <- lapply(suspects, \(j) identifier_reason(table_column(table, whole[j]), grounds[j, ]))

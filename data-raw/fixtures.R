@@ -41,7 +41,7 @@ saved <- list(
   rows = rows,
   models = models,
   scores = lapply(models, function(model) predict(model, rows)),
-  moments = pca_moments(rows[1:20, ], supplementary = "site"),
+  moments = pca_moments(rows[1:20, ], supplementary = "site", screen = FALSE),
   recipe = step,
   baked = as.data.frame(recipes::bake(step, rows[1:3])),
   others = list(

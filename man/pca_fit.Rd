@@ -32,7 +32,8 @@ pca_fit(x, ...)
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
-  min_observed = 0.5
+  min_observed = 0.5,
+  .mixed = NULL
 )
 
 \method{pca_fit}{formula}(
@@ -46,7 +47,8 @@ pca_fit(x, ...)
   cluster = NULL,
   na_codes = NULL,
   levels = NULL,
-  screen = TRUE
+  screen = TRUE,
+  .mixed = NULL
 )
 
 pca_power(x, ...)
@@ -119,6 +121,8 @@ answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca
 \item{min_observed}{A number from 0 to 1. When missing values are filled, a row
 that has a smaller share of its values gets NA scores, here and in \code{\link[=predict]{predict()}}.}
 
+\item{.mixed}{For \code{\link[=pca_mixed]{pca_mixed()}} alone.}
+
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
 
@@ -166,7 +170,7 @@ whichever is larger. A solver that does not converge raises an error.
    Labelled, from haven or foreign \tab Its value; codes declared missing are missing \cr
    Matrix \tab Its columns \cr
    Text or a factor, with \code{levels} \tab The rank of its answer \cr
-   Other text, factors and dates \tab An error, unless it is \code{supplementary} \cr
+   Other text, factors and dates \tab An error, unless it is \code{supplementary}; see \code{\link[=pca_mixed]{pca_mixed()}} \cr
 }
 }
 

@@ -18,7 +18,8 @@
   solver = "auto",
   divisor = "n-1",
   threads = NULL,
-  ...
+  ...,
+  .mixed = NULL
 )
 
 \method{pca_fit}{tbl_lazy}(
@@ -39,7 +40,8 @@
   ...,
   na_codes = NULL,
   levels = NULL,
-  screen = TRUE
+  screen = TRUE,
+  .mixed = NULL
 )
 }
 \arguments{
@@ -67,6 +69,8 @@ their cumulative contribution reaches 80\%.}
 \code{briskpca.threads}, or else every available core.}
 
 \item{...}{Must be empty.}
+
+\item{.mixed}{For \code{\link[=pca_mixed]{pca_mixed()}} alone.}
 
 \item{weights}{\code{NULL} or a string: the name of a column.}
 

@@ -16,7 +16,8 @@ pca_moments(
   threads = NULL,
   na_codes = NULL,
   levels = NULL,
-  screen = TRUE
+  screen = TRUE,
+  nominal = NULL
 )
 }
 \arguments{
@@ -54,6 +55,10 @@ error. A single vector passes over columns that have none of its answers.}
 
 \item{screen}{A flag: whether to refuse a table that plainly has codes for no
 answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
+
+\item{nominal}{\code{NULL} or a character vector, as in \code{\link[=pca_mixed]{pca_mixed()}}. Text and
+unordered factors are categories too. Batches may differ in which they have,
+and a summary with categories is fitted by \code{\link[=pca_mixed]{pca_mixed()}}.}
 }
 \value{
 A list of class \code{briskpca_moments}. \code{n} is the number of rows used or
@@ -77,7 +82,8 @@ A summary stores no row, and no minimum or maximum. \strong{It is still not
 anonymous.} The summary of one row is that row, and the summary of two gives
 both. With fewer rows than columns, it shows the space in which they lie. Two
 summaries that differ by one person reveal that person, and a 0/1 column that
-marks one person reveals their other values. Check the \code{n} that \code{print()}
+marks one person reveals their other values, as a category with one member does.
+Check the \code{n} that \code{print()}
 shows against your site's disclosure rules before you share one.
 }
 

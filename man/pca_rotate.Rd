@@ -58,6 +58,10 @@ keeps the best optimum. It converges much further than \code{\link[stats:varimax
 by default, so the two can differ in the third decimal. GPArotation gives the
 same loadings with \code{normalize = TRUE}.
 
+For a fit from \code{\link[=pca_mixed]{pca_mixed()}}, the criterion takes each variable's squared loading or
+correlation ratio, so that its categories stay together. As in \code{PCAmixdata::PCArot()},
+the rotation is orthogonal and by default not normalised.
+
 For Spearman and polychoric fits, \code{phi} describes the analysed correlations,
 and the scores' own correlations differ a little; see \link{pca_correlations}.
 }

@@ -17,7 +17,8 @@ cutoff, or else 0.8.}
 \value{
 The fields of the fit, with \code{importance} as in \code{\link[=summary.prcomp]{summary.prcomp()}} but
 unrounded, the \code{cutoff}, and \code{retained}: the number of components that
-reach it, or NA if the fit has too few.
+reach it, or NA if the fit has too few. For factors alone, \code{adjusted} has the
+shares of Benzecri and of Greenacre, if every eigenvalue is known.
 }
 \description{
 Lists each component's eigenvalue, contribution and cumulative contribution,

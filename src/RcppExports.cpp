@@ -453,6 +453,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_optimal_values
+SEXP cpp_optimal_values(SEXP request, SEXP context);
+RcppExport SEXP _briskpca_cpp_optimal_values(SEXP requestSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_optimal_values(request, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_profile
 SEXP cpp_profile(SEXP table, SEXP context);
 RcppExport SEXP _briskpca_cpp_profile(SEXP tableSEXP, SEXP contextSEXP) {
@@ -576,6 +587,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_location", (DL_FUNC) &_briskpca_cpp_orthogonal_location, 1},
+    {"_briskpca_cpp_optimal_values", (DL_FUNC) &_briskpca_cpp_optimal_values, 2},
     {"_briskpca_cpp_profile", (DL_FUNC) &_briskpca_cpp_profile, 2},
     {"_briskpca_cpp_row_values", (DL_FUNC) &_briskpca_cpp_row_values, 4},
     {"_briskpca_cpp_stray_codes", (DL_FUNC) &_briskpca_cpp_stray_codes, 3},

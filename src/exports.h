@@ -109,6 +109,9 @@ SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP co
 SEXP cpp_orthogonal_location(SEXP distances);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_optimal_values(SEXP request, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_profile(SEXP table, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

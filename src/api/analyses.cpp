@@ -28,6 +28,14 @@ Spec as_spec(SEXP options) {
   return spec;
 }
 
+// By column, its variable from 0; empty if each column is a variable.
+std::vector<int> as_variables(SEXP list) {
+  SEXP given = field(list, "variables");
+  std::vector<int> variables(Rf_xlength(given));
+  for (Index j = 0; j < Rf_xlength(given); ++j) variables[j] = INTEGER_ELT(given, j) - 1;
+  return variables;
+}
+
 RotationMethod as_rotation_method(SEXP settings) {
   RotationMethod method{Criterion::kVarimax, Rf_asLogical(field(settings, "normalize")) != 0,
                         Rf_asReal(field(settings, "power"))};
@@ -35,6 +43,7 @@ RotationMethod as_rotation_method(SEXP settings) {
     if (is_choice(settings, "method", kCriterionNames[c]))
       method.criterion = static_cast<Criterion>(c);
   }
+  method.variables = as_variables(settings);
   return method;
 }
 
@@ -219,6 +228,7 @@ SEXP cpp_random_sign_shares(SEXP table, SEXP options, SEXP plan, SEXP context) {
   const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
     SignPlan steps{as_seed(plan), weights, as_units(field(plan, "clusters"), estimator)};
     if (SEXP x = field(plan, "errors"); x != R_NilValue) steps.errors = as_matrix(x);
+    steps.variables = as_variables(plan);
     Rcpp::RObject result;
     random_sign_shares(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;

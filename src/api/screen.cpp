@@ -1,8 +1,8 @@
 // The passes that the screen of a table needs; see R/screen-values.R.
-#include "data/observed.h"
 #include "data/screen.h"
 
 #include "api/result.h"
+#include "data/observed.h"
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_profile(SEXP table, SEXP context) {
@@ -11,7 +11,8 @@ SEXP cpp_profile(SEXP table, SEXP context) {
     const std::unique_ptr<Source> source = as_source(table);
     const Sample all(source->rows());
     const std::vector<ColumnSummary> summaries = source->summarize(runtime, all);
-    return column_profile(all_finite(summaries) ? summaries : summarize_observed(runtime, *source, all));
+    return column_profile(all_finite(summaries) ? summaries
+                                                : summarize_observed(runtime, *source, all));
   });
 }
 

@@ -23,7 +23,8 @@ void read_indicator(const Column& column, const Sample& sample, Range members, d
   constexpr std::array<double, 3> kValues = {0, 1, kNaN};
   const auto* codes = static_cast<const int*>(column.data);
   const int category = column.category;
-  if (sample.rows() == nullptr) return simd().indicate(codes + members.begin, members.size, category, out);
+  if (sample.rows() == nullptr)
+    return simd().indicate(codes + members.begin, members.size, category, out);
   for (Index i = 0; i < members.size; ++i) {
     const int code = codes[sample.row(members.begin + i)];
     out[i] = kValues[(code == category ? 1 : 0) + (code < 0 ? 2 : 0)];

@@ -110,7 +110,8 @@ Prepared standardize(Sample sample, const std::vector<ColumnSummary>& summaries,
     return options.indicators != nullptr && options.indicators[j] != 0;
   };
   std::vector<Index> unscalable;
-  std::copy_if(constant.begin(), constant.end(), std::back_inserter(unscalable), std::not_fn(is_indicator));
+  std::copy_if(constant.begin(), constant.end(), std::back_inserter(unscalable),
+               std::not_fn(is_indicator));
   if (options.scale.estimated && !unscalable.empty()) throw Failure("constant", unscalable);
   if (static_cast<Index>(constant.size()) == p) throw Failure("no_variance");
 

@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 #include <cmath>
 #include <complex>
+#include <numeric>
 #include <utility>
 
 #include "core/failure.h"
@@ -46,8 +47,29 @@ std::complex<double> plane_moment(const double* x, const double* y, Index p, dou
          gamma / static_cast<double>(p) * squares * squares;
 }
 
+// The sums of the rows of each variable.
+Matrix sums_by_variable(const Matrix& rows, const std::vector<int>& variables) {
+  if (variables.empty()) return rows;
+  Matrix sums = Matrix::Zero(variables.back() + 1, rows.cols());
+  for (Index i = 0; i < rows.rows(); ++i) sums.row(variables[i]) += rows.row(i);
+  return sums;
+}
+
+// The same, with the z^2 of a variable's rows added up first.
+std::complex<double> grouped_plane_moment(const double* x, const double* y,
+                                          const std::vector<int>& variables, double gamma) {
+  std::vector<std::complex<double>> squares(variables.back() + 1);
+  for (std::size_t i = 0; i < variables.size(); ++i)
+    squares[variables[i]] += std::complex<double>(x[i] * x[i] - y[i] * y[i], 2 * x[i] * y[i]);
+  const std::complex<double> total = std::reduce(squares.begin(), squares.end());
+  return std::inner_product(squares.begin(), squares.end(), squares.begin(),
+                            std::complex<double>()) -
+         gamma / static_cast<double>(squares.size()) * total * total;
+}
+
 // Maximises sum(l^4) - gamma / p * sum(colSums(l^2)^2) by the best turn in each plane in turn.
-Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, double tolerance) {
+Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, double tolerance,
+                 const std::vector<int>& variables) {
   Buffer buffer;
   Map l = scratch_matrix(buffer, a.rows(), a.cols());
   multiply(runtime, a, t, l);
@@ -57,7 +79,9 @@ Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, doub
     for (Index j = 1; j < l.cols(); ++j) {
       for (Index i = 0; i < j; ++i) {
         const std::complex<double> w =
-            plane_moment(l.col(i).data(), l.col(j).data(), l.rows(), gamma);
+            variables.empty()
+                ? plane_moment(l.col(i).data(), l.col(j).data(), l.rows(), gamma)
+                : grouped_plane_moment(l.col(i).data(), l.col(j).data(), variables, gamma);
         if (std::max(std::abs(w.imag()), -w.real()) <= tolerance * p) continue;
         const double angle = std::arg(w) / 4 * (sweep < kPlainSweeps ? 1 : kOvershoot);
         const double c = std::cos(angle);
@@ -69,8 +93,9 @@ Optimum orthomax(Runtime& runtime, const Matrix& a, Matrix t, double gamma, doub
       runtime.checkpoint();
     }
     if (turned) continue;
-    const Matrix squares = l.cwiseAbs2();
-    return {t, gamma / p * squares.colwise().sum().squaredNorm() - squares.squaredNorm()};
+    const Matrix squares = sums_by_variable(l.cwiseAbs2(), variables);
+    const auto count = static_cast<double>(squares.rows());
+    return {t, gamma / count * squares.colwise().sum().squaredNorm() - squares.squaredNorm()};
   }
   return {};
 }
@@ -115,12 +140,14 @@ Optimum oblimin(Runtime& runtime, const Matrix& a, const Matrix& t, double toler
   return {std::move(point.transform), point.loss};
 }
 
-Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion) {
+Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion,
+                      const std::vector<int>& variables) {
   const Index k = a.cols();
   const auto search = [&](const Matrix& t, double tolerance) {
     return criterion == Criterion::kOblimin
                ? oblimin(runtime, a, t, std::max(tolerance, kFinestOblique))
-               : orthomax(runtime, a, t, criterion == Criterion::kQuartimax ? 0 : 1, tolerance);
+               : orthomax(runtime, a, t, criterion == Criterion::kQuartimax ? 0 : 1, tolerance,
+                          variables);
   };
   std::vector<Optimum> found(kRotationStarts);
   runtime.for_each(kRotationStarts, 1000 * volume(a.rows(), k, k), [&](Index s) {
@@ -167,11 +194,14 @@ Matrix rotation_matrix(Runtime& runtime, const Matrix& loadings, const RotationM
   Matrix a = loadings / loadings.cwiseAbs().maxCoeff();
   a *= std::sqrt(static_cast<double>(a.rows())) / a.norm();
   // A row that is zero to rounding has no direction to be normalised to.
-  const Vector lengths = a.rowwise().norm();
+  Vector lengths = a.rowwise().norm();
+  const Vector shared = sums_by_variable(lengths.cwiseAbs2(), method.variables).cwiseSqrt();
+  for (std::size_t i = 0; i < method.variables.size(); ++i)
+    lengths(static_cast<Index>(i)) = shared(method.variables[i]);
   const Vector factors = (lengths.array() > 1e-13).select(lengths.cwiseInverse(), 0.0);
   const Matrix searched = method.normalize ? Matrix(factors.asDiagonal() * a) : a;
 
-  Matrix t = best_of_starts(runtime, searched, method.criterion);
+  Matrix t = best_of_starts(runtime, searched, method.criterion, method.variables);
   if (method.criterion == Criterion::kPromax) t *= promax(a * t, searched * t, method.power);
   if (method.criterion == Criterion::kPromaxStats) t *= promax(a * t, a * t, method.power);
   // Axes that have all but merged give a pattern that is mostly rounding error.

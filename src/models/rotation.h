@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "core/runtime.h"
 #include "linalg/matrix.h"
@@ -15,6 +16,8 @@ struct RotationMethod {
   Criterion criterion;
   bool normalize;  // Kaiser's normalisation: rows have unit length during the search.
   double power;    // Of the promax target.
+  // By row, its variable from 0, where a variable has adjacent rows that count as one; or empty.
+  std::vector<int> variables = {};
 };
 
 // The T for which loadings * T is the rotated pattern; (T'T)^-1 then holds the correlations of the

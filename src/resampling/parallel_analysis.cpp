@@ -185,19 +185,20 @@ void random_sign_shares(Runtime& runtime, const Estimator& estimator, const Sign
   if (estimator.sample().weighted()) spec.preprocessing.weights = magnitudes.data();
 
   // Each draw is centred afresh, so that it loses the degree of freedom that the data lost.
-  for_each_draw(runtime, "Drawing signs", shares.rows(), plan.seed,
-                [&](Runtime& alone, Generator& generator, Index d) {
-                  try {
-                    const RandomSigns source(scores.values, plan.clusters, plan.variables, generator);
-                    const Estimator drawn(alone, source, spec);
-                    const Vector values = null_eigenvalues(
-                        alone, generator, signed_estimate(alone, drawn, plan.weights), variances,
-                        scores.gains, plan.errors);
-                    shares.row(d) = leading_shares(values, shares.cols());
-                  } catch (const Failure&) {
-                    shares.row(d).setConstant(kNaN);
-                  }
-                });
+  for_each_draw(
+      runtime, "Drawing signs", shares.rows(), plan.seed,
+      [&](Runtime& alone, Generator& generator, Index d) {
+        try {
+          const RandomSigns source(scores.values, plan.clusters, plan.variables, generator);
+          const Estimator drawn(alone, source, spec);
+          const Vector values =
+              null_eigenvalues(alone, generator, signed_estimate(alone, drawn, plan.weights),
+                               variances, scores.gains, plan.errors);
+          shares.row(d) = leading_shares(values, shares.cols());
+        } catch (const Failure&) {
+          shares.row(d).setConstant(kNaN);
+        }
+      });
 }
 
 }  // namespace briskpca

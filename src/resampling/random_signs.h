@@ -14,7 +14,8 @@ class RandomSigns final : public Source {
   // `clusters` numbers each row's cluster from 0, and is empty if each row stands alone. It and
   // the values must outlive the source.
   // Columns with the same entry of `variables`, unless that is empty, share their signs.
-  RandomSigns(const Matrix& values, const std::vector<int>& clusters, const std::vector<int>& variables, Generator& generator);
+  RandomSigns(const Matrix& values, const std::vector<int>& clusters,
+              const std::vector<int>& variables, Generator& generator);
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;

@@ -101,6 +101,8 @@ struct InstructionSet {
   void (*pick)(const double* x, const int* rows, Index n, double* out);
   // R's integers as doubles, NA as NaN.
   void (*widen)(const int* x, Index n, double* out);
+  // The same for the indicator of one code.
+  void (*indicate)(const int* x, Index n, int category, double* out);
   // x, with NaN in place of the values that lie in any of the intervals.
   void (*mask_codes)(const double* x, Index n, Intervals codes, double* out);
   // NaN becomes 0 and, if `as_pattern`, everything else becomes 1.

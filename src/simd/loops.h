@@ -21,6 +21,7 @@ constexpr InstructionSet kInstructionSet = {
     standardize<Set>,
     pick<Set>,
     widen<Set>,
+    widen_codes<Set, true>,
     mask_codes<Set>,
     zero_missing<Set>,
     list_positions<Set>,

@@ -28,8 +28,9 @@ BRISKPCA_TARGET void pick(const double* x, const int* rows, Index n, double* out
   for (Index i = 0; i < n; ++i) out[i] = x[rows[i]];
 }
 
-template <class Set>
-BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
+// With `Indicator`, each value is then 1 if it is the category and 0 if it is another.
+template <class Set, bool Indicator>
+BRISKPCA_TARGET void widen_codes(const int* x, Index n, int category, double* out) {
   using V = Vector<Set>;
   constexpr double kMissing = std::numeric_limits<int>::min();
   Index i = 0;
@@ -38,9 +39,19 @@ BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
     typename V::Integers integers;
     std::memcpy(&integers, x + i, sizeof integers);
     const auto values = __builtin_convertvector(integers, typename V::Type);
-    V::store(out + i, values == kMissing ? V::splat(kNaN) : values);
+    auto result = values;
+    if constexpr (Indicator) result = values == V::splat(category) ? V::splat(1) : V::splat(0);
+    V::store(out + i, values == kMissing ? V::splat(kNaN) : result);
   }
-  for (; i < n; ++i) out[i] = x[i] == kMissing ? kNaN : x[i];
+  for (; i < n; ++i) {
+    const int result = Indicator ? static_cast<int>(x[i] == category) : x[i];
+    out[i] = x[i] == kMissing ? kNaN : result;
+  }
+}
+
+template <class Set>
+BRISKPCA_TARGET void widen(const int* x, Index n, double* out) {
+  widen_codes<Set, false>(x, n, 0, out);
 }
 
 template <class Set>

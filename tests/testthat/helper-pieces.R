@@ -74,6 +74,21 @@ test_engine_contract <- function(engine, store, names = awkward_names) {
     )
   })
 
+  test_that(paste(engine, "fits and scores categories and worded answers"), {
+    withr::local_options(briskpca.batch_values = 200)
+    x <- data.frame(id = sprintf("p%03d", 1:150), a = iris$Sepal.Length, b = iris$Petal.Width)
+    x$kind <- replace(as.character(iris$Species), 7L, NA)
+    x$answer <- c("No", " maybe", "YES")[findInterval(iris$Sepal.Width, c(2.8, 3.3)) + 1L]
+    table <- store(x)
+    fitter <- function(rows) {
+      quietly(pca_mixed(rows, supplementary = "id", levels = list(answer = c("no", "maybe", "yes"))))
+    }
+    fit <- fitter(table)
+    expect_equal(fit$sdev, fitter(x)$sdev)
+    scores <- as.data.frame(dplyr::collect(predict(fit, table)))
+    expect_within(as.matrix(scores[order(scores$id), -1L]), fitter(x)$x, 1e-9)
+  })
+
   test_that(paste(engine, "loses nothing to means of 1e9"), {
     withr::local_options(briskpca.batch_values = 500)
     x <- piece_data(mean = 1e9, names = names)

@@ -100,9 +100,9 @@ for (version in seq_len(format_version)) {
   test_that(paste("summaries, analyses and recipes of format", version, "open"), {
     later <- pca_moments(rows[21:32, ], supplementary = "site")
     fit <- pca_fit(pca_merge(objects$moments, later), scale. = TRUE)
-    reference <- pca_fit(rows[1:32, ], scale. = TRUE, supplementary = "site")
+    reference <- pca_fit(rows[1:32, ], scale. = TRUE, supplementary = "site", screen = FALSE)
     expect_equal(fit$sdev, reference$sdev)
-    expect_equal(predict(fit, rows[1:32, ]), reference$x)
+    expect_equal(predict(fit, rows[1:32, ], screen = FALSE), reference$x)
     for (other in objects$others) expect_output(print(other), "mpg|PC1|Kaiser|limits")
     skip_if_not_installed("recipes")
     step <- objects$recipe$steps[[1L]]

@@ -41,7 +41,7 @@ test_that("sparse and dense batches give the same summary", {
 })
 
 test_that("bad input is refused with its cause", {
-  expect_error(pca_moments(iris), "`Species`", class = "briskpca_error_not_numeric")
+  expect_error(pca_fit(pca_moments(iris)), "`Species`", class = "briskpca_error_not_numeric")
   expect_error(pca_moments(cbind(a = c(1, Inf))), "`a`", class = "briskpca_error_infinite")
   expect_error(pca_moments(airquality, missing = "fail"), class = "briskpca_error_missing")
   expect_error(pca_moments(cars, missing = "impute"), class = "briskpca_error_argument")
