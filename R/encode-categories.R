@@ -54,7 +54,7 @@ as_categories <- function(column) {
     levels = if (length(kept) > 0L) trimws(words[kept]) else "",
     class = c("briskpca_nominal", "factor"), label = attr(column, "label", exact = TRUE),
     labels = if (is.numeric(labels)) stats::setNames(codes, trimws(words))[used],
-    na_values = as.character(attr(column, "na_values", exact = TRUE)) |> Filter(f = nzchar)
+    na_values = as.character(attr(column, "na_values", exact = TRUE))
   )
 }
 
@@ -62,8 +62,8 @@ free_text_findings <- function(columns, reading) {
   counts <- vapply(columns, nlevels, 1L)
   n <- length(columns[1L][[1L]])
   words <- name_words(names(columns))
-  personal <- reading$screen & counts > 2L & !names(columns) %in% c(reading$named, reading$mixed$nominal) &
-    grepl(identifier_words, words, perl = TRUE)
+  meant <- names(columns) %in% c(reading$named, reading$mixed$nominal)
+  personal <- reading$screen & counts > 2L & !meant & grepl(identifier_words, words, perl = TRUE)
   large <- counts > limits$categories | (n >= 20L & counts > n / 2)
   found <- which(large | personal)
   if (length(found) > 0L) {
@@ -72,7 +72,7 @@ free_text_findings <- function(columns, reading) {
       column_labels(names(columns), found), format_count(counts[found]), count_of(n, "row")
     )
     named <- any(names(found) %in% reading$named)
-    remedy <- if (named) "Leave it out, or merge categories." else list(supplementary = names(found))
+    remedy <- if (named) "Leave it out, or merge some." else list(supplementary = names(found))
     finding(names(found), problems, n, remedy, if (any(large)) "too_large" else "screen")
   }
 }

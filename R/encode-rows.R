@@ -37,7 +37,7 @@ holds_encoded_columns <- function(encoder, newdata) {
 flat_encoder <- function(encoder) {
   names <- encoded_names(encoder)
   records <- lapply(records_by_column(encoder), function(record) {
-    if (length(record) > 0L && !is_nominal(record)) record[!names(record) %in% c("parts", "term", "inputs")]
+    if (!is_nominal(record)) record[!names(record) %in% c("parts", "term", "inputs")]
   })
   records[names != encoder$columns] <- list(NULL)
   new_encoder(names, records)

@@ -87,7 +87,7 @@ add_category_options <- function(options, encoder, indicators) {
   ))
 }
 
-# The spec and the core's result as those of pca_mixed().
+# The spec as that of a call to pca_mixed().
 mixed_spec <- function(spec, mixed) {
   if (!is.null(mixed)) {
     spec$fitter <- "pca_mixed"
@@ -122,6 +122,7 @@ absent_categories <- function(encoder, means) {
 scale_optimally <- function(table, options, threads) {
   records <- table$encoder$records
   items <- setdiff(records_with(records, "levels"), nominal_variables(table$encoder))
+  if (options$missing == "pairwise") abort_argument("missing", "another rule here", "pairwise")
   if (!is.null(table$imputations) || has_negative(table$weights) || length(items) == 0L) {
     abort_briskpca("argument", c(
       "Optimal scaling needs ordered factors, in one table with no negative weight.",
@@ -133,7 +134,7 @@ scale_optimally <- function(table, options, threads) {
   crossed <- overlay(table, list(p = encoder$width, names = encoder$columns))
   crossed$categories <- category_counts(encoder)
   complete <- overlay(options, list(missing = sub("impute", "omit", options$missing)))
-  sums <- run_core(cpp_moments, crossed, complete[names(complete) != "is_indicator"], threads = threads)$sums
+  sums <- run_core(cpp_moments, crossed, complete, threads = threads)$sums
   if (sums$rows < 2) abort_failure(list(status = "too_few_rows"), table)
   absent_categories(encoder, sums$mean)
 
@@ -182,7 +183,7 @@ require_given_values <- function(fit, job) {
 require_single_columns <- function(fit, job) {
   if (has_categories(fit)) {
     abort_briskpca("unsupported", c(
-      "{job} sets each column against the others, and a variable's indicators determine each other.",
+      "{job} sets each column against the others, but indicators determine each other.",
       i = "Use a fit of the numbers and ordered answers alone."
     ))
   }

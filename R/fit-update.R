@@ -54,8 +54,8 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # rotation       The arguments of pca_rotate().
 # components     The `signs` that the user gave the components, and which they `named`.
 new_spec <- function(model, table, fitter = paste0("pca_", model), frame = parent.frame()) {
-  names <- setdiff(names(formals(sys.function(sys.parent()))), c("x", "cov", "...", "threads", ".mixed"))
-  arguments <- mget(setdiff(names, "weights"), frame)
+  names <- names(formals(sys.function(sys.parent())))
+  arguments <- mget(setdiff(names, c("x", "cov", "weights", "...", "threads", ".mixed")), frame)
   arguments$supplementary <- names(table$supplementary) %||% arguments$supplementary
   declared <- intersect(c("na_codes", "levels", "screen", "cluster"), names(arguments))
   if (!is.null(table$reading)) arguments[declared] <- table$reading[declared]

@@ -56,8 +56,8 @@ adjusted_shares <- function(fit) {
     identical(fit$settings$indicators, "mca") && !anyNA(fit$sdev)
   if (applies) {
     excess <- pmax(fit$sdev^2 - 1, 0)^2
-    shared <- sum(fit$sdev^4) - dimension_count(fit$encoder)
-    shares <- rbind(Benzecri = excess / sum(excess), Greenacre = excess / shared * count / (count - 1))
+    shared <- (sum(fit$sdev^4) - dimension_count(fit$encoder)) * (count - 1) / count
+    shares <- rbind(Benzecri = excess / sum(excess), Greenacre = excess / shared)
     `colnames<-`(shares[, seq_len(kept_count(fit)), drop = FALSE], component_names(fit))
   }
 }

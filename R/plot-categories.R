@@ -32,7 +32,8 @@ pca_plot_categories <- function(fit, type = "categories", components = 1:2, top 
     items <- unique(table$variable)
     shown <- utils::head(items, check_count(top, "top"))
     caption <- shown_caption(length(shown), length(items), "first items")
-    return(make_plot(draw_values, table[table$variable %in% shown, ]) + ggplot2::labs(caption = caption))
+    plot <- make_plot(draw_values, table[table$variable %in% shown, ])
+    return(plot + ggplot2::labs(caption = caption))
   }
   components <- check_components(components, fit, 2L, count = 2L)
   first <- ncol(table) - kept_count(fit)
@@ -53,7 +54,8 @@ pca_plot_categories <- function(fit, type = "categories", components = 1:2, top 
   caption <- if (length(named) < nrow(data)) {
     sprintf("The %d that hold most of the components are named, of %d", length(named), nrow(data))
   }
-  make_plot(draw_categories, data) + ggplot2::labs(x = titles[1L], y = titles[2L], caption = caption)
+  make_plot(draw_categories, data) +
+    ggplot2::labs(x = titles[1L], y = titles[2L], caption = caption)
 }
 
 draw_categories <- function(data) {
@@ -65,7 +67,7 @@ draw_categories <- function(data) {
     ggplot2::geom_point(mapping, alpha = 0.75, shape = 16L) +
     repelled_labels(data, min.segment.length = 0.3, box.padding = 0.35) +
     ggplot2::scale_colour_manual(values = colors, guide = "none") +
-    (if (sized) ggplot2::scale_size("Share", range = c(1, 5), labels = percent_labels)) +
+    (if (sized) ggplot2::scale_size_area("Share", max_size = 4, labels = percent_labels)) +
     (if (!sized) ggplot2::labs(subtitle = "Squared loadings and correlation ratios")) +
     ggplot2::scale_x_continuous(expand = ggplot2::expansion(0.12)) +
     plot_theme()

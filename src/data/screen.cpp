@@ -81,7 +81,8 @@ class ColumnEnd {
     }
     // A long tail may end on such a number by chance, but seldom so far out or so often.
     const bool rare = count < 3 && code < 900 && code - edge <= 3 * (high - low);
-    return rare && !(sign_ < 0 && low >= 0) ? 0 : 2;
+    const bool lone_negative = sign_ < 0 && low >= 0 && code == 99;
+    return rare && !lone_negative ? 0 : 2;
   }
 
   double sign_;

@@ -80,9 +80,8 @@ test_engine_contract <- function(engine, store, names = awkward_names) {
     x$kind <- replace(as.character(iris$Species), 7L, NA)
     x$answer <- c("No", " maybe", "YES")[findInterval(iris$Sepal.Width, c(2.8, 3.3)) + 1L]
     table <- store(x)
-    fitter <- function(rows) {
-      quietly(pca_mixed(rows, supplementary = "id", levels = list(answer = c("no", "maybe", "yes"))))
-    }
+    levels <- list(answer = c("no", "maybe", "yes"))
+    fitter <- function(rows) quietly(pca_mixed(rows, supplementary = "id", levels = levels))
     fit <- fitter(table)
     expect_equal(fit$sdev, fitter(x)$sdev)
     scores <- as.data.frame(dplyr::collect(predict(fit, table)))

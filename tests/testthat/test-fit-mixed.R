@@ -5,7 +5,7 @@ mixed_table <- function(n = 240L, seed = 1L) {
     noisy <- function() trait + rnorm(n)
     data.frame(
       size = noisy(), cost = exp(noisy() / 2),
-      grade = cut(noisy(), c(-Inf, -1, 0, 1, Inf), c("low", "fair", "good", "top"), ordered_result = TRUE),
+      grade = ordered(findInterval(noisy(), -1:1), 0:3, c("low", "fair", "good", "top")),
       water = c("well", "river", "tap")[findInterval(noisy(), c(-0.5, 0.7)) + 1L],
       floor = factor(findInterval(noisy(), -1:1), 0:3, c("earth", "wood", "it's tile", "\u7573")),
       region = sample(c("north", "south", "east"), n, TRUE)
@@ -93,7 +93,7 @@ test_that("sites with different categories merge", {
   sites <- split(homes, homes$region == "north" | homes$floor == "earth")
   sites[[2L]]$region[1L] <- NA
   pooled <- quietly(pca_mixed(do.call(rbind, sites), rank. = 3))
-  parts <- quietly(list(pca_moments(homes[0L, ]), pca_moments(sites[[1L]]), pca_moments(sites[[2L]][6:1])))
+  parts <- quietly(lapply(list(homes[0L, ], sites[[1L]], sites[[2L]][6:1]), pca_moments))
   merged <- pca_mixed(do.call(pca_merge, parts), rank. = 3)
   expect_equal(merged$sdev, pooled$sdev)
   expect_equal(predict(merged, homes), predict(pooled, homes))
@@ -128,7 +128,7 @@ test_that("retention allows for the structure that indicators have by constructi
   withr::local_seed(1L)
   for (indicators in c("mca", "standardized")) {
     kept <- replicate(40L, {
-      noise <- as.data.frame(lapply(2:6, function(count) sample(letters[1:count], 150L, TRUE, count:1)))
+      noise <- as.data.frame(lapply(2:6, \(size) sample(letters[1:size], 150L, TRUE, size:1)))
       pca_retain(pca_mixed(noise, indicators = indicators), "parallel", data = noise)$k
     })
     expect_lte(mean(kept > 0L), 0.15)

@@ -13,6 +13,8 @@ random_case <- function(seed) {
     units = 10^runif(p, -6, 6),
     weights = if (runif(1L) < 0.5) runif(n, 1, 4) else rep(1, n),
     options = list(
+      # Random whole numbers now and then end on -99.
+      screen = FALSE,
       scale. = runif(1L) < 0.5,
       solver = sample(all_solvers, 1L),
       divisor = sample(c("n", "n-1"), 1L),
