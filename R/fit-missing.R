@@ -123,8 +123,9 @@ report_missing <- function(core, table, missing, options = list(missing = missin
   # Rows that are left out as empty lack every column, so name no column.
   partial <- if (missing == "omit") cells else cells - omitted
   worst <- order(-partial)[seq_len(sum(partial > 0L))]
-  numbers <- format_count(c(omitted, table$n, partial[worst]))
-  counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[-(1:2)])
+  # Only the first few counts are shown, and formatting more would take longer than a small fit.
+  numbers <- format_count(c(omitted, table$n, utils::head(partial[worst], 8L)))
+  counts <- sprintf("%s (%s)", column_labels(table$names, worst), numbers[2L + seq_along(worst)])
   action <- c(
     if (missing == "omit") {
       sprintf("Omitted %s of %s rows for missing values.", numbers[1L], numbers[2L])

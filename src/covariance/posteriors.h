@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 #include <utility>
 
 #include "core/failure.h"
@@ -34,48 +35,67 @@ class PrecisionPosterior {
     precision_ = of_deviations(product(runtime, root, root.transpose()), model.mean, height);
   }
 
-  // Goodnight's sweep operator turns the lower triangle of K_mm into that of minus its inverse.
   double condition(const int* missing, Index count) {
     if (swept_.rows() != count) {
       swept_.resize(count, count);
       column_.resize(count);
     }
-    for (Index b = 0; b < count; ++b) {
-      for (Index a = b; a < count; ++a) swept_(a, b) = precision_(missing[a], missing[b]);
-    }
-    double determinant = 1;
-    double logarithm = 0;
-    for (Index k = 0; k < count; ++k) {
-      const double pivot = swept_(k, k);
-      const double inverse = 1 / pivot;
-      for (Index a = 0; a < count; ++a) column_(a) = swept_(std::max(a, k), std::min(a, k));
-      for (Index b = 0; b < count; ++b) {
-        const double factor = column_(b) * inverse;
-        for (Index a = b; a < count; ++a) swept_(a, b) -= column_(a) * factor;
-      }
-      for (Index a = 0; a < count; ++a)
-        swept_(std::max(a, k), std::min(a, k)) = column_(a) * inverse;
-      swept_(k, k) = -inverse;
-      determinant *= pivot;
-      if (k % 16 == 15) logarithm += std::log(std::exchange(determinant, 1));
-    }
-    return -logarithm - std::log(determinant);
+    double log_determinant = 0;
+    with_size(count, [&](auto size) { log_determinant = sweep<size>(missing, count); });
+    return -log_determinant;
   }
 
-  // For a >= b.
   double covariance(Index a, Index b) const { return -swept_(a, b); }
 
   void fill(const int* missing, Index count, double* row) {
-    for (Index a = 0; a < count; ++a)
-      column_(a) = simd().dot(precision_.col(missing[a]).data(), row, precision_.rows());
-    for (Index a = 0; a < count; ++a) {
-      double step = 0;
-      for (Index b = 0; b < count; ++b) step += swept_(std::max(a, b), std::min(a, b)) * column_(b);
-      row[missing[a]] += step;
-    }
+    with_size(count, [&](auto size) {
+      auto slopes = column_.head<size>(count);
+      for (Index a = 0; a < slopes.size(); ++a)
+        slopes(a) = simd().dot(precision_.col(missing[a]).data(), row, precision_.rows());
+      for (Index a = 0; a < slopes.size(); ++a)
+        row[missing[a]] += swept_.col(a).head<size>(count).dot(slopes);
+    });
   }
 
  private:
+  // Most rows lack few values, and loops of a known length take half the time.
+  template <int Size = 1, class Job>
+  static void with_size(Index count, const Job& job) {
+    if constexpr (Size > 6) {
+      job(std::integral_constant<int, Eigen::Dynamic>());
+    } else if (count == Size) {
+      job(std::integral_constant<int, Size>());
+    } else {
+      with_size<Size + 1>(count, job);
+    }
+  }
+
+  // Goodnight's sweep operator turns K_mm into minus its inverse. Returns its log determinant.
+  template <int Size>
+  double sweep(const int* missing, Index count) {
+    Eigen::Map<Eigen::Matrix<double, Size, Size>> s(swept_.data(), count, count);
+    auto column = column_.head<Size>(count);
+    for (Index b = 0; b < s.cols(); ++b) {
+      for (Index a = 0; a < s.rows(); ++a) s(a, b) = precision_(missing[a], missing[b]);
+    }
+    double determinant = 1;
+    double logarithm = 0;
+    for (Index k = 0; k < s.cols(); ++k) {
+      const double inverse = 1 / s(k, k);
+      determinant *= s(k, k);
+      column = s.col(k) * inverse;
+      for (Index b = 0; b < s.cols(); ++b) {
+        s.col(b) -= column * double{s(k, b)};
+        s(k, b) = column(b);
+      }
+      s.col(k) = column;
+      s(k, k) = -inverse;
+      // A longer product might overflow.
+      if (k % 16 == 15) logarithm += std::log(std::exchange(determinant, 1));
+    }
+    return logarithm + std::log(determinant);
+  }
+
   Matrix precision_;
   Matrix swept_;
   Vector column_;

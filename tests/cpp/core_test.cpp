@@ -9,9 +9,10 @@
 
 #include "checks.h"
 #include "core/failure.h"
-#include "covariance/imputation.h"
+#include "covariance/estimator.h"
 #include "covariance/levels.h"
 #include "covariance/pairwise.h"
+#include "covariance/wide_em.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/sparse_source.h"
@@ -167,9 +168,50 @@ void test_missing_values(Runtime& runtime) {
   Prepared observed = prepare_observed(runtime, source, {});
   const Matrix pairwise = pairwise_covariance(runtime, source, observed, {}).matrix;
   check(close(pairwise.diagonal(), observed.column_squares, 1e-12), "pairwise variances");
-  FilledSource filled(runtime, source, observed.normalized.center);
-  impute(runtime, filled, std::move(observed), {}, 1);
-  check(filled.values().allFinite(), "imputed values");
+  for (const Index rank : {1, 4}) {
+    const Imputation imputation(runtime, source, observed, {}, rank);
+    const Estimate estimate = imputation.estimate(runtime);
+    check(close(estimate.diagonal(), estimate.prepared.column_squares, 1e-12), "imputed variances");
+    check(fill_missing(runtime, source, imputation.imputer(), 0.5)->values().allFinite(),
+          "imputed values");
+  }
+}
+
+// Two components and noise, with a twentieth of the values missing.
+Matrix incomplete_rows(Runtime& runtime, Index n, Index p) {
+  const Matrix x = random_matrix(n, p) +
+                   9 * product(runtime, random_matrix(2, n).transpose(), random_matrix(2, p));
+  return (random_matrix(p, n).transpose().array() > 0.45).select(kNaN, x);
+}
+
+void test_both_forms_of_em(Runtime& runtime) {
+  const Matrix x = incomplete_rows(runtime, 11, 35);
+  const DenseSource source(x.rows(), columns_of(operand(x)));
+  const Vector weights = Vector::LinSpaced(x.rows(), 1, 3);
+  const Sample sample(x.rows(), weights.data(), {});
+  const Standardization columns{Vector::Zero(x.cols()), Vector::Ones(x.cols())};
+  const EmFit stored = stored_em(runtime, source, sample, columns, {2, 500});
+  const EmFit wide = wide_em(runtime, source, sample, columns, {2, 500});
+  check(close(wide.model.pairs.values.head(2), stored.model.pairs.values.head(2), 1e-7) &&
+            close(wide.variances, stored.variances, 1e-7),
+        "both forms of EM");
+  check(std::abs(wide.log_likelihoods.back() - stored.log_likelihoods.back()) < 1e-7,
+        "both forms of the likelihood");
+}
+
+// A resample starts from the model of the whole sample, which must not show in its result.
+void test_reweighted_imputation(Runtime& runtime, Index n, Index p, Index rank) {
+  const Matrix x = incomplete_rows(runtime, n, p);
+  const DenseSource source(n, columns_of(operand(x)));
+  Spec spec;
+  spec.missing = MissingRule::kImpute;
+  spec.impute_rank = rank;
+  Vector weights = Vector::LinSpaced(n, 0, 2);
+  const Estimate warm = Estimator(runtime, source, spec)(runtime, weights);
+  spec.preprocessing.weights = weights.data();
+  spec.preprocessing.frequency_weights = true;
+  const Estimate cold = Estimator(runtime, source, spec)(runtime);
+  check(close(warm.whole(runtime), cold.whole(runtime), 1e-6), "a warm start");
 }
 
 // LeakSanitizer reports anything that these early exits leave behind.

@@ -151,11 +151,6 @@ test_that("options that contradict the correlation are refused", {
   expect_refusal(pca_fit(mtcars, correlation = "kendall"), "argument", "polychoric")
   expect_refusal(pca_fit(mtcars, correlation = "spearman", scale. = FALSE), "argument")
   expect_refusal(
-    pca_fit(mtcars, correlation = "spearman", missing = "impute"),
-    "argument",
-    "pairwise"
-  )
-  expect_refusal(
     pca_fit(data.frame(a = ordered(1:101), b = sin(1:101)), correlation = "polychoric"),
     "too_large"
   )

@@ -79,9 +79,9 @@ test_that("the objects of mice, mitools and survey are read", {
 test_that("the verbs follow", {
   rotated <- pca_rotate(pca_fit(~ . - v6, long, scale. = TRUE), 2)
   expect_equal(rotated$x, average(\(x) predict(rotated, x)), ignore_attr = TRUE)
-  expect_identical(dim(format(pca_table(rotated)))[2L] > 1L, TRUE)
+  expect_output(print(pca_table(rotated)), "v5")
   expect_identical(update(rotated, data = long), rotated)
-  expect_identical(update(rotated, data = sets[[1L]])$spec$imputations, NULL)
+  expect_null(update(rotated, data = sets[[1L]])$spec$imputations)
   fit <- pca_fit(long, scale. = TRUE)
   expect_identical(update(fit, data = cbind(long, other = 1:360)), fit)
   expect_identical(withr::with_seed(1, pca_retain(fit, "parallel"))$k, 2L)

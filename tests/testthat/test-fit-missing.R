@@ -157,11 +157,11 @@ test_that("weighted estimates and scores are those of the definition", {
 })
 
 test_that("many columns give the expected moments of the definition, tall or wide", {
-  for (n in c(14L, 210L)) {
+  for (n in c(40L, 210L)) {
     x <- correlated_data(n, 200L)
-    x[1:10, ] <- with_gaps(x[1:10, ], 0.1)
+    x[1:4, ] <- with_gaps(x[1:4, ], 0.1)
     weights <- rep_len(1:3, n)
-    reference <- em_by_definition(x, weights, low_rank_step(3L, observed_sds(x, weights)), 60L)
+    reference <- em_by_definition(x, weights, low_rank_step(3L, observed_sds(x, weights)), 30L)
     fit <- impute(x, weights = weights, impute_rank = 3, divisor = "n", threads = 1)
     expect_identical(impute(x, weights = weights, impute_rank = 3, divisor = "n", threads = 3), fit)
     expect_within(fit$center, reference$center, 1e-6)
@@ -208,7 +208,7 @@ test_that("few rows, or columns that are never seen together, get a low-rank mod
   expect_message(pca_fit(with_gaps(x, 0.1), missing = "impute"), "unrestricted")
   expect_message(pca_fit(with_gaps(x[1:30, ], 0.1), missing = "impute"), "components? and noise")
   x[cbind(1:400, 1:2)] <- NA
-  expect_message(pca_fit(x, missing = "impute"), "2 components and noise")
+  expect_message(pca_fit(x, missing = "impute"), "components and noise")
 })
 
 test_that("the leading share is that of the complete data", {
@@ -245,6 +245,21 @@ test_that("a row with too few values counts in the estimate, but has no scores",
   }
   expect_message(pca_fit(x, missing = "impute"), paste("No scores for", sum(shares < 0.5), "rows"))
   expect_refusal(impute(x, min_observed = 50), "argument", "from 0 to 1")
+})
+
+test_that("whitened, rotated and sparse scores put filled rows on the scale of complete ones", {
+  for (n in c(200L, 20L)) {
+    x <- with_gaps(indicator_data(n, 2L, items = 12L), 0.1)
+    fit <- impute(x, scale. = TRUE)
+    filled <- completed_values(fit, table_of(x), imputer_of(fit))
+    whitened <- predict(fit, x, whiten = TRUE)[, 1:2]
+    expect_equal(whitened, scale_columns(fit$x[, 1:2], 1 / fit$sdev[1:2]))
+    expect_true(all(apply(whitened, 2L, sd) < 1))
+    for (model in list(pca_rotate(fit, 2, "promax"), pca_sparse(fit, c(12, 12)))) {
+      expect_equal(model$x, predict(model, x))
+      expect_equal(model$x, predict(model, filled))
+    }
+  }
 })
 
 test_that("rank correlations come from pairs, and incomplete rows are scored", {

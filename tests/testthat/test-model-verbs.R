@@ -28,15 +28,22 @@ verb_models <- list(
   rotated_robust = function(...) pca_rotate(pca_robust(..., rank. = 2)),
   sparse = function(...) pca_sparse(..., nonzero = c(4, 3)),
   probabilistic = function(...) pca_probabilistic(..., rank. = 2, missing = "omit"),
-  kernel = function(...) pca_kernel(..., rank. = 2)
+  kernel = function(...) pca_kernel(..., rank. = 2),
+  imputing = function(...) pca_fit(..., rank. = 2, missing = "impute"),
+  rotated_imputing = function(...) pca_rotate(pca_fit(..., missing = "impute"), 2)
 )
 
 expect_scores <- function(actual, scores) expect_within(as.matrix(actual), scores, 1e-9)
 
-# The encoded columns of the rows that have scores.
-encoded_rows <- function(fit, rows, scores) {
-  dense_values(encode_rows(fit$encoder, rows))[!is.na(scores[, 1L]), ]
+# The encoded columns, filled if the fit imputes.
+analysed_values <- function(fit, rows) {
+  table <- encode_rows(fit$encoder, rows)
+  imputes <- fit$settings$missing == "impute"
+  if (imputes) completed_values(fit, table, imputer_of(fit)) else dense_values(table)
 }
+
+# Those of the rows that have scores.
+encoded_rows <- function(fit, rows, scores) analysed_values(fit, rows)[!is.na(scores[, 1L]), ]
 
 verbs <- list(
   scores = function(fit, rows, scores) {
@@ -79,6 +86,8 @@ verbs <- list(
     correlations <- cov.wt(x, weights, cor = TRUE)$cor[1:6, 7:8]
     # A robust fit describes the bulk of the rows.
     tolerance <- if (fit$spec$model == "robust") 0.12 else 1e-9
+    # A filled value has no spread, but its row counts as if it had.
+    if (fit$settings$missing == "impute" && sum(fit$gaps$cells) > 0L) tolerance <- 1 / nrow(x)
     expect_within(pca_loadings(fit, "correlation"), correlations, tolerance)
     expect_within(pca_table(fit, sort = FALSE)$communalities, rowSums(
       correlations * (correlations %*% solve(cov.wt(x[, 7:8], weights, cor = TRUE)$cor))
@@ -98,20 +107,23 @@ verbs <- list(
   },
   equations = function(fit, rows, scores) {
     written <- sapply(pca_formula(fit, 17L), \(text) eval(str2lang(text), as.data.frame(rows)))
-    expect_scores(written, scores)
+    expect_scores(written, predict(fit, rows, missing = "omit"))
     expect_scores(cbind(1, encoded_rows(fit, rows, scores)) %*% coef(fit), na.omit(scores))
   },
   sql = function(fit, rows, scores) {
     con <- withr::local_db_connection(DBI::dbConnect(RSQLite::SQLite()))
     DBI::dbWriteTable(con, "t", as.data.frame(rows))
-    query <- paste("SELECT", toString(pca_sql(fit, con)), "FROM t")
+    query <- paste("SELECT", toString(pca_sql(fit, con, missing = "omit")), "FROM t")
+    scores <- predict(fit, rows, missing = "omit")
     expect_scores(DBI::dbGetQuery(con, query), scores)
-    expect_scores(dplyr::collect(predict(fit, dplyr::tbl(con, "t")))[colnames(scores)], scores)
+    missing <- if (fit$settings$missing == "impute") "omit"
+    lazy <- predict(fit, dplyr::tbl(con, "t"), missing = missing)
+    expect_scores(dplyr::collect(lazy)[colnames(scores)], scores)
   },
   outliers = function(fit, rows, scores) {
     found <- pca_outliers(fit, rows)
     rebuilt <- pca_reconstruct(fit, rows)
-    residuals <- scale(dense_values(encode_rows(fit$encoder, rows)) - rebuilt, FALSE, fit$scale)
+    residuals <- scale(analysed_values(fit, rows) - rebuilt, FALSE, fit$scale)
     expect_within(found$q, rowSums(residuals^2), 1e-9)
     whitened <- predict(fit, rows, whiten = TRUE)
     correlations <- component_correlations(fit) %||% diag(2L)
@@ -142,7 +154,9 @@ refusal_of <- function(verb, model, input) {
   linear <- c("loadings", "loading_plots", "label", "equations", "sql", "outliers")
   unsupported <- list(
     complete = c("sparse", "kernel"),
-    rotate = c("varimax", "promax", "named", "rotated_robust", "sparse", "kernel"),
+    rotate = c(
+      "varimax", "promax", "named", "rotated_robust", "rotated_imputing", "sparse", "kernel"
+    ),
     analyses = c("robust", "rotated_robust", "sparse", "probabilistic", "kernel")
   )
   if (model == "kernel" && verb %in% linear) {
