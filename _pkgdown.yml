@@ -4,7 +4,15 @@ template:
 
 reference:
   - title: Fit
-    contents: [pca_fit, pca_cov, briskpca-fit, pca_solvers, pca_correlations, pca_limits]
+    contents:
+      - pca_fit
+      - pca_cov
+      - briskpca-fit
+      - pca_solvers
+      - pca_correlations
+      - pca_missing
+      - pca_imputations
+      - pca_limits
   - title: Read a fit
     contents:
       [summary.briskpca, pca_loadings, pca_formula, pca_contributions, pca_supplementary]

@@ -63,7 +63,8 @@ column_domains <- function(table, options, threads) {
   ranges <- run_core(cpp_ranges, table, options, threads = threads)
   width <- ranges[, 2L] - ranges[, 1L]
   domains <- list(
-    type = types, lower = round_down(ranges[, 1L], width), upper = -round_down(-ranges[, 2L], width),
+    type = types,
+    lower = round_down(ranges[, 1L], width), upper = -round_down(-ranges[, 2L], width),
     whole = types != "double", choices = vector("list", table$p)
   )
   records <- records_by_column(table$encoder)

@@ -254,6 +254,9 @@ int main() {  // NOLINT(bugprone-exception-escape)
     test::test_solvers(runtime, 57, 35, 35);
     test::test_solvers(runtime, 19, 75, 5);
     test::test_missing_values(runtime);
+    test::test_both_forms_of_em(runtime);
+    test::test_reweighted_imputation(runtime, 61, 5, 4);
+    test::test_reweighted_imputation(runtime, 13, 21, 2);
   }
   select_instruction_set("auto");
   test::test_solvers(runtime, 1001, 131, 3);

@@ -20,7 +20,7 @@ test_that("filled values have the type of their column, and stay on its scale", 
     number = x[, 1L], count = rating(x[, 2L]), flag = x[, 3L] > 0,
     stage = ordered(letters[rating(x[, 4L])]),
     ends = haven::labelled(as.double(rating(x[, 5L])), c(never = 1, always = 5)),
-    coded = haven::labelled(c(0L, 0L, 50L, 100L, 100L)[rating(x[, 6L])], c(a = 0L, b = 50L, c = 100L))
+    coded = haven::labelled(50L * (rating(x[, 6L]) %/% 2L), c(a = 0L, b = 50L, c = 100L))
   )
   gappy <- data
   for (j in 1:6) gappy[[j]][seq(j, 200L, 7L)] <- NA
@@ -32,7 +32,7 @@ test_that("filled values have the type of their column, and stay on its scale", 
 
   # The types are those of the fit, and a value that they cannot hold is kept.
   row <- replace(data[1L, ], c("number", "count"), list(100, NA))
-  expect_identical(pca_complete(fit, row)[1:2], data.frame(number = 100, count = 5L, row.names = "1"))
+  expect_identical(as.list(pca_complete(fit, row)[1:2]), list(number = 100, count = 5L))
   row$count <- 7.5
   expect_identical(pca_complete(fit, row)$count, 7.5)
   expect_type(pca_complete(impute(as.matrix(gappy[2:3])), as.matrix(gappy[2:3])), "integer")
