@@ -40,8 +40,8 @@ the variance that filling leaves out is shared among them.
 In simulations of 500 or more rows with up to 30\% of the values missing, the
 share of three components was on average within half a percentage point of that
 of the complete data. That held for skewed items, for weights, and for
-missingness that depended on other items. It was too high by up to a point with
-100 rows or fewer, and by up to two points when strongly skewed items were also
+missingness that depended on other items. It was too high by about a point with
+50 or 100 rows, and by about two points when strongly skewed items were also
 missing according to other items. For such data, consider multiple imputation
 by a method that does not assume normality.
 }
