@@ -18,8 +18,9 @@
 #' A row's *score distance* is its Mahalanobis distance within the subspace, and
 #' its *orthogonal distance* is its distance from the subspace. A row is an
 #' outlier if either passes its limit, so at the default `level` about 5% of
-#' clean normal rows are flagged. In small samples it is more: about 8% of 50
-#' rows, and 16% of 20.
+#' clean normal rows are flagged, and more of skewed or discrete ones. The limits
+#' allow for the size of the sample. A fit lies closer to its own rows than to new
+#' ones, so in small or wide data the orthogonal limit comes from cross-validation.
 #'
 #' | `type` | Score distance | Orthogonal distance |
 #' |---|---|---|
@@ -93,50 +94,34 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
   report_idle_columns(fit, uniform)
 
   orthogonal <- orthogonal_distances(fit, table, threads)
-  fit$details$orthogonal <- cpp_orthogonal_location(orthogonal[!is.na(orthogonal)])
-  fit$details$held_out <- if (all(is.na(held_out))) {
-    fit$details$orthogonal
-  } else {
-    cpp_orthogonal_location(held_out[!is.na(held_out)])
-  }
+  judged <- if (all(is.na(held_out))) orthogonal else held_out
+  fit$details$orthogonal <- cpp_orthogonal_location(judged[!is.na(judged)])
   fit$limits <- robust_limits(fit, level)
-  if (retx) fit$distances <- distance_table(fit, fit$x, orthogonal, fit$limits)
+  if (retx) fit$distances <- distance_table(fit, fit$x, orthogonal)
   fit
 }
 
-robust_level <- function(fit) stats::pchisq(fit$limits[["score"]]^2, kept_count(fit))
-
-robust_limits <- function(fit, level) {
-  location <- fit$details$orthogonal %||% refuse_old_format("the limits at other levels")
-  c(
-    score = sqrt(stats::qchisq(level, kept_count(fit))),
-    orthogonal = orthogonal_limit(location, stats::qnorm(level))
-  )
-}
-
-# Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
-# any row outside it is an outlier.
-orthogonal_limit <- function(location, quantile) {
-  if (location[1L] > 0) (location[1L] + quantile * location[2L])^1.5 else 0
+# Format 1 did not store the level, and took the score limit from chi-squared.
+robust_level <- function(fit) {
+  fit$spec$arguments$level %||% stats::pchisq(fit$limits[["score"]]^2, kept_count(fit))
 }
 
 # What the MAD and the reweighted MCD are worth, as shares of the rows. The first is its efficiency
-# for normal data, and the second was found by simulation.
+# for normal data, and the second was checked by simulation.
 mad_efficiency <- 0.37
 mcd_efficiency <- 0.4
 
-# A new row has not drawn the fit towards itself, and meets the errors of its estimates.
-new_row_limits <- function(fit, level = robust_level(fit)) {
-  location <- fit$details$held_out
-  if (is.null(location)) {
-    # Fits that were saved without it have one pair of limits.
-    return(if (isTRUE(all.equal(level, robust_level(fit)))) fit$limits else robust_limits(fit, level))
-  }
+# The limits of a row that had no part in the fit: a new row, or one that the fit set aside.
+robust_limits <- function(fit, level) {
   k <- kept_count(fit)
   m <- max(mcd_efficiency * fit$n, k + 2)
+  # Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
+  # any row outside it is an outlier.
+  location <- fit$details$orthogonal %||% refuse_old_format("the limits at other levels")
+  root <- location[1L] + stats::qt(level, mad_efficiency * fit$n) * location[2L]
   c(
     score = sqrt(k * (m^2 - 1) / (m * (m - k)) * stats::qf(level, k, m - k)),
-    orthogonal = orthogonal_limit(location, stats::qt(level, mad_efficiency * fit$n))
+    orthogonal = if (location[1L] > 0) root^1.5 else 0
   )
 }
 
@@ -170,9 +155,9 @@ orthogonal_distances <- function(fit, table, threads) {
 
 outlier_types <- c("Regular", "Good leverage", "Orthogonal outlier", "Bad leverage")
 
-distance_table <- function(fit, scores, orthogonal, bounds = new_row_limits(fit)) {
+distance_table <- function(fit, scores, orthogonal) {
   score <- unname(sqrt(rowSums(scale_columns(scores, 1 / fit$sdev)^2)))
-  code <- 1L + (score > bounds[["score"]]) + 2L * (orthogonal > bounds[["orthogonal"]])
+  code <- 1L + (score > fit$limits[["score"]]) + 2L * (orthogonal > fit$limits[["orthogonal"]])
   names <- rownames(scores)
   data.frame(
     score = score, orthogonal = orthogonal, outlier = code > 1L,

@@ -96,9 +96,7 @@ detail_fields <- c(
   # Of the eigenvalues that the model leaves, as shares: their sum and their sum of squares.
   "residual",
   # A robust fit's centre and spread of orthogonal distances, to the power 2/3.
-  "orthogonal",
-  # The same for rows that were left out of the fit.
-  "held_out"
+  "orthogonal"
 )
 
 # The one constructor. `fields` has at least the `sdev` and `contribution` of the components, and

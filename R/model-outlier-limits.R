@@ -10,9 +10,9 @@ with_all_sds <- function(fit, data, threads) {
   fit
 }
 
-robust_bounds <- function(fit, level, new) {
+robust_bounds <- function(fit, level) {
   own <- isTRUE(all.equal(level, robust_level(fit)))
-  limits <- if (new) new_row_limits(fit, level) else if (own) fit$limits else robust_limits(fit, level)
+  limits <- if (own) fit$limits else robust_limits(fit, level)
   q <- max((limits[["orthogonal"]] / fit$sdev[1L])^2, .Machine$double.eps)
   list(t2 = limits[["score"]]^2, q = if (kept_count(fit) < nrow(fit$loadings)) q else 0)
 }
@@ -76,9 +76,12 @@ residual_limits <- function(fit, k, n, level, residuals) {
   # Given the covariance matrix, a fitted row lies in a uniform direction among n - 1. This many of
   # those carry its Q.
   seen <- 1 / (1 / freedom + (freedom - 1) * (freedom + 2) / (freedom^2 * h))
+  # A new row meets the errors of the centre, of the components and of any estimated scale.
+  rescaled <- if (fit$settings$scaled) (n - 1) / (n - 3) else 1
+  inflation <- (n - 1) / freedom * (1 + 1 / n + k / (freedom - 1)) * rescaled
   c(
     (n - 1)^2 / n * left / seen * stats::qbeta(level, seen / 2, (n - 1 - seen) / 2),
-    left * (n - 1) / freedom * (1 + 1 / n + k / (freedom - 1)) * stats::qf(level, h, h * freedom)
+    left * inflation * stats::qf(level, h, h * freedom)
   )
 }
 

@@ -11,6 +11,9 @@ bulk_quantiles <- c(0.5, 0.9)
 # per unit of the normal quantile.
 steepest_tail <- 1.5
 
+# Long tails are taken to multiply the errors of a fit by no more than this.
+most_error_growth <- 3
+
 # `limit` is that of fitted rows under normality, and `counts` says how many each row stands for.
 # A `new` row is one more, so it passes the same order statistic more often than a fitted row.
 tail_limit <- function(limit, distances, counts, level, new) {
@@ -59,7 +62,9 @@ calibrated_limits <- function(normal, own, fit, level, new) {
   # A Q that is only rounding error has no tail.
   for (name in c("t2", if (normal$fitted$q > 1e-10) "q")) {
     limit <- normal$fitted[[name]]
-    wanted[[name]] <- wanted[[name]] * tail_limit(limit, own[[name]], counts, level, new) / limit
+    widening <- tail_limit(limit, own[[name]], counts, level, new) / limit
+    # Long tails also add to the errors of the fit, which are what sets new rows apart.
+    wanted[[name]] <- limit * widening * (wanted[[name]] / limit)^min(widening, most_error_growth)
   }
   wanted
 }

@@ -7,27 +7,25 @@
 #'
 #' # Limits
 #'
-#' A row that was fitted has drawn the components towards itself, so it has
-#' lower limits than a new one. With \eqn{\nu = n - k - 1}, they are the `level`
-#' quantiles of:
+#' Each limit is passed by about `1 - level` of ordinary rows, so up to twice that
+#' share is flagged. A row that was fitted has drawn the components towards
+#' itself, so it has lower limits than a new one.
 #'
-#' | Limit | Distribution |
-#' |---|---|
-#' | T-squared, fitted rows | \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} |
-#' | T-squared, new rows | \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} |
-#' | Q, fitted rows | \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} |
-#' | Q, new rows | \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} |
+#' The limits start from normal theory: beta distributions for fitted rows and F
+#' distributions for new ones. Those of Q use the remaining eigenvalues or, if the
+#' fit did not compute them, the spread of Q in its rows. Under sampling weights
+#' the sample size is Kish's effective size.
 #'
-#' \eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
-#' freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
-#' unbiased estimate of the sum of their squares. Under sampling weights, n is
-#' Kish's effective size. If a fit computed only its leading eigenvalues and
-#' `data` is not all its rows, \eqn{h} is estimated from the spread of Q in those.
+#' Binary and skewed variables give longer tails. So if clearly too many of the
+#' fitted rows pass a limit, it is raised towards their own `level` quantile, but
+#' only as far as the closest 90% of them bear out. Gross outliers therefore stay
+#' beyond it while they are under a tenth of the rows. For more, use [pca_robust()].
 #'
-#' The limits assume normal data and a clear gap after component `k`. Each is
-#' passed by `1 - level` of ordinary rows, so up to twice that share is flagged.
-#' Imputed cells lie close to the components, which lowers their row's Q. Many
-#' outliers can hide each other by bending the fit.
+#' A fit without scores cannot do this for new rows. Its limits are then printed
+#' as assuming normal data, with no level, and binary items pass them several times
+#' too often. Where `k` is a large part of the sample size, as is the default for
+#' wide data, the limits for new rows are so wide that they find little; choose a
+#' small `k`. Imputed cells lie close to the components, which lowers their row's Q.
 #'
 #' A rotation changes neither distance. For a sparse fit, Q is what regression on
 #' the scores leaves. A robust fit has the squares of its own distances and
@@ -92,11 +90,12 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   distances$totals[is.na(scores), ] <- NA
   settings <- list(k = length(used), level = level, new = new)
   if (robust) {
-    bounds <- robust_bounds(base, level, new)
+    bounds <- robust_bounds(base, level)
   } else {
     normal <- normal_limits(base, length(used), level, function() fitted_residuals(fit, used))
     own <- if (!new && tryCatch(all_fitted, briskpca_error_no_scores = function(error) TRUE)) {
-      list(t2 = distances$totals[, 1L], q = distances$totals[, 2L], weights = known_weights(fit, data, table))
+      totals <- distances$totals
+      list(t2 = totals[, 1L], q = totals[, 2L], weights = known_weights(fit, data, table))
     } else {
       stored_distances(fit, used, unit)
     }

@@ -40,8 +40,8 @@ methods_sentences <- function(fit, k, outliers) {
     },
     if (outliers) {
       c(
-        "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits that",
-        "assume normal data."
+        "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits from",
+        "normal theory, raised where the bulk of the fitted rows shows a longer tail."
       )
     }
   )

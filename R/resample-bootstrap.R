@@ -1,24 +1,41 @@
 #' Confidence intervals by resampling
 #'
-#' Repeats the whole fit on resampled rows, with its scaling, weights, rule for
-#' missing values, kind of correlation and rotation. In each draw the components
-#' are matched to those of the fit, and given their signs, before loadings are
-#' compared. Unrotated eigenvalues are compared by rank.
+#' Gives confidence intervals for the eigenvalues, their shares of the variance
+#' and the loadings. The whole fit is repeated on resampled data, with its
+#' scaling, weights, rule for missing values, kind of correlation and rotation.
 #'
-#' | `data` | Draws | Intervals |
-#' |---|---|---|
-#' | Rows | Rows with replacement; each keeps any sampling weight | Percentile |
-#' | Rows with frequency weights | The observations that the weights count | Percentile |
-#' | A survey design | The jackknife of `survey::as.svrepdesign()` | Wald |
-#' | A design with over `times` clusters | `times` sets of Rao and Wu's weights | Wald |
-#' | A design with replicate weights | Those weights; `times` is not used | Wald |
+#' # What is resampled
 #'
-#' Wald intervals use the design's degrees of freedom, and the log scale for
-#' eigenvalues and the logit scale for shares. Resampling rows ignores clusters,
-#' so give a clustered sample as a design. To analyse a calibrated design or a
-#' domain, make the replicate weights first and then calibrate or subset.
-#' Rao and Wu's weights follow the option `survey.lonely.psu`, and the finite
-#' population correction of a design with one stage.
+#' | `data` | Resampled |
+#' |---|---|
+#' | Rows | The rows, each with its sampling weight |
+#' | Rows with frequency weights | The observations that the weights count |
+#' | Rows of a fit with a `cluster` | Whole clusters, read from that column of `data` |
+#' | A survey design, or a domain of one | The units of each stage, within their strata |
+#' | A calibrated, PPS or two-phase design | Weights that vary as the design's totals do |
+#' | A design with replicate weights | Those weights; `times` is not used |
+#' | [Multiple imputations][pca_imputations] | Each one as above, pooled by Rubin's rules |
+#'
+#' A fit that had clusters needs them here, as the column or as the design. A
+#' design's population sizes and the option `survey.lonely.psu` count as they do
+#' in `survey::svyvar()`. Resamples that cannot be fitted, such as those that
+#' empty a small domain, are dropped and counted in a warning.
+#'
+#' # The intervals
+#'
+#' The leading eigenvalues of a sample are too large, often by several standard
+#' errors. So each interval is centred on the estimate less its `bias`, and need
+#' not contain the estimate itself. It is a t interval, on the log scale for
+#' eigenvalues and the logit scale for shares, and is widened where there are few
+#' clusters or close eigenvalues. In each draw the components are matched to those
+#' of the fit, and given their signs, before loadings are compared. Unrotated
+#' eigenvalues are compared by rank.
+#'
+#' In simulations, 95% intervals for the first eigenvalue and the cumulative share
+#' mostly covered the truth in 90 to 98% of samples. They cover less under very
+#' unequal weights, and so do those of loadings in small or skewed samples. With
+#' about ten clusters or fewer, or under two rows per variable, the intervals are
+#' printed as rough, with no level.
 #'
 #' A component is `unstable` if it changed places in over 5% of the draws
 #' (unrotated components only), or if the standard errors of its loadings come to
@@ -27,9 +44,9 @@
 #'
 #' @param fit A fit from [pca_fit()] or [pca_rotate()].
 #' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
-#'   takes. Other rows are an error.
+#'   takes, or the imputations that were pooled. Other rows are an error.
 #' @param times A whole number of draws, from 50 to 100,000. They follow
-#'   [set.seed()].
+#'   [set.seed()]. Imputations share them, with at least 50 each.
 #' @param level A number from 0.5 to below 1: the confidence level.
 #' @param k `NULL` or a whole number: how many leading components to report. The
 #'   default is all that stand above rounding error. Thousands of variables need
@@ -39,8 +56,8 @@
 #' @inheritParams pca_retain
 #' @return A list of class `briskpca_bootstrap`. `eigenvalues` (variances, if
 #'   rotated), `contributions`, `cumulative` and `loadings` are data frames with
-#'   `component`, `estimate`, `std.error`, `conf.low` and `conf.high`; `loadings`
-#'   also has `variable`. `stability` has each component's `swapped` share,
+#'   `component`, `estimate`, `bias`, `std.error`, `conf.low` and `conf.high`;
+#'   `loadings` also has `variable`. `stability` has each component's `swapped` share,
 #'   `relative_error` and `unstable` flag. [plot()] shows the intervals.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
@@ -64,24 +81,31 @@ pca_bootstrap <- function(
   if (missing(data) || is.null(data)) {
     abort_argument("data", "the rows that were fitted", NULL)
   }
-  times <- check_count(times, "times", limits$draws, 50L)
+  times <- check_count(times, "times", limits$draws, least_draws)
   level <- check_level(level)
   target <- replicate_target(open_model(fit), k, type)
-  count <- if (inherits(data, "svyrep.design")) length(data$rscales) else times
+  source <- first_imputation(data)
+  count <- if (inherits(source, "svyrep.design")) length(source$rscales) else times
   remedy <- "Lower {.arg times}, or report fewer components with {.arg k}."
   check_draw_size(count, length(target$estimate), remedy)
 
   rows <- ready_for_draws(fitted_rows(target$fit, data, weights, threads))
-  scheme <- resampling_scheme(target$fit, data, rows, times)
-  combined <- combine_replicates(target, rows, scheme, threads)
+  check_several_imputations(rows)
+  m <- length(rows$imputations)
+  each <- max(ceiling(times / max(m, 1L)), least_draws)
+  scheme <- resampling_scheme(target$fit, source, rows, each)
+  combine <- function(rows) combine_replicates(target, rows, scheme, threads)
+  combined <- if (m > 0L) pool_replicates(lapply(each_imputation(rows), combine)) else combine(rows)
   settings <- list(
     times = combined$count, level = level, type = target$type, replicates = scheme$type,
-    rotation = target$rotation$method, clusters = scheme$clusters,
+    rotation = target$rotation$method, clusters = scheme$clusters, imputations = if (m > 0L) m,
     caveat = coverage_caveat(target$fit, combined)
   )
   parts <- split(corrected_intervals(target, combined, level), target$part)
   new_bootstrap(target, parts, combined$swapped, settings)
 }
+
+least_draws <- 50L
 
 # Beyond these, a component is unstable. A relative error of 0.3 is a congruence
 # of about 0.95 between a typical draw and the fit; two tied components give 0.45.
@@ -127,7 +151,8 @@ bootstrap_heading <- function(settings) {
     "intervals from", format_count(settings$times),
     if (is.null(settings$replicates)) "bootstrap draws",
     sprintf("survey replicates (%s)", settings$replicates),
-    if (!is.null(settings$clusters)) paste("of", count_of(settings$clusters, "cluster"))
+    if (!is.null(settings$clusters)) paste("of", count_of(settings$clusters, "cluster")),
+    if (!is.null(settings$imputations)) paste("in", count_of(settings$imputations, "imputation"))
   ), collapse = " ")
 }
 

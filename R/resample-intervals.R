@@ -16,8 +16,8 @@ corrected_intervals <- function(target, combined, level) {
   ranked <- target$part %in% c("eigenvalues", "contributions") & is.null(target$rotation)
   hidden <- ranked * hidden_by_ties * rep_len(combined$swapped, length(ranked))
   variance <- combined$variance * (1 + lost_freedom / combined$degf) * (1 + hidden)
-  margin <- stats::qt((1 + level) / 2, combined$degf) *
-    sqrt(variance + (bias_error * combined$bias)^2)
+  degf <- pmin(combined$pooled_degf %||% combined$degf, combined$count - 1)
+  margin <- stats::qt((1 + level) / 2, degf) * sqrt(variance + (bias_error * combined$bias)^2)
   biases <- cbind(pmax(combined$bias * hidden, 0), pmin(combined$bias * hidden, 0)) + combined$bias
   steps <- (outer(margin, c(-1, 1)) - biases) * target$unit
   bounds <- estimate + steps
@@ -46,7 +46,7 @@ least_rows_per_variable <- 2
 # Why the intervals cannot be said to have their level, or NULL if they can.
 coverage_caveat <- function(fit, combined) {
   size <- if (is.na(fit$effective_n)) fit$n else fit$effective_n
-  if (min(combined$degf) < least_freedom) {
+  if (combined$degf < least_freedom) {
     "there are too few independent rows or clusters"
   } else if (size < least_rows_per_variable * nrow(fit$loadings)) {
     "there are too few rows for so many variables"

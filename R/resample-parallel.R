@@ -6,7 +6,7 @@ suits_normal_draws <- function(fit) {
 }
 
 is_complete_pearson <- function(fit) {
-  correlation_kind(fit) == "pearson" &&
+  correlation_kind(fit) == "pearson" && is.null(fit$spec$imputations) &&
     (fit$settings$missing %in% c("omit", "fail") || sum(fit$gaps$cells) == 0L)
 }
 

@@ -47,23 +47,25 @@ combine_replicates <- function(target, rows, scheme, threads) {
   count <- nrow(deviations)
   multipliers <- scheme$scale * (scheme$rscales[fitted] %||% rep(1 / (count - 1), count))
 
-  # Stored weights need not average to those of the sample. The statistics at their own average
-  # remove what that would add to the bias.
-  average <- if (!is.null(scheme$weights) && sum(multipliers) > 0) {
-    scheme$weights %*% replace(numeric(scheme$draws), fitted, multipliers / sum(multipliers))
+  refit <- function(weights) {
+    drop(replicate_deviations(target, rows, list(draws = 1L, weights = weights), threads))
   }
-  origin <- drop(replicate_deviations(target, rows, list(draws = 1L, weights = average), threads))
-  center <- if (isTRUE(scheme$mse) || sum(multipliers) == 0) {
-    numeric(ncol(deviations))
-  } else {
-    colMeans(if (all(multipliers > 0)) deviations else deviations[multipliers > 0, , drop = FALSE])
+  # These rows' own statistics differ from the target's if they are one of several imputations.
+  origin <- center <- own <- refit(NULL)
+  if (sum(multipliers) > 0) {
+    # Stored weights need not average to those of the sample. The statistics at their own average
+    # remove what that would add to the bias.
+    shares <- replace(numeric(scheme$draws), fitted, multipliers / sum(multipliers))
+    if (!is.null(scheme$weights)) origin <- refit(scheme$weights %*% shares)
+    if (!isTRUE(scheme$mse)) center <- drop((multipliers > 0) %*% deviations) / sum(multipliers > 0)
   }
   sums <- vapply(seq_along(center), function(j) {
     x <- deviations[, j]
     c(sum(multipliers * (x - origin[j])), sum(multipliers * (x - center[j])^2))
   }, numeric(2L))
   list(
-    bias = sums[1L, ], variance = sums[2L, ], degf = min(scheme$degf, count - 1),
+    bias = sums[1L, ], variance = sums[2L, ], own = own,
+    degf = scheme$degf,
     swapped = colMeans(deviations[, target$part == "swapped", drop = FALSE]),
     count = count, failed = failed
   )

@@ -12,26 +12,36 @@
 #'
 #' # Parallel analysis
 #'
-#' Given `data`, each draw shuffles every column and is analysed as the fit was,
-#' with its weights, missing values and kind of correlation. Without `data`, the draws are
-#' independent normal columns with the fit's variances and sample size (Kish's
-#' effective size, under sampling weights). That suits only Pearson correlations
-#' of complete rows, so other fits need `data`. Neither way knows of clusters.
+#' Given `data`, each draw gives the centred values random signs, one for each
+#' column and row, and is analysed with the fit's weights and rule for missing
+#' values. Spearman and polychoric fits take the signs on their ranks and normal
+#' scores. The rows of a cluster share their signs, whether the clusters come from
+#' the fit's `cluster` column or from a survey design. With
+#' [multiple imputations][pca_imputations], each correlation also gets the error
+#' that imputation adds to it.
+#'
+#' Without `data`, the draws are independent normal columns with the fit's
+#' variances and sample size. That suits only Pearson correlations of complete,
+#' independent rows of equal weight, so other fits need `data`. A weighted fit
+#' does not if it holds the scores of all its components.
+#'
+#' In simulations of data without structure, the default `level` kept a component
+#' in under a tenth of the samples.
 #'
 #' # Cross-validation
 #'
 #' Scoring whole held-out rows always favours more components, because each
 #' value helps to predict itself. Here the components are fitted without one
 #' fold of rows, and each cell of those rows is predicted by least squares from
-#' the other cells of its row. Up to 100 components are tried. The rule is
-#' cautious when there are few variables per component.
+#' the other cells of its row. Clusters are held out whole, and up to 100
+#' components are tried. The rule is cautious when there are few variables per component.
 #'
 #' @inheritParams pca_adequacy
 #' @param rule A character vector of rules, or `"all"`: every rule, less those
 #'   that need `data` or a sample size that is not there.
 #' @param cutoff `NULL` or a number up to 1. The default is the fit's, or 0.8.
 #' @param data `NULL`, or the rows that were fitted, in any in-memory form that
-#'   [predict.briskpca()] takes.
+#'   [predict.briskpca()] takes, or the imputations that were pooled.
 #' @param draws A whole number from 200 to 100,000, for parallel analysis.
 #' @param level A number from 0.5 to below 1: the quantile of those draws.
 #' @param folds A whole number from 2 to 1,000, for cross-validation.
@@ -83,7 +93,9 @@ pca_retain <- function(
     )
     if (!is.null(data)) {
       rows <- fitted_rows(fit, data, weights, threads)
-      rows$clusters <- fitted_clusters(fit, data, rows$used)
+      rows$clusters <- fitted_clusters(fit, first_imputation(data), rows$used)
+      check_several_imputations(rows)
+      if (!is.null(rows$imputations)) rows$errors <- imputation_errors(rows, threads)
       rows <- ready_for_draws(single_observations(rows))
     } else if (!suits_normal_draws(fit)) {
       rows <- rows_from_scores(fit, threads)
@@ -144,6 +156,7 @@ retention_rules <- function(rule, fit, data) {
   if (identical(rule, "all")) {
     unsuited <- c(
       if (!fit$settings$centered) c("parallel", "cv"),
+      if (!is.null(fit$spec$imputations)) "cv",
       if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
       if (is.null(data) && is.na(fit$n)) "parallel"
     )
@@ -162,6 +175,8 @@ retention_rules <- function(rule, fit, data) {
         "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
         i = if (had_clustered_design(fit)) {
           "Supply the survey design as {.arg data}."
+        } else if (!is.null(fit$spec$imputations)) {
+          "Supply the imputations as {.arg data}."
         } else {
           "Supply the rows that were fitted as {.arg data}."
         }
@@ -189,6 +204,12 @@ elbow_count <- function(shares) {
 
 # The error with 0, 1, 2, ... components, relative to the first.
 cell_errors <- function(rows, folds, threads) {
+  if (!is.null(rows$imputations)) {
+    abort_briskpca("imputations", c(
+      "Cross-validation would predict imputed values from the values that gave them.",
+      i = "Use parallel analysis."
+    ))
+  }
   n <- length(rows$used)
   folds <- min(folds, max(rows$clusters %||% n))
   most <- min(rows$table$p - 1L, n - ceiling(n / folds) - 1L, 100L)

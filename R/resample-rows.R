@@ -7,6 +7,9 @@ same_data_tolerance <- 1e-6
 # Returns the `table`, the `options` of the fit for the C++ core, the rows that
 # were `used` and, if the `whole` is wanted, the analysed matrix divided by its trace as `shares`.
 fitted_rows <- function(fit, data, weights, threads = NULL, whole = FALSE) {
+  if (is_imputations(data) || !is.null(fit$spec$imputations)) {
+    return(imputed_rows(fit, data, weights, threads, whole))
+  }
   table <- encode_rows(fit$encoder, data, "data")
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
@@ -35,10 +38,13 @@ refit_options <- function(fit) {
     weight_type = settings$weight_type %||% "sampling",
     missing = settings$missing,
     divisor = settings$divisor,
-    correlation = "pearson",
-    impute_rank = if (settings$missing == "impute") length(fit$scorer$imputer$shrinkage)
+    impute_rank = fit$spec$arguments$impute_rank
   )
   if (correlation_kind(fit) == "pearson") {
+    imputed <- settings$missing == "impute" && sum(fit$gaps$cells) > 0L
+    if (imputed && is.null(fit$scorer$imputer$unrestricted)) {
+      refuse_old_format("a maximum-likelihood estimate")
+    }
     return(options)
   }
   add_correlation_options(options, correlation_kind(fit), fit$encoder, FALSE)

@@ -5,7 +5,8 @@ fit_items <- function(data, ...) {
   if (is.matrix(data)) {
     return(pca_fit(data, ...))
   }
-  pca_fit(reformulate(grep("^v", colnames(data), value = TRUE)), data, ...)
+  columns <- colnames(if (inherits(data, "imputationList")) data$imputations[[1L]] else data)
+  pca_fit(reformulate(grep("^v", columns, value = TRUE)), data, ...)
 }
 
 # Whether the intervals hold the values of the model `truth`.
@@ -18,7 +19,7 @@ covers <- function(intervals, fit, truth) {
   loadings <- sweep(truth$loadings[, match], 2L, sign(cosines[cbind(seq_len(k), match)]), `*`)
   stable <- !intervals$stability$unstable
   c(
-    `first eigenvalue` = holds(intervals$eigenvalues, truth$eigenvalues[rank])[1L],
+    `first eigenvalue` = holds(intervals$eigenvalues, unname(truth$eigenvalues[rank]))[1L],
     shares = mean(holds(intervals$contributions, truth$contribution[rank])),
     cumulative = holds(intervals$cumulative, truth$cumulative[[k]])[k],
     `stable loadings` = mean(matrix(holds(intervals$loadings, c(loadings)), ncol = k)[, stable]),
@@ -92,6 +93,7 @@ interval_cases <- list(
   "Imputed, 20% missing" = imputed_coverage(0.2),
   "Imputed, 30% missing" = imputed_coverage(0.3),
   "* Imputed, 20% missing by another item" = imputed_coverage(0.2, 200L, with_dependent_missing),
+  "* Five imputations, 20% missing" = coverage(ten_items, \(rows) imputations(rows(200L), 0.2), 3L),
   "* 15 items, n = 60" = coverage(two_factors, 60L, 2L),
   "* 15 items, n = 150, oblimin" = coverage(two_factors, 150L, 2L, rotation = "oblimin"),
   "* 10 items, n = 100, promax" = coverage(ten_items, 100L, 3L, rotation = "promax"),
@@ -100,7 +102,7 @@ interval_cases <- list(
   "* Binary items, n = 300" = coverage(binary(ten_items, 0.1), 300L, 3L),
   "* Lognormal, n = 100" = coverage(lognormal(ten_items), 100L, 3L),
   "* Lognormal, n = 100, covariances" = coverage(lognormal(ten_items), 100L, 3L, scale. = FALSE),
-  "* Informative weights, n = 300" =
+  "Informative weights, n = 300" =
     coverage(ten_items, \(rows) informative_rows(rows, 300L), 3L, own = list(weights = "w")),
   "* 40 unequal clusters" = cluster_coverage(unequal_sizes(40L, 10), 0.2),
   "* 12 clusters of 25" = cluster_coverage(rep(25L, 12L), 0.1),
@@ -143,21 +145,23 @@ parallel_cases <- list(
   "30 clusters of 20, ICC 0.2" = cluster_noise(thirty, 0.2),
   "Informative weights" = weighted_noise(300L),
   "Informative weights, without data" = weighted_noise(300L, given = FALSE),
-  "* Informative weights, n = 80, 20 items" = weighted_noise(80L, 20L),
-  "* 25 unequal clusters, ICC 0.3" = cluster_noise(unequal_sizes(25L, 12), 0.3),
-  "* 8 clusters of 30, ICC 0.5" = cluster_noise(rep(30L, 8L), 0.5),
+  "Informative weights, n = 80, 20 items" = weighted_noise(80L, 20L),
+  "25 unequal clusters, ICC 0.3" = cluster_noise(unequal_sizes(25L, 12), 0.3),
+  "8 clusters of 30, ICC 0.5" = cluster_noise(rep(30L, 8L), 0.5),
   "* 100 patients with 3 visits, ICC 0.7" = cluster_noise(rep(3L, 100L), 0.7),
+  "* 50 unequal clusters, ICC 0.15" = cluster_noise(unequal_sizes(50L, 8), 0.15),
   "* 20 rows, 10 items" = false_structure(\() noise(10L)(20L)),
   "* 30 rows, 300 columns" = false_structure(\() noise(300L)(30L)),
   "* Lognormal, covariances" = false_structure(\() lognormal(noise(10L), 1)(200L), scale. = FALSE),
   "* Binary items" = false_structure(\() binary(noise(15L), 0.1)(200L)),
-  "* Spearman, clustered" = cluster_noise(thirty, 0.2, answers, correlation = "spearman"),
+  "Spearman, clustered" = cluster_noise(thirty, 0.2, answers, correlation = "spearman"),
   "* Polychoric" = false_structure(\() likert(noise(10L))(200L), correlation = "polychoric"),
-  "* Polychoric, clustered" = cluster_noise(thirty, 0.2, answers, correlation = "polychoric"),
+  "Polychoric, clustered" = cluster_noise(thirty, 0.2, answers, correlation = "polychoric"),
   "* Polychoric, binary items" =
     false_structure(\() binary(noise(10L), 0.1)(400L), correlation = "polychoric"),
   "* Pairwise, 20% missing, clustered" =
     cluster_noise(thirty, 0.2, \(x) with_missing(x, 0.2), missing = "pairwise"),
+  "* Five imputations, 20% missing" = false_structure(\() imputations(noise(8L)(150L), 0.2)),
   "* Imputed, 20% missing by another item" =
     false_structure(\() with_dependent_missing(noise(8L)(150L), 0.2), missing = "impute")
 )
@@ -190,13 +194,15 @@ outlier_cases <- list(
   "Weighted, n = 100" = false_outliers(ten_items, 100L, 3L, weights = "w", change = add_weights),
   "Imputed, 30% missing" =
     false_outliers(ten_items, 500L, 3L, missing = "impute", change = \(x) with_missing(x, 0.3)),
-  "* Binary items, n = 100" = false_outliers(binary(two_factors, 0.1), 100L, 2L),
-  "* Binary items of 3%, default k" = false_outliers(binary(questionnaire, 0.03), 1000L, NULL),
+  "Binary items, n = 100" = false_outliers(binary(two_factors, 0.1), 100L, 2L),
+  "Binary items of 3%, default k" = false_outliers(binary(questionnaire, 0.03), 1000L, NULL),
   "* Binary items, no scores" = false_outliers(binary(ten_items, 0.1), 500L, 3L, retx = FALSE),
+  "* Binary items of 20%, n = 150" = false_outliers(binary(questionnaire, 0.2), 150L, 5L),
+  "* 80 x 200, three factors" = false_outliers(wide_factors(200L), 80L, 3L),
   "* Skewed answers, n = 200" = false_outliers(likert(questionnaire), 200L, 5L),
   "* Lognormal, n = 300" = false_outliers(lognormal(ten_items), 300L, 3L),
-  "* 50 x 500, three factors" = false_outliers(wide_factors(500L), 50L, 3L),
-  "* 50 x 500, default k" = false_outliers(wide_factors(500L), 50L, NULL),
+  "50 x 500, three factors" = false_outliers(wide_factors(500L), 50L, 3L),
+  "50 x 500, default k" = false_outliers(wide_factors(500L), 50L, NULL),
   "* Weighted, n = 60, 25 items" =
     false_outliers(questionnaire, 60L, 5L, weights = "w", change = add_weights)
 )

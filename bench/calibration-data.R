@@ -41,6 +41,16 @@ with_dependent_missing <- function(x, share) {
   replace(x, col(x) > 1L & runif(length(x)) < 2 * share * pnorm(x[, 1L]), NA)
 }
 
+# Five proper imputations, by data augmentation under the normal model.
+imputations <- function(x, share) {
+  x <- with_missing(x, share)
+  prepared <- norm::prelim.norm(x)
+  norm::rngseed(sample.int(1e6, 1L))
+  start <- norm::em.norm(prepared, showits = FALSE)
+  one <- function() norm::imp.norm(prepared, norm::da.norm(prepared, start, steps = 20L), x)
+  mitools::imputationList(replicate(5L, as.data.frame(one()), simplify = FALSE))
+}
+
 # Clusters of these sizes. The population's correlations hold both within and between them.
 clustered_rows <- function(population, sizes, icc) {
   id <- rep(seq_along(sizes), sizes)

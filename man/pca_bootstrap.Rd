@@ -19,10 +19,10 @@ pca_bootstrap(
 \item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_rotate]{pca_rotate()}}.}
 
 \item{data}{The rows that were fitted, in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}}
-takes. Other rows are an error.}
+takes, or the imputations that were pooled. Other rows are an error.}
 
 \item{times}{A whole number of draws, from 50 to 100,000. They follow
-\code{\link[=set.seed]{set.seed()}}.}
+\code{\link[=set.seed]{set.seed()}}. Imputations share them, with at least 50 each.}
 
 \item{level}{A number from 0.5 to below 1: the confidence level.}
 
@@ -42,39 +42,55 @@ column of the data.}
 \value{
 A list of class \code{briskpca_bootstrap}. \code{eigenvalues} (variances, if
 rotated), \code{contributions}, \code{cumulative} and \code{loadings} are data frames with
-\code{component}, \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}; \code{loadings}
-also has \code{variable}. \code{stability} has each component's \code{swapped} share,
+\code{component}, \code{estimate}, \code{bias}, \code{std.error}, \code{conf.low} and \code{conf.high};
+\code{loadings} also has \code{variable}. \code{stability} has each component's \code{swapped} share,
 \code{relative_error} and \code{unstable} flag. \code{\link[=plot]{plot()}} shows the intervals.
 }
 \description{
-Repeats the whole fit on resampled rows, with its scaling, weights, rule for
-missing values, kind of correlation and rotation. In each draw the components
-are matched to those of the fit, and given their signs, before loadings are
-compared. Unrotated eigenvalues are compared by rank.
+Gives confidence intervals for the eigenvalues, their shares of the variance
+and the loadings. The whole fit is repeated on resampled data, with its
+scaling, weights, rule for missing values, kind of correlation and rotation.
 }
-\details{
-\tabular{lll}{
-   \code{data} \tab Draws \tab Intervals \cr
-   Rows \tab Rows with replacement; each keeps any sampling weight \tab Percentile \cr
-   Rows with frequency weights \tab The observations that the weights count \tab Percentile \cr
-   A survey design \tab The jackknife of \code{survey::as.svrepdesign()} \tab Wald \cr
-   A design with over \code{times} clusters \tab \code{times} sets of Rao and Wu's weights \tab Wald \cr
-   A design with replicate weights \tab Those weights; \code{times} is not used \tab Wald \cr
+\section{What is resampled}{
+\tabular{ll}{
+   \code{data} \tab Resampled \cr
+   Rows \tab The rows, each with its sampling weight \cr
+   Rows with frequency weights \tab The observations that the weights count \cr
+   Rows of a fit with a \code{cluster} \tab Whole clusters, read from that column of \code{data} \cr
+   A survey design, or a domain of one \tab The units of each stage, within their strata \cr
+   A calibrated, PPS or two-phase design \tab Weights that vary as the design's totals do \cr
+   A design with replicate weights \tab Those weights; \code{times} is not used \cr
+   \link[=pca_imputations]{Multiple imputations} \tab Each one as above, pooled by Rubin's rules \cr
 }
 
 
-Wald intervals use the design's degrees of freedom, and the log scale for
-eigenvalues and the logit scale for shares. Resampling rows ignores clusters,
-so give a clustered sample as a design. To analyse a calibrated design or a
-domain, make the replicate weights first and then calibrate or subset.
-Rao and Wu's weights follow the option \code{survey.lonely.psu}, and the finite
-population correction of a design with one stage.
+A fit that had clusters needs them here, as the column or as the design. A
+design's population sizes and the option \code{survey.lonely.psu} count as they do
+in \code{survey::svyvar()}. Resamples that cannot be fitted, such as those that
+empty a small domain, are dropped and counted in a warning.
+}
+
+\section{The intervals}{
+The leading eigenvalues of a sample are too large, often by several standard
+errors. So each interval is centred on the estimate less its \code{bias}, and need
+not contain the estimate itself. It is a t interval, on the log scale for
+eigenvalues and the logit scale for shares, and is widened where there are few
+clusters or close eigenvalues. In each draw the components are matched to those
+of the fit, and given their signs, before loadings are compared. Unrotated
+eigenvalues are compared by rank.
+
+In simulations, 95\% intervals for the first eigenvalue and the cumulative share
+mostly covered the truth in 90 to 98\% of samples. They cover less under very
+unequal weights, and so do those of loadings in small or skewed samples. With
+about ten clusters or fewer, or under two rows per variable, the intervals are
+printed as rough, with no level.
 
 A component is \code{unstable} if it changed places in over 5\% of the draws
 (unrotated components only), or if the standard errors of its loadings come to
 over 30\% of their length. Its intervals are then not to be trusted, nor is any
 reading of it apart from its neighbours.
 }
+
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE)
 set.seed(1)

@@ -25,7 +25,7 @@ that need \code{data} or a sample size that is not there.}
 \item{cutoff}{\code{NULL} or a number up to 1. The default is the fit's, or 0.8.}
 
 \item{data}{\code{NULL}, or the rows that were fitted, in any in-memory form that
-\code{\link[=predict.briskpca]{predict.briskpca()}} takes.}
+\code{\link[=predict.briskpca]{predict.briskpca()}} takes, or the imputations that were pooled.}
 
 \item{weights}{\code{NULL}, a numeric vector or the name of a column: the weights
 of \code{data}. Needed only if the fit has no scores, and its weights were no
@@ -61,19 +61,29 @@ Applies one rule, or compares several.
 }
 }
 \section{Parallel analysis}{
-Given \code{data}, each draw shuffles every column and is analysed as the fit was,
-with its weights, missing values and kind of correlation. Without \code{data}, the draws are
-independent normal columns with the fit's variances and sample size (Kish's
-effective size, under sampling weights). That suits only Pearson correlations
-of complete rows, so other fits need \code{data}. Neither way knows of clusters.
+Given \code{data}, each draw gives the centred values random signs, one for each
+column and row, and is analysed with the fit's weights and rule for missing
+values. Spearman and polychoric fits take the signs on their ranks and normal
+scores. The rows of a cluster share their signs, whether the clusters come from
+the fit's \code{cluster} column or from a survey design. With
+\link[=pca_imputations]{multiple imputations}, each correlation also gets the error
+that imputation adds to it.
+
+Without \code{data}, the draws are independent normal columns with the fit's
+variances and sample size. That suits only Pearson correlations of complete,
+independent rows of equal weight, so other fits need \code{data}. A weighted fit
+does not if it holds the scores of all its components.
+
+In simulations of data without structure, the default \code{level} kept a component
+in under a tenth of the samples.
 }
 
 \section{Cross-validation}{
 Scoring whole held-out rows always favours more components, because each
 value helps to predict itself. Here the components are fitted without one
 fold of rows, and each cell of those rows is predicted by least squares from
-the other cells of its row. Up to 100 components are tried. The rule is
-cautious when there are few variables per component.
+the other cells of its row. Clusters are held out whole, and up to 100
+components are tried. The rule is cautious when there are few variables per component.
 }
 
 \examples{
