@@ -190,13 +190,16 @@ normal_ellipse <- function(data, counts) {
   if (min(nrow(data), n) < 3L) {
     return(NULL)
   }
-  method <- if (counts) "ML" else "unbiased"
-  moments <- stats::cov.wt(cbind(data$x, data$y), data$weight, method = method)
-  if (counts) moments$cov <- moments$cov * n / (n - 1)
-  axes <- eigen(moments$cov, symmetric = TRUE)
+  # cov.wt() refuses the negative weights that calibration can give.
+  shares <- data$weight / sum(data$weight)
+  center <- colSums(cbind(data$x, data$y) * shares)
+  deviations <- cbind(data$x - center[1L], data$y - center[2L])
+  correction <- if (counts) 1 / n else sum(shares^2)
+  covariance <- crossprod(deviations, deviations * shares) / (1 - correction)
+  axes <- eigen(covariance, symmetric = TRUE)
   angle <- seq(0, 2 * pi, length.out = 101L)
   radii <- sqrt(stats::qchisq(0.95, 2) * pmax(axes$values, 0))
-  outline <- moments$center + axes$vectors %*% (radii * rbind(cos(angle), sin(angle)))
+  outline <- center + axes$vectors %*% (radii * rbind(cos(angle), sin(angle)))
   result <- data.frame(x = outline[1L, ], y = outline[2L, ])
   result$group <- data$group[1L]
   result

@@ -38,7 +38,10 @@ survey_scheme <- function(design, used, times) {
     return(stored_scheme(design))
   }
   if (!inherits(design, "survey.design2")) {
-    return(linearized_scheme(design, joint_deviations(design, times), survey::degf(design)))
+    deviations <- joint_deviations(design, times)
+    units <- design_clusters(design)[used]
+    evenness <- effective_units(units, unpack_design(design)$weights[used]) / length(unique(units))
+    return(linearized_scheme(design, deviations, evenness * survey::degf(design)))
   }
   stages <- design_stages(design)
   degf <- stage_freedom(stages, used, unpack_design(design)$weights)

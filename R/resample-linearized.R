@@ -1,7 +1,9 @@
 # Replicates of the designs that cannot be drawn again: calibrated, two-phase and PPS samples.
 # The survey package estimates the variance of a total by a quadratic form x' D x in the weighted
 # values. Random deviations u of covariance D give the factors 1 + u that variance (Beaumont and
-# Patak's generalised bootstrap). They are shrunk, so that no weight changes its sign.
+# Patak's generalised bootstrap). They are shrunk, so that no weight changes by more than this
+# share: the statistics must stay nearly linear in them.
+most_deviation <- 0.5
 
 # `deviations` has a row for each row of the design, and a column for each draw.
 linearized_scheme <- function(design, deviations, degf, scale = 1) {
@@ -10,7 +12,7 @@ linearized_scheme <- function(design, deviations, degf, scale = 1) {
     deviations <- calibrate_deviations(deviations, calibration)
   }
   deviations[weights == 0, ] <- 0
-  shrinkage <- 1 / max(abs(deviations) / 0.99, 1)
+  shrinkage <- 1 / max(abs(deviations) / most_deviation, 1)
   list(
     draws = ncol(deviations), weights = weights * (1 + shrinkage * deviations),
     scale = scale / shrinkage^2, degf = max(degf, 1), type = "generalised bootstrap"

@@ -38,7 +38,7 @@ print_table(list(
     function(ours, peer) max(abs(ours$details$correlations - peer$rho)) < 1e-4
   ),
   compare(
-    "Parallel analysis, 200 shuffles",
+    "Parallel analysis, 200 draws",
     function() {
       pca_retain(pca_fit(items, scale. = TRUE), "parallel", data = items)$k
     },

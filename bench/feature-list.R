@@ -74,7 +74,7 @@ features <- list(
   equations = alist(pca_formula(fit)),
   sql = alist(pca_sql(fit, DBI::ANSI())),
   adequacy = alist(pca_adequacy(fit, data), psych::KMO(x)),
-  shuffles = alist(
+  "random signs" = alist(
     pca_retain(fit, "parallel", data = data),
     replicate(200L, svd(scale(apply(x, 2L, sample)), 0L, 0L)$d)
   ),

@@ -52,3 +52,13 @@ expect_same_fit <- function(fit, reference, tolerance = 1e-9) {
     )
   }
 }
+
+# The one eigenvalue of a single variable is its variance. 4,000 draws give its standard error to
+# about 1%, and the rest of the tolerance is what linearisation misses.
+expect_design_error <- function(design, formula = ~a) {
+  fit <- pca_fit(formula, design)
+  squares <- fit$x[, 1L, drop = FALSE]^2 * fit$n / (fit$n - 1)
+  expected <- as.vector(survey::SE(survey::svymean(squares, design)))
+  found <- pca_bootstrap(fit, design, 4000L)$eigenvalues$std.error
+  testthat::expect_equal(found / expected, 1, tolerance = 0.1)
+}

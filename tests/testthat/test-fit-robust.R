@@ -55,8 +55,6 @@ test_that("distances follow their definitions, for new rows too", {
   residuals <- scale(USArrests - pca_reconstruct(fit), FALSE, fit$scale)
   expect_equal(fit$distances$orthogonal, unname(sqrt(rowSums(residuals^2))))
   expect_equal(fit$distances$score^2, unname(mahalanobis(fit$x, c(0, 0), diag(fit$eigenvalues))))
-  roots <- fit$distances$orthogonal^(2 / 3)
-  expect_equal(fit$limits[["orthogonal"]], (median(roots) + qnorm(0.975) * mad(roots))^1.5)
   expect_equal(predict(fit, USArrests[c(9, 2), ], type = "distances"), fit$distances[c(9, 2), ])
 
   off_plane <- qr.Q(qr(fit$loadings), complete = TRUE)[, 3]
@@ -112,4 +110,20 @@ test_that("items with a floor are named, even if each keeps some loading", {
   latent <- 0.7 * matrix(rnorm(600), 300)[, rep(1:2, 5)] + 0.7 * rnorm(3000)
   items <- matrix(findInterval(latent, c(1.3, 1.8, 2.3)), 300)
   expect_message(pca_robust(items, 2), "coverage", class = "briskpca_message_idle_columns")
+})
+
+test_that("with many rows, the orthogonal limit comes from the median and MAD of their own", {
+  fit <- pca_robust(correlated_data(5000L, 4L), rank. = 2)
+  roots <- fit$distances$orthogonal^(2 / 3)
+  expected <- (median(roots) + qt(0.975, 0.37 * 5000) * mad(roots))^1.5
+  expect_equal(fit$limits[["orthogonal"]], expected)
+})
+
+test_that("few clean rows of wide data are flagged, whether fitted or new", {
+  rates <- sapply(1:20, function(seed) {
+    x <- correlated_data(140L, 100L, 10L * seed)
+    fit <- pca_robust(x[1:40, ], rank. = 3)
+    c(mean(fit$distances$outlier), mean(predict(fit, x[-(1:40), ], type = "distances")$outlier))
+  })
+  expect_lt(max(rowMeans(rates)), 0.1)
 })

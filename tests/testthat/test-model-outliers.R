@@ -91,16 +91,42 @@ test_that("a part of the fitted rows can be judged after a truncating solver", {
   expect_equal(part$q_limit, whole$q_limit, tolerance = 0.2)
 })
 
-test_that("a fit without scores judges rows as the fit with them does, weighted or not", {
+test_that("a fit without scores judges its own rows as usual, and new ones by normal theory", {
   x <- cbind(as.data.frame(correlated_data(90, 5L)), w = 1:3)
   for (weights in list(NULL, "w")) {
     fit <- function(...) pca_fit(x[1:60, ], weights = weights, ...)
-    for (rows in list(x[1:60, ], x[61:90, ], x[31:90, ])) {
-      expect_equal(pca_outliers(fit(retx = FALSE), rows, 2), pca_outliers(fit(), rows, 2))
+    expect_equal(pca_outliers(fit(retx = FALSE), x[1:60, ], 2), pca_outliers(fit(), x[1:60, ], 2))
+    for (rows in list(x[61:90, ], x[31:90, ])) {
+      bare <- pca_outliers(fit(retx = FALSE), rows, 2)
+      whole <- pca_outliers(fit(), rows, 2)
+      expect_equal(c(bare[c("t2", "q", "q_share")]), c(whole[c("t2", "q", "q_share")]))
+      expect_true(all(bare$t2_limit <= whole$t2_limit & bare$q_limit <= whole$q_limit))
+      expect_output(print(bare), "^Limits that assume normal data")
     }
   }
   merged <- pca_fit(streamed_moments(x[1:60, ], c(10L, 50L), weights = "w"))
-  expect_equal(pca_outliers(merged, x[61:90, ], 2), pca_outliers(fit(), x[61:90, ], 2))
+  expect_equal(
+    pca_outliers(merged, x[61:90, ], 2), pca_outliers(fit(retx = FALSE), x[61:90, ], 2)
+  )
+})
+
+test_that("wide noise and rare binary items pass the limits no more than they should", {
+  passed <- function(found) with(found, max(mean(t2 > t2_limit), mean(q > q_limit)))
+  wide <- random_matrix(120L, 2000L)
+  expect_lte(passed(pca_outliers(pca_fit(wide), wide)), 0.025)
+  items <- 1 * (scale(indicator_data(3000L, 2L)) > qnorm(0.9))
+  fit <- pca_fit(items[1:1000, ], scale. = TRUE)
+  for (rows in list(1:1000, 1001:3000)) {
+    expect_lte(passed(pca_outliers(fit, items[rows, ], 2)), 0.025)
+  }
+})
+
+test_that("gross outliers do not raise the limits over themselves", {
+  for (count in c(1L, 20L)) {
+    x <- scale(indicator_data(400L, 2L))
+    x[cbind(seq_len(count), rep_len(1:10, count))] <- 8
+    expect_true(all(pca_outliers(pca_fit(x, scale. = TRUE), x, 2)$outlier[seq_len(count)]))
+  }
 })
 
 test_that("the limits of sparse and probabilistic fits hold their rate for new rows", {

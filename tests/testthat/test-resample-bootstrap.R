@@ -65,49 +65,6 @@ test_that("each replicate repeats the whole fit", {
   }
 })
 
-test_that("a clustered design has the standard error of its replicates", {
-  withr::local_seed(1L)
-  schools <- package_data("api", "survey")$apiclus2
-  design <- survey::svydesign(~dnum, weights = ~pw, fpc = ~fpc1, data = schools)
-  fit <- pca_fit(~ api99 + api00 + ell + hsg + meals + emer, design, scale. = TRUE)
-  by_design <- pca_bootstrap(fit, design, 500)$eigenvalues$std.error[1L]
-  by_rows <- pca_bootstrap(fit, schools, 500)$eigenvalues$std.error[1L]
-  expect_printed(by_design, 0.29, 2L)
-  expect_within(by_rows, 0.22, 0.02)
-  expect_refusal(
-    pca_bootstrap(pca_fit(~ ell + hsg, subset(design, ell > 5)), subset(design, ell > 5)),
-    "design"
-  )
-  unclustered <- survey::svydesign(~1, weights = ~pw, data = schools)
-  expect_within(pca_bootstrap(fit, unclustered, 120)$eigenvalues$std.error[1L], by_rows, 0.04)
-  expect_refusal(
-    pca_bootstrap(fit, survey::calibrate(design, ~1, sum(schools$pw))),
-    "design",
-    "calibration"
-  )
-})
-
-test_that("strata are resampled as the survey package does it", {
-  withr::local_seed(1L)
-  schools <- package_data("api", "survey")$apistrat
-  stratified <- function(rows) survey::svydesign(~1, strata = ~stype, weights = ~pw, data = rows)
-  intervals <- function(design, ...) {
-    pca_bootstrap(pca_fit(~ ell + hsg + meals, design), design, ..., k = 1)$eigenvalues
-  }
-  jackknife <- survey::as.svrepdesign(stratified(schools))
-  expect_equal(intervals(stratified(schools)), intervals(jackknife))
-  districts <- survey::svydesign(~dnum, strata = ~stype, weights = ~pw, data = schools, nest = TRUE)
-  expect_equal(intervals(districts), intervals(survey::as.svrepdesign(districts)))
-
-  # With strata far apart, drawing across them would multiply the error.
-  many <- transform(schools[sample(200, 900, TRUE), ], ell = ell + 200 * as.integer(stype))
-  peer <- survey::as.svrepdesign(stratified(many), "subbootstrap", replicates = 400)
-  expect_equal(
-    intervals(stratified(many), 800)$std.error, intervals(peer)$std.error,
-    tolerance = 0.1
-  )
-})
-
 test_that("a sparse matrix gives the draws of its dense form", {
   skip_if_not_installed("Matrix")
   for (least in c(0, 2)) {
@@ -172,21 +129,22 @@ test_that("wide data give the draws of the same fits made one by one", {
   expect_equal(pca_bootstrap(fit, design)$eigenvalues$std.error[1:10], expected)
 })
 
-test_that("many clusters are resampled with the design's corrections", {
-  skip_if_not_installed("survey")
-  set.seed(4)
-  data <- data.frame(stratum = rep(c("all", "some", "lone"), c(100, 999, 1)))
-  data$size <- c(all = 100, some = 2000, lone = 50)[data$stratum]
-  common <- replace(rnorm(1100, sd = ifelse(data$stratum == "all", 10, 1)), 1100, 2)
-  data[c("a", "b")] <- common + rnorm(2200, sd = 0.3)
-  design <- survey::svydesign(~1, strata = ~stratum, fpc = ~size, data = data)
-  fit <- pca_fit(~ a + b, design)
-  squares <- update(design, square = fit$x[, 1L]^2)
-  for (rule in c("adjust", "certainty", "average")) {
-    withr::local_options(survey.lonely.psu = rule)
-    expected <- as.vector(survey::SE(survey::svymean(~square, squares)))
-    expect_equal(pca_bootstrap(fit, design, k = 1)$eigenvalues$std.error, expected, tolerance = 0.1)
-  }
-  withr::local_options(survey.lonely.psu = "fail")
-  expect_refusal(pca_bootstrap(fit, design), "design", "lone")
+test_that("intervals cover a share whose estimate is far too large", {
+  withr::local_seed(1L)
+  correlations <- diag(0.6, 20L) + kronecker(diag(4L), matrix(0.4, 5L, 5L))
+  truth <- sum(eigen(correlations)$values[1:4]) / 20
+  runs <- do.call(rbind, replicate(60L, simplify = FALSE, {
+    x <- matrix(rnorm(2000L), 100L) %*% chol(correlations)
+    pca_bootstrap(pca_fit(x, scale. = TRUE, rank. = 4), x, 100L)$cumulative[4L, ]
+  }))
+  expect_gt(mean(runs$estimate) - truth, mean(runs$std.error))
+  expect_gte(mean(runs$conf.low < truth & truth < runs$conf.high), 0.88)
+})
+
+test_that("no level is printed where it cannot be reached", {
+  x <- correlated_data(15L, 10L)
+  expect_output(print(pca_bootstrap(pca_fit(x), x, 50L, k = 1)), "^Rough.*so many variables")
+  rows <- data.frame(correlated_data(100L, 3L), site = 1:5)
+  found <- pca_bootstrap(pca_fit(rows, cluster = "site"), rows, 50L)
+  expect_output(print(found), "^Rough.*of 5 clusters.*too few")
 })

@@ -66,7 +66,7 @@ test_that("cross-validation predicts each cell from the rest of its row", {
   expect_within(found[1:3], expected[-1L] / expected[1L], 1e-9)
 })
 
-test_that("frequency weights are shuffled and held out as repeated rows", {
+test_that("frequency weights are drawn and held out as repeated rows", {
   x <- indicator_data(60L, 2L)
   counts <- rep(1:3, 20)
   evidence <- function(data, ...) {
@@ -85,7 +85,7 @@ test_that("draws follow the seed and not the threads", {
   }
   expect_identical(run(1L, 1L), run(1L, 2L))
   expect_false(identical(run(1L, 1L), run(2L, 1L)))
-  expect_output(print(run(1L, 1L)), "Parallel analysis +2 +above the 95% point of 200 shuffles")
+  expect_output(print(run(1L, 1L)), "Parallel analysis +2 +above the 95% point of 200 draws")
 })
 
 test_that("what cannot be decided is said", {
@@ -100,16 +100,24 @@ test_that("what cannot be decided is said", {
   expect_refusal(pca_retain(pca_cov(cor(mtcars)), "parallel"), "unknown_n")
 })
 
-test_that("normal draws, like shuffles, hold the variances of a covariance fit", {
+test_that("normal draws, like random signs, hold the variances of a covariance fit", {
   set.seed(2)
   fit <- pca_fit(USArrests)
   drawn <- pca_retain(fit, "parallel")
-  shuffled <- pca_retain(fit, "parallel", data = USArrests)
+  signed <- pca_retain(fit, "parallel", data = USArrests)
   expect_identical(drawn$k, 1L)
-  expect_within(drawn$evidence$parallel / shuffled$evidence$parallel, rep(1, 4), 0.03)
+  expect_within(drawn$evidence$parallel / signed$evidence$parallel, rep(1, 4), 0.03)
 })
 
 test_that("Kaiser's bound is 1 for a published correlation matrix that is indefinite", {
   fit <- suppressWarnings(pca_cov(rbind(c(1, 0.9, -0.6), c(0.9, 1, 0.6), c(-0.6, 0.6, 1))))
   expect_equal(pca_retain(fit, "kaiser")$mean_eigenvalue, 1)
+})
+
+test_that("unequal weights need the rows, which the scores of a whole fit give back", {
+  x <- correlated_data(80L, 5L)
+  fit <- function(...) pca_fit(x, scale. = TRUE, weights = exp(x[, 1L] / 4), ...)
+  thresholds <- function(...) withr::with_seed(1L, pca_retain(..., rule = "parallel")$evidence)
+  expect_equal(thresholds(fit()), thresholds(fit(), data = x))
+  expect_refusal(thresholds(fit(rank. = 2)), "no_data")
 })
