@@ -1,5 +1,5 @@
-# Calibration can give a row of a survey design a negative weight. See
-# src/resampling/signed_weights.h.
+# Calibration can give a row of a survey design a negative weight. The covariance matrix then
+# comes from src/resampling/signed_weights.h.
 
 has_negative <- function(weights) !is.null(weights) && min(weights) < 0
 

@@ -64,9 +64,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   robust <- !is.null(base$limits)
   if (robust && missing(level)) level <- robust_level(base)
   level <- check_level(level)
-  most <- if (robust) kept_count(base) else sum(!is_null_component(fit))
-  least <- if (has_axes(fit) && !robust) 1L else most
-  used <- seq_len(check_count(k %||% max(default_count(fit), least), "k", most, least))
+  used <- outlier_components(fit, k, robust)
 
   table <- encode_rows(fit$encoder, data, "data")
   check_expansion(table, 2 * table$p, "The shares of the variables")
@@ -103,6 +101,12 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     settings$normal <- is.null(own)
   }
   new_outliers(distances, bounds, unit, table$row_names, settings)
+}
+
+outlier_components <- function(fit, k, robust) {
+  most <- if (robust) kept_count(fit$unrotated %||% fit) else sum(!is_null_component(fit))
+  least <- if (has_axes(fit) && !robust) 1L else most
+  seq_len(check_count(k %||% max(default_count(fit), least), "k", most, least))
 }
 
 # See measure_distances() in src/pca/distances.h.

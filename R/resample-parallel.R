@@ -23,7 +23,8 @@ holds_weighted_rows <- function(fit) {
 # Those rows as fitted_rows() would give them, but centred and scaled.
 rows_from_scores <- function(fit, threads) {
   scores <- table_of(fit$x)
-  values <- run_core(cpp_project, scores, no_transform(scores$p), t(fit$rotation), threads = threads)
+  axes <- t(fit$rotation)
+  values <- run_core(cpp_project, scores, no_transform(scores$p), axes, threads = threads)
   options <- overlay(refit_options(fit), list(scale = FALSE, weights = fit$rows$weights))
   list(table = table_of(values), options = options)
 }
