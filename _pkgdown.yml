@@ -5,9 +5,12 @@ template:
 reference:
   - title: Fit
     contents:
+      - pca_screen
       - pca_fit
       - pca_cov
+      - update.briskpca
       - briskpca-fit
+      - pca_formulas
       - pca_solvers
       - pca_correlations
       - pca_missing

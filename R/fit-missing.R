@@ -113,18 +113,6 @@ uses_pairs <- function(options) {
   options$missing == "pairwise" || (options$missing == "impute" && ranked)
 }
 
-# The `impute_rank` that repeats the estimate of a fit.
-imputation_rank <- function(fit) {
-  if (fit$settings$missing != "impute") {
-    return(NULL)
-  }
-  imputer <- fit$scorer$imputer
-  if (is.null(imputer$unrestricted) && sum(fit$gaps$cells) > 0L) {
-    refuse_old_format("a maximum likelihood estimate, so its imputation cannot be repeated")
-  }
-  length(imputer$shrinkage)
-}
-
 describe_imputer <- function(imputer) {
   if (isTRUE(imputer$unrestricted)) {
     "an unrestricted covariance matrix"

@@ -7,7 +7,7 @@ suits_normal_draws <- function(fit) {
 }
 
 is_complete_pearson <- function(fit) {
-  correlation_kind(fit) == "pearson" &&
+  correlation_kind(fit) == "pearson" && is.null(fit$spec$imputations) &&
     (fit$settings$missing %in% c("omit", "fail") || sum(fit$gaps$cells) == 0L)
 }
 
@@ -24,7 +24,8 @@ holds_weighted_rows <- function(fit) {
 # Those rows as fitted_rows() would give them, but centred and scaled.
 rows_from_scores <- function(fit, threads) {
   scores <- table_of(fit$x)
-  values <- run_core(cpp_project, scores, no_transform(scores$p), t(fit$rotation), threads = threads)
+  axes <- t(fit$rotation)
+  values <- run_core(cpp_project, scores, no_transform(scores$p), axes, threads = threads)
   options <- overlay(refit_options(fit), list(scale = FALSE, weights = fit$rows$weights))
   list(table = table_of(values), options = options)
 }
