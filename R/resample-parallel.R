@@ -45,6 +45,6 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
     plan$variables <- rows$options$variables
     run_core(cpp_random_sign_shares, rows$table, rows$options, plan, threads = threads)
   }
-  count_failed_draws(shares, "draws")
+  count_failed_draws(shares, "draws", rows)
   run_core(cpp_draw_quantiles, shares, settings$level, threads = threads)
 }

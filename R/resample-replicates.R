@@ -42,7 +42,7 @@ replicate_deviations <- function(target, rows, scheme, threads) {
 combine_replicates <- function(target, rows, scheme, threads) {
   check_signed_weights(scheme$weights, rows$options)
   deviations <- replicate_deviations(target, rows, scheme, threads)
-  failed <- count_failed_draws(deviations, "resamples")
+  failed <- count_failed_draws(deviations, "resamples", rows)
   fitted <- !is.na(deviations[, 1L])
   if (failed > 0L) deviations <- deviations[fitted, , drop = FALSE]
   count <- nrow(deviations)

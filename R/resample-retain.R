@@ -231,7 +231,7 @@ cell_errors <- function(rows, folds, threads) {
     c(draw_plan(folds, most + 1L), list(clusters = rows$clusters)),
     threads = threads
   )
-  count_failed_draws(errors, "folds")
+  count_failed_draws(errors, "folds", rows)
   totals <- colSums(errors, na.rm = TRUE)
   totals / totals[1L]
 }

@@ -6,6 +6,10 @@ check_table_form <- function(data, reading) {
     refuse_findings(grouping_findings(data, reading), reading)
   }
   refuse_findings(separator_findings(data), reading)
+  # A title above the header hides every name, so this comes before any is looked up.
+  if (is.data.frame(data) && lacks_names(data) && is_worded(data[[1L]])) {
+    refuse_findings(header_findings(Filter(is_worded, as.list(data))), reading)
+  }
 }
 
 check_valid_text <- function(text, what) {

@@ -14,6 +14,12 @@ looks_numeric <- function(column) {
 
 as_number <- function(text) suppressWarnings(as.double(iconv(text, to = "ASCII", sub = "?")))
 
+# Whether most names are those that readers make up for empty cells.
+lacks_names <- function(columns) {
+  names <- utils::head(names(columns), 50L)
+  isTRUE(mean(grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+|V[0-9]+|)$", names, useBytes = TRUE)) >= 0.5)
+}
+
 # Rows of headings under the names, as Qualtrics exports them, make every column text.
 header_findings <- function(worded) {
   text <- lapply(worded, function(column) as.character(utils::head(column, 200L)))
@@ -29,8 +35,7 @@ header_findings <- function(worded) {
     "The table starts with %s of headings: column %s has %s in row 1.",
     count_of(rows, "row"), column_labels(names(worded), j), quoted(text[[j]][1L])
   )
-  unnamed <- mean(grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+|V[0-9]+|)$", names(worded))) >= 0.5
-  remedy <- if (unnamed) {
+  remedy <- if (lacks_names(worded)) {
     sprintf("Read the file again with `skip = %d`, to take the names from that row.", rows)
   } else {
     dropped <- if (rows == 1L) -1 else bquote(-(1:.(rows)))

@@ -40,6 +40,8 @@ test_that("headings under the names, and numbers kept as text, get code that men
   headings <- rbind(paste("How much", 1:6), sprintf('{"ImportId":"QID%d"}', 1:6))
   export <- rbind(setNames(as.data.frame(headings), names(q)), q)
   expect_same_fit(with_remedy(pca_fit(export), "not_numeric", "2 rows of headings"), pca_fit(q))
+  titled <- read.csv(text = c("Survey,,,,,", capture.output(write.csv(q, row.names = FALSE))))
+  expect_refusal(pca_fit(titled, supplementary = "q6"), "not_numeric", "skip = 1")
   typed <- transform(q, q1 = replace(q1, 4L, "n/a"), q2 = paste0(q2, ",0"))
   expect_equal(with_remedy(pca_fit(typed), "not_numeric")$sdev, pca_fit(q[-4L, ])$sdev)
 })

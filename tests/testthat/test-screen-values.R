@@ -40,3 +40,10 @@ test_that("a constant column gets its cause, and a remedy that works", {
   fit <- with_remedy(pca_fit(hidden, scale. = TRUE), "constant", "left out, for missing values")
   expect_length(fit$center, 5L)
 })
+
+test_that("a column that is constant in some draws is named", {
+  rare <- transform(q, q6 = c(2, rep(1, 299L)))
+  fit <- pca_fit(rare, scale. = TRUE)
+  withr::local_seed(1L)
+  expect_warning(pca_bootstrap(fit, rare, 50), "`q6`", class = "briskpca_warning_failed_draws")
+})
