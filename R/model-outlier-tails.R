@@ -64,7 +64,8 @@ calibrated_limits <- function(normal, own, fit, level, new) {
     limit <- normal$fitted[[name]]
     widening <- tail_limit(limit, own[[name]], counts, level, new) / limit
     # Long tails also add to the errors of the fit, which are what sets new rows apart.
-    wanted[[name]] <- limit * widening * (wanted[[name]] / limit)^min(widening, most_error_growth)
+    growth <- (wanted[[name]] / limit)^(min(widening, most_error_growth) - 1)
+    wanted[[name]] <- wanted[[name]] * widening * growth
   }
   wanted
 }
