@@ -145,6 +145,14 @@ cpp_orthogonal_location <- function(distances) {
     .Call(`_briskpca_cpp_orthogonal_location`, distances)
 }
 
+cpp_reliability <- function(table, options, plan, context) {
+    .Call(`_briskpca_cpp_reliability`, table, options, plan, context)
+}
+
+cpp_compare <- function(table, options, plan, context) {
+    .Call(`_briskpca_cpp_compare`, table, options, plan, context)
+}
+
 cpp_profile <- function(table, context) {
     .Call(`_briskpca_cpp_profile`, table, context)
 }

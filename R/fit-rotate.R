@@ -8,9 +8,12 @@
 #' |---|---|---|
 #' | `"varimax"` | Uncorrelated | Few large loadings in each column |
 #' | `"quartimax"` | Uncorrelated | Few large loadings in each row |
+#' | `"equamax"` | Uncorrelated | As varimax, with the variance spread more evenly |
 #' | `"promax"` | Correlated | As in SPSS: a power of the row-normalised varimax loadings |
 #' | `"promax_stats"` | Correlated | As in [stats::promax()]: a power of the raw varimax loadings |
 #' | `"oblimin"` | Correlated | Direct oblimin with delta 0 |
+#' | `"procrustes"` | Uncorrelated | Least squares to `target` |
+#' | `"procrustes_oblique"` | Correlated | The greatest congruence with each column of `target` |
 #'
 #' The search starts from the unrotated axes and from nine fixed others, and
 #' keeps the best optimum. It converges much further than [stats::varimax()] does
@@ -20,15 +23,27 @@
 #' For Spearman and polychoric fits, `phi` describes the analysed correlations,
 #' and the scores' own correlations differ a little; see [pca_correlations].
 #'
+#' # Rotating to a target
+#'
+#' To see whether a published structure holds in your sample, give its loadings as
+#' `target`. The components then follow its columns in order, sign and name, and
+#' `congruence` has Tucker's coefficient for each: the cosine between your loadings
+#' and the target's. To compare the groups of one sample, use [pca_compare()].
+#'
 #' @param fit An ordinary, robust or probabilistic fit, or a numeric matrix of
 #'   loadings with one row per variable.
 #' @param k `NULL` or a whole number: how many components to rotate. The default
 #'   is all that a truncated fit kept, or all columns of a matrix. A fit with
 #'   every component needs it; see [pca_retain()].
-#' @param method A string from the table.
+#' @param method A string from the table. With a `target`, the default is
+#'   `"procrustes"`, or its oblique form if the target is an obliquely rotated fit.
 #' @param normalize A flag: whether to scale rows to unit length during the
 #'   search (Kaiser's normalisation).
 #' @param power A number above 1 and at most 10: the power of the promax target.
+#' @param target `NULL`, another fit, or a numeric matrix of loadings per SD of each
+#'   variable, as in [pca_table()]. Its rows are matched by name, and a variable that it
+#'   lacks has no say in the rotation. A matrix sets the default of `k`, as does a
+#'   rotated or truncated fit. `normalize` does not apply.
 #' @return A list of class `briskpca_rotated`.
 #'
 #' | Field | Holds |
@@ -39,6 +54,7 @@
 #' | `communalities` | The variance of each variable that the components hold |
 #' | `variance` | The column sums of pattern times structure, which add up to the unrotated total |
 #' | `contribution`, `cumulative` | Their shares of the total; for a matrix, of its row count |
+#' | `congruence` | The congruence of each component with `target`, if there is one |
 #' | `x` | The scores, if the fit has scores |
 #' | `rotmat` | The matrix that turns the unrotated loadings into the pattern |
 #'
@@ -49,23 +65,36 @@
 #' rotated
 #' predict(rotated, mtcars[1:3, ])
 #' coef(rotated)
+#'
+#' manual <- pca_fit(mtcars[mtcars$am == 1, -9], scale. = TRUE)
+#' pca_rotate(manual, target = rotated)$congruence
 #' @export
-pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, power = 4) {
+pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, power = 4,
+                       target = NULL) {
   if (!is_number(power) || power <= 1 || power > 10) {
     abort_argument("power", "a number above 1 and at most 10", power)
   }
   rotation <- list(
     k = k,
-    method = check_choice(method, "method", names(rotation_titles)),
+    method = rotation_method(if (!missing(method)) method, target),
     normalize = check_flag(normalize, "normalize"),
     power = as.double(power)
   )
+  if (!is.null(target)) {
+    open_ended <- inherits(target, "briskpca_model") && keeps_everything(open_model(target))
+    target <- target_loadings(target)
+    k <- k %||% if (!open_ended) ncol(target)
+  }
   if (is.matrix(fit)) {
     loadings <- given_loadings(fit, k)
   } else {
     fit <- open_model(fit)
     if (!has_axes(fit)) refuse_model(fit, "A rotation", "principal axes")
     loadings <- scaled_loadings(fit)[, seq_len(rotated_count(fit, k)), drop = FALSE]
+  }
+  if (!is.null(target)) {
+    units <- if (is.matrix(fit)) rep(1, nrow(fit)) else unname(fit$column_sd)
+    rotation$target <- matched_target(target, loadings, units)
   }
   rotmat <- run_core(cpp_rotation_matrix, loadings, rotation, messages = rotation_failures)
   dimnames(rotmat) <- list(colnames(loadings), paste0("RC", seq_len(ncol(rotmat))))
@@ -75,7 +104,7 @@ pca_rotate <- function(fit, k = NULL, method = "varimax", normalize = TRUE, powe
     rotated_model(fit, rotmat, rotation)
   }
   report_degenerate(rotated$phi, rotated$contribution)
-  rotated
+  named_as_target(rotated, rotation$target)
 }
 
 rotated_model <- function(fit, rotmat, rotation) {
@@ -113,20 +142,25 @@ rotated_fields <- function(loadings, rotmat, rotation, total_sd) {
   structure <- pattern %*% phi
   contribution <- colSums((pattern / total_sd) * (structure / total_sd))
   variance <- contribution * total_sd^2
-  list(
+  fields <- list(
     loadings = pattern, structure = structure, phi = phi, communalities = rowSums(loadings^2),
     variance = variance, eigenvalues = variance, contribution = contribution,
     sdev = unname(sqrt(pmax(contribution, 0)) * total_sd), cumulative = cumsum(contribution),
     total_variance = total_sd^2, rotmat = rotmat
   )
+  fields$congruence <- target_congruence(pattern, rotation$target)
+  fields
 }
 
 rotation_titles <- c(
   varimax = "Varimax",
   quartimax = "Quartimax",
+  equamax = "Equamax",
   promax = "Promax",
   promax_stats = "Promax (as in stats)",
-  oblimin = "Oblimin"
+  oblimin = "Oblimin",
+  procrustes = "Procrustes",
+  procrustes_oblique = "Oblique Procrustes"
 )
 
 rotation_failures <- list(
@@ -183,7 +217,9 @@ report_degenerate <- function(phi, contribution) {
   }
 }
 
-is_oblique <- function(settings) !settings$method %in% c("varimax", "quartimax")
+is_oblique <- function(rotation) {
+  isTRUE(rotation$method %in% c("promax", "promax_stats", "oblimin", "procrustes_oblique"))
+}
 
 rotation_heading <- function(rotated) {
   settings <- rotated$spec$rotation
@@ -191,6 +227,6 @@ rotation_heading <- function(rotated) {
     rotation_titles[[settings$method]],
     " rotation of ",
     count_of(ncol(rotated$loadings), "component"),
-    if (settings$normalize) ", Kaiser-normalised"
+    if (settings$normalize && is.null(settings$target)) ", Kaiser-normalised"
   )
 }

@@ -35,8 +35,8 @@
 #' # What each model can do
 #'
 #' All have `print()`, `summary()`, `predict()`, [update()][update.briskpca], the
-#' [tidiers][tidy.briskpca], [pca_supplementary()], [pca_flip()], and plots of the
-#' scree and the scores.
+#' [tidiers][tidy.briskpca], [pca_supplementary()], [pca_flip()], [pca_report()],
+#' and plots of the scree and the scores.
 #'
 #' | | Ordinary | Rotated | Robust, probabilistic | Sparse | Kernel |
 #' |---|---|---|---|---|---|
@@ -45,6 +45,7 @@
 #' | [pca_outliers()], [pca_reconstruct()] | Yes | Yes | Yes | Yes | No |
 #' | [pca_rotate()] | Yes | No | Yes | No | No |
 #' | [pca_adequacy()], [pca_retain()], [pca_bootstrap()] | Yes | Yes | No | No | No |
+#' | [pca_scales()], [pca_compare()], [pca_matrix()] | Yes | Yes | No | No | No |
 #'
 #' # Editing a fit
 #'

@@ -31,19 +31,25 @@ pca_label <- function(fit, ...) {
       i = "Write {.code pca_label(fit, Name = \"{variable_names(fit)[1]}\")}."
     ))
   }
-  markers <- unlist(markers)
   variables <- variable_names(fit)
-  negative <- !markers %in% variables & startsWith(as.character(markers), "-")
-  markers[negative] <- substring(markers[negative], 2L)
-  if (!all(markers %in% variables)) abort_absent(setdiff(markers, variables), "fit")
+  found <- signed_variables(unlist(markers), variables)
+  markers <- found$names
 
   loadings <- scaled_loadings(fit)[match(markers, variables), , drop = FALSE]
   homes <- max.col(abs(loadings), "first")
   marked <- loadings[cbind(seq_along(homes), homes)]
   names <- replace(component_names(fit), homes, names(markers))
   check_markers(markers, homes, marked, names, fit)
-  signs <- replace(rep(1, length(names)), homes, sign(marked) * ifelse(negative, -1, 1))
+  signs <- replace(rep(1, length(names)), homes, sign(marked) * found$signs)
   set_components(fit, signs, names)
+}
+
+# The `names` and `signs` of variables that may be written with a minus before them.
+signed_variables <- function(written, variables) {
+  negative <- !written %in% variables & startsWith(as.character(written), "-")
+  written[negative] <- substring(written[negative], 2L)
+  if (!all(written %in% variables)) abort_absent(setdiff(written, variables), "fit")
+  list(names = written, signs = ifelse(negative, -1, 1))
 }
 
 check_markers <- function(markers, homes, marked, names, fit) {
@@ -77,7 +83,9 @@ by_column <- list(
   c("supplementary", "correlations")
 )
 by_pair <- list("phi", "correlation", c("details", "score_covariance"))
-by_value <- list("eigenvalues", "contribution", "cumulative", "variance", "nonzero", "intercept")
+by_value <- list(
+  "eigenvalues", "contribution", "cumulative", "variance", "nonzero", "intercept", "congruence"
+)
 
 # Multiplies each component by its sign, and names it. `done` has the signs that a field has had.
 set_components <- function(fit, signs, names = component_names(fit), done = list()) {

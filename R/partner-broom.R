@@ -27,7 +27,8 @@ generics::glance
 #'     eigenvalues that are known. If you named components, `component` has the names.
 #'     A rotated fit gives its pattern, and the root of each `variance`.
 #'   * `augment()`: the data, with the scores as `.fittedPC1` and so on.
-#'     Without data, or for a sparse matrix, `.rownames` takes their place.
+#'     Without data, or for a sparse matrix, `.rownames` takes their place. SPSS and
+#'     Stata refuse such names, so save `cbind(data, predict(fit, data))` for them.
 #'   * `glance()`: one row that describes the fit. It has the `matrix` and the
 #'     `solver` of an ordinary fit, and the name of any other `model`.
 #' @examples
@@ -121,11 +122,11 @@ glance.briskpca <- function(x, ...) {
 
 #' Analyses as data frames
 #'
-#' @param x The result of [pca_bootstrap()], [pca_retain()] or [pca_adequacy()].
-#' @param matrix A string: `"eigenvalues"`, `"contributions"`, `"cumulative"` or
-#'   `"loadings"`.
+#' @param x The result of [pca_bootstrap()], [pca_retain()], [pca_adequacy()],
+#'   [pca_scales()] or [pca_compare()].
+#' @param matrix A string: the name of one of its data frames, such as `"loadings"`.
 #' @param ... Must be empty.
-#' @return A data frame: the estimates and intervals that `matrix` names, the
+#' @return A data frame: the one that `matrix` names, the
 #'   `evidence` of a retention, or each `variable` and its `msa`.
 #' @examples
 #' tidy(pca_adequacy(pca_fit(mtcars, scale. = TRUE)))
@@ -149,4 +150,19 @@ tidy.briskpca_adequacy <- function(x, ...) {
   check_no_dots(...)
   msa <- open_saved(x, "x", "briskpca_adequacy")$msa
   data.frame(variable = names(msa), msa = unname(msa))
+}
+
+#' @rdname tidy.briskpca_bootstrap
+#' @export
+tidy.briskpca_scales <- function(x, matrix = "reliability", ...) {
+  check_no_dots(...)
+  open_saved(x, "x", "briskpca_scales")[[check_choice(matrix, "matrix", c("reliability", "items"))]]
+}
+
+#' @rdname tidy.briskpca_bootstrap
+#' @export
+tidy.briskpca_comparison <- function(x, matrix = "congruence", ...) {
+  check_no_dots(...)
+  parts <- c("congruence", "loadings", "items")
+  open_saved(x, "x", "briskpca_comparison")[[check_choice(matrix, "matrix", parts)]]
 }

@@ -159,9 +159,6 @@ bootstrap_heading <- function(settings) {
 #' @export
 print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
   settings <- open_saved(x, "x", "briskpca_bootstrap")$settings
-  with_interval <- function(part, write) {
-    sprintf("%s [%s, %s]", write(part$estimate), write(part$conf.low), write(part$conf.high))
-  }
   unstable <- x$stability$unstable
   table <- cbind(
     with_interval(x$eigenvalues, function(value) {

@@ -453,6 +453,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_reliability
+SEXP cpp_reliability(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_reliability(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_reliability(table, options, plan, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_compare
+SEXP cpp_compare(SEXP table, SEXP options, SEXP plan, SEXP context);
+RcppExport SEXP _briskpca_cpp_compare(SEXP tableSEXP, SEXP optionsSEXP, SEXP planSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_compare(table, options, plan, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_profile
 SEXP cpp_profile(SEXP table, SEXP context);
 RcppExport SEXP _briskpca_cpp_profile(SEXP tableSEXP, SEXP contextSEXP) {
@@ -576,6 +602,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_robust_fit", (DL_FUNC) &_briskpca_cpp_robust_fit, 4},
     {"_briskpca_cpp_orthogonal_distances", (DL_FUNC) &_briskpca_cpp_orthogonal_distances, 4},
     {"_briskpca_cpp_orthogonal_location", (DL_FUNC) &_briskpca_cpp_orthogonal_location, 1},
+    {"_briskpca_cpp_reliability", (DL_FUNC) &_briskpca_cpp_reliability, 4},
+    {"_briskpca_cpp_compare", (DL_FUNC) &_briskpca_cpp_compare, 4},
     {"_briskpca_cpp_profile", (DL_FUNC) &_briskpca_cpp_profile, 2},
     {"_briskpca_cpp_row_values", (DL_FUNC) &_briskpca_cpp_row_values, 4},
     {"_briskpca_cpp_stray_codes", (DL_FUNC) &_briskpca_cpp_stray_codes, 3},

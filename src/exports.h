@@ -109,6 +109,12 @@ SEXP cpp_orthogonal_distances(SEXP table, SEXP transform, SEXP loadings, SEXP co
 SEXP cpp_orthogonal_location(SEXP distances);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_reliability(SEXP table, SEXP options, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_compare(SEXP table, SEXP options, SEXP plan, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_profile(SEXP table, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

@@ -1,6 +1,7 @@
 // Rank and polychoric fits, and the analyses that start from a fit.
 #include <utility>
 
+#include "api/estimator.h"
 #include "api/result.h"
 #include "linalg/product.h"
 #include "pca/distances.h"
@@ -9,86 +10,6 @@
 #include "resampling/draws.h"
 #include "resampling/parallel_analysis.h"
 #include "resampling/signed_weights.h"
-
-namespace briskpca {
-namespace {
-
-Spec as_spec(SEXP options) {
-  Spec spec;
-  spec.preprocessing = as_preprocessing(options);
-  if (is_choice(options, "correlation", "spearman")) spec.correlation = Correlation::kSpearman;
-  if (is_choice(options, "correlation", "polychoric")) spec.correlation = Correlation::kPolychoric;
-  if (is_choice(options, "missing", "pairwise")) spec.missing = MissingRule::kPairwise;
-  if (is_choice(options, "missing", "impute")) spec.missing = MissingRule::kImpute;
-  if (SEXP x = field(options, "impute_rank"); x != R_NilValue) spec.impute_rank = Rf_asInteger(x);
-  SEXP ordered = field(options, "ordered_factors");
-  for (Index j = 0; j < Rf_xlength(ordered); ++j)
-    spec.ordered_factors.push_back(INTEGER_ELT(ordered, j) - 1);
-  if (SEXP x = field(options, "most_levels"); x != R_NilValue) spec.most_levels = Rf_asInteger(x);
-  return spec;
-}
-
-RotationMethod as_rotation_method(SEXP settings) {
-  RotationMethod method{Criterion::kVarimax, Rf_asLogical(field(settings, "normalize")) != 0,
-                        Rf_asReal(field(settings, "power"))};
-  for (std::size_t c = 0; c < kCriterionNames.size(); ++c) {
-    if (is_choice(settings, "method", kCriterionNames[c]))
-      method.criterion = static_cast<Criterion>(c);
-  }
-  return method;
-}
-
-std::uint64_t as_seed(SEXP plan) {
-  return static_cast<std::uint64_t>(Rf_asReal(field(plan, "seed")));
-}
-
-// Runs job(runtime, estimator) on the rows of a table.
-template <class Job>
-SEXP run_estimator(SEXP table, SEXP options, SEXP context, const Job& job) {
-  return run_job(context, [&](Runtime& runtime) -> SEXP {
-    const std::unique_ptr<Source> source = as_source(table);
-    return job(runtime, Estimator(runtime, *source, as_spec(options)));
-  });
-}
-
-// Runs job(runtime, estimator, weights) for a job that allows negative weights. The estimator has
-// their magnitudes, and `weights` are those of its sample's members, with their signs.
-template <class Job>
-SEXP run_signed(SEXP table, SEXP options, SEXP context, const Job& job) {
-  return run_job(context, [&](Runtime& runtime) -> SEXP {
-    const std::unique_ptr<Source> source = as_source(table);
-    Spec spec = as_spec(options);
-    const double* given = spec.preprocessing.weights;
-    Vector magnitudes;
-    if (given != nullptr) {
-      magnitudes = Vector::Map(given, source->rows()).cwiseAbs();
-      spec.preprocessing.weights = magnitudes.data();
-    }
-    const Estimator estimator(runtime, *source, std::move(spec));
-    Vector weights = Vector::Ones(estimator.sample().size());
-    for (Index i = 0; given != nullptr && i < weights.size(); ++i)
-      weights(i) = given[estimator.sample().row(i)];
-    return job(runtime, estimator, weights);
-  });
-}
-
-// R's numbers from 1, one for each member of the sample, as numbers from 0. NULL gives none.
-std::vector<int> as_units(SEXP units, const Estimator& estimator) {
-  if (units == R_NilValue) return {};
-  auto numbers = Rcpp::as<std::vector<int>>(units);
-  if (static_cast<Index>(numbers.size()) != estimator.sample().size()) throw Failure("damaged_fit");
-  for (int& number : numbers) --number;
-  return numbers;
-}
-
-// `plan` gives the number of `draws`, and the `width` of the result of each.
-Map allocate_draws(Runtime& runtime, Rcpp::RObject& result, SEXP plan) {
-  return allocate_matrix(runtime, result, Rf_asInteger(field(plan, "draws")),
-                         Rf_asInteger(field(plan, "width")));
-}
-
-}  // namespace
-}  // namespace briskpca
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context) {
@@ -181,20 +102,14 @@ SEXP cpp_rotation_matrix(SEXP loadings, SEXP settings, SEXP context) {
 SEXP cpp_bootstrap(SEXP table, SEXP options, SEXP plan, SEXP context) {
   using namespace briskpca;
   const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
-    BootstrapPlan steps{
-        as_matrix(field(plan, "reference")), LoadingKind::kEigenvector, {}, as_seed(plan), weights};
+    BootstrapPlan steps{as_matrix(field(plan, "reference")),
+                        LoadingKind::kEigenvector,
+                        {},
+                        as_scheme(plan, estimator, weights)};
     if (steps.reference.rows() != estimator.source().cols()) throw Failure("damaged_fit");
     if (is_choice(plan, "type", "scaled")) steps.kind = LoadingKind::kScaled;
     if (is_choice(plan, "type", "correlation")) steps.kind = LoadingKind::kCorrelation;
     if (SEXP x = field(plan, "rotation"); x != R_NilValue) steps.rotation = as_rotation_method(x);
-    if (SEXP x = field(plan, "replicates"); x != R_NilValue) steps.replicates = as_operand(x);
-    SEXP stages = field(plan, "stages");
-    for (Index s = 0; s < Rf_xlength(stages); ++s) {
-      SEXP stage = VECTOR_ELT(stages, s);
-      steps.stages.push_back({as_units(field(stage, "units"), estimator),
-                              Rcpp::as<std::vector<int>>(field(stage, "strata")),
-                              as_vector(field(stage, "reach"))});
-    }
     Rcpp::RObject result;
     bootstrap(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;

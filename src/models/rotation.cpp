@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "linalg/jacobi.h"
 #include "linalg/orthonormalize.h"
 #include "linalg/panel_product.h"
 #include "linalg/product.h"
@@ -31,6 +32,9 @@ constexpr double kOvershoot = 1.5;
 
 // Rows of loadings that stay in the first-level cache.
 constexpr Index kRotatedRows = 96;
+
+// Beyond this, axes have all but merged, and the pattern is mostly rounding error.
+constexpr double kLargestMap = 1e6;
 
 struct Optimum {
   Matrix transform;
@@ -117,10 +121,12 @@ Optimum oblimin(Runtime& runtime, const Matrix& a, const Matrix& t, double toler
 
 Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion) {
   const Index k = a.cols();
+  double gamma = criterion == Criterion::kQuartimax ? 0 : 1;
+  if (criterion == Criterion::kEquamax) gamma = static_cast<double>(k) / 2;
   const auto search = [&](const Matrix& t, double tolerance) {
     return criterion == Criterion::kOblimin
                ? oblimin(runtime, a, t, std::max(tolerance, kFinestOblique))
-               : orthomax(runtime, a, t, criterion == Criterion::kQuartimax ? 0 : 1, tolerance);
+               : orthomax(runtime, a, t, gamma, tolerance);
   };
   std::vector<Optimum> found(kRotationStarts);
   runtime.for_each(kRotationStarts, 1000 * volume(a.rows(), k, k), [&](Index s) {
@@ -142,12 +148,24 @@ Matrix best_of_starts(Runtime& runtime, const Matrix& a, Criterion criterion) {
   return best.transform;
 }
 
-// The least-squares map from varimax loadings to the powers of `basis`, scaled so that the
-// components have unit variance.
-Matrix promax(const Matrix& varimax, const Matrix& basis, double power) {
-  const Matrix target = basis.array() * basis.array().abs().pow(power - 1);
-  const Matrix map = Matrix(varimax.transpose() * varimax).inverse() * varimax.transpose() * target;
-  return map * Matrix(map.inverse()).rowwise().norm().asDiagonal();
+// The oblique map from varimax loadings to the powers of `basis`.
+Matrix promax(Runtime& runtime, const Matrix& varimax, const Matrix& basis, double power) {
+  return procrustes(runtime, varimax, basis.array() * basis.array().abs().pow(power - 1), true);
+}
+
+Matrix rotation_to_target(Runtime& runtime, Matrix loadings, const RotationMethod& method) {
+  Matrix target = method.target;
+  if (target.rows() != loadings.rows() || target.cols() != loadings.cols() ||
+      method.units.size() != loadings.rows())
+    throw Failure("damaged_fit");
+  for (Index i = 0; i < target.rows(); ++i) {
+    loadings.row(i) /= method.units(i);
+    if (!std::isnan(target(i, 0))) continue;
+    loadings.row(i).setZero();
+    target.row(i).setZero();
+  }
+  return procrustes(runtime, loadings / loadings.cwiseAbs().maxCoeff(), target,
+                    method.criterion == Criterion::kObliqueProcrustes);
 }
 
 Matrix sorted_and_oriented(const Matrix& loadings, const Matrix& t) {
@@ -163,7 +181,25 @@ Matrix sorted_and_oriented(const Matrix& loadings, const Matrix& t) {
 
 }  // namespace
 
+Matrix procrustes(Runtime& runtime, const Matrix& loadings, const Matrix& target, bool oblique) {
+  Matrix cross = product(runtime, loadings.transpose(), target);
+  cross /= cross.cwiseAbs().maxCoeff();
+  Matrix t;
+  if (oblique) {
+    const Matrix map = product(runtime, loadings.transpose(), loadings).inverse() * cross;
+    t = map * Matrix(map.inverse()).rowwise().norm().asDiagonal();
+  } else {
+    // For cross = U S V', the best orthogonal map is U V'.
+    Matrix v = Matrix::Identity(cross.cols(), cross.cols());
+    orthogonalize_by_rotations(runtime, cross, v);
+    t = cross * cross.colwise().norm().cwiseInverse().asDiagonal() * v.transpose();
+  }
+  if (!(t.norm() < kLargestMap)) throw Failure("rotation_unsettled");
+  return t;
+}
+
 Matrix rotation_matrix(Runtime& runtime, const Matrix& loadings, const RotationMethod& method) {
+  if (method.target.size() > 0) return rotation_to_target(runtime, loadings, method);
   Matrix a = loadings / loadings.cwiseAbs().maxCoeff();
   a *= std::sqrt(static_cast<double>(a.rows())) / a.norm();
   // A row that is zero to rounding has no direction to be normalised to.
@@ -172,10 +208,10 @@ Matrix rotation_matrix(Runtime& runtime, const Matrix& loadings, const RotationM
   const Matrix searched = method.normalize ? Matrix(factors.asDiagonal() * a) : a;
 
   Matrix t = best_of_starts(runtime, searched, method.criterion);
-  if (method.criterion == Criterion::kPromax) t *= promax(a * t, searched * t, method.power);
-  if (method.criterion == Criterion::kPromaxStats) t *= promax(a * t, a * t, method.power);
-  // Axes that have all but merged give a pattern that is mostly rounding error.
-  if (!(t.norm() < 1e6)) throw Failure("rotation_unsettled");
+  if (method.criterion == Criterion::kPromax)
+    t *= promax(runtime, a * t, searched * t, method.power);
+  if (method.criterion == Criterion::kPromaxStats) t *= promax(runtime, a * t, a * t, method.power);
+  if (!(t.norm() < kLargestMap)) throw Failure("rotation_unsettled");
   return sorted_and_oriented(a, t);
 }
 

@@ -61,13 +61,14 @@ Vector unit_factors(Generator& generator, const Stage& stage) {
   return 1 + stage.reach.array() * (factors.array() - 1);
 }
 
-Vector resampled_weights(const Sample& sample, const BootstrapPlan& plan, Generator& generator,
+Vector resampled_weights(const Sample& sample, const Scheme& scheme, Generator& generator,
                          Index draw) {
-  Vector weights = plan.weights;
-  if (plan.replicates) {
-    for (Index i = 0; i < sample.size(); ++i) weights(i) = (*plan.replicates)(sample.row(i), draw);
+  Vector weights = scheme.weights;
+  if (scheme.replicates) {
+    for (Index i = 0; i < sample.size(); ++i)
+      weights(i) = (*scheme.replicates)(sample.row(i), draw);
   }
-  for (const Stage& stage : plan.stages) {
+  for (const Stage& stage : scheme.stages) {
     const Vector factors = unit_factors(generator, stage);
     for (Index i = 0; i < sample.size(); ++i) weights(i) *= factors(stage.units[i]);
   }
@@ -117,20 +118,26 @@ Vector draw_statistics(Runtime& runtime, const Estimate& estimate, const Bootstr
 
 }  // namespace
 
-void bootstrap(Runtime& runtime, const Estimator& estimator, const BootstrapPlan& plan,
-               View draws) {
-  const Matrix unit_reference = plan.reference.colwise().normalized();
-  for_each_draw(runtime, "Resampling", draws.rows(), plan.seed,
+void resample(Runtime& runtime, const Sample& sample, const Scheme& scheme,
+              const Statistic& statistic, View draws) {
+  for_each_draw(runtime, "Resampling", draws.rows(), scheme.seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
                   try {
-                    const Estimate estimate =
-                        reweighted(alone, estimator,
-                                   resampled_weights(estimator.sample(), plan, generator, d));
-                    draws.row(d) = draw_statistics(alone, estimate, plan, unit_reference);
+                    draws.row(d) =
+                        statistic(alone, resampled_weights(sample, scheme, generator, d));
                   } catch (const Failure&) {
                     draws.row(d).setConstant(kNaN);
                   }
                 });
+}
+
+void bootstrap(Runtime& runtime, const Estimator& estimator, const BootstrapPlan& plan,
+               View draws) {
+  const Matrix unit_reference = plan.reference.colwise().normalized();
+  const auto statistic = [&](Runtime& alone, const Vector& weights) {
+    return draw_statistics(alone, reweighted(alone, estimator, weights), plan, unit_reference);
+  };
+  resample(runtime, estimator.sample(), plan.scheme, statistic, draws);
 }
 
 }  // namespace briskpca

@@ -15,15 +15,26 @@ struct Stage {
 };
 
 // Each stage multiplies the weights of a draw by random factors.
-struct BootstrapPlan {
-  Matrix reference;  // The fit's eigenvectors or its rotated pattern, to which draws are aligned.
-  LoadingKind kind;
-  std::optional<RotationMethod> rotation;
+struct Scheme {
   std::uint64_t seed;
   Vector weights;  // By member of the sample.
   // In their place, one column of weights per draw, by row of the source.
   std::optional<Operand> replicates = {};
   std::vector<Stage> stages = {};
+};
+
+// A function of one weight per member of the sample.
+using Statistic = std::function<Vector(Runtime&, const Vector&)>;
+
+// Fills one row of `draws` per resample with the statistic, or with NaN if that fails.
+void resample(Runtime& runtime, const Sample& sample, const Scheme& scheme,
+              const Statistic& statistic, View draws);
+
+struct BootstrapPlan {
+  Matrix reference;  // The fit's eigenvectors or its rotated pattern, to which draws are aligned.
+  LoadingKind kind;
+  std::optional<RotationMethod> rotation;
+  Scheme scheme;
 };
 
 // Fills one row of `draws` per resample with four groups of k values (variances, shares, cumulative

@@ -5,3 +5,4 @@
 #include "api/fit.cpp"
 #include "api/kernel.cpp"
 #include "api/moments.cpp"
+#include "api/predict.cpp"

@@ -1,8 +1,8 @@
 // Written by tools/generate.R.
-#include "api/predict.cpp"
 #include "api/probabilistic.cpp"
 #include "api/result.cpp"
 #include "api/robust.cpp"
+#include "api/scales.cpp"
 #include "api/screen.cpp"
 #include "api/sparse.cpp"
 #include "api/supplementary.cpp"

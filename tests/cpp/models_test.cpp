@@ -47,7 +47,7 @@ void test_draws(Runtime& runtime, const Source& source, const Spec& spec) {
         "leading pairs");
   check(close(estimate.eigenvalues(runtime).head(2), pairs.values, 1e-10), "eigenvalues alone");
 
-  BootstrapPlan plan{pairs.vectors, LoadingKind::kEigenvector, {}, 1, estimator.member_weights()};
+  BootstrapPlan plan{pairs.vectors, LoadingKind::kEigenvector, {}, {1, estimator.member_weights()}};
   Matrix draws(3, 2 * (4 + p));
   bootstrap(runtime, estimator, plan, draws);
   check(std::abs(draws.rightCols(p).squaredNorm() - 3) < 1e-9, "resampled unit vectors");
@@ -55,7 +55,7 @@ void test_draws(Runtime& runtime, const Source& source, const Spec& spec) {
         "the top quantile");
   std::vector<int> clusters(estimator.sample().size());
   for (std::size_t i = 0; i < clusters.size(); ++i) clusters[i] = static_cast<int>(i % 9);
-  plan.stages = {{clusters, {4, 1, 4}, Vector::Constant(9, 0.9)}};
+  plan.scheme.stages = {{clusters, {4, 1, 4}, Vector::Constant(9, 0.9)}};
   bootstrap(runtime, estimator, plan, draws);
   check(draws.allFinite(), "resampled clusters");
 

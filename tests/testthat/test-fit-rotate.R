@@ -93,7 +93,7 @@ test_that("bad requests are refused", {
   fit <- pca_fit(transform(USArrests, total = Murder + Rape))
   expect_refusal(pca_rotate(fit), "argument", "pca_retain")
   expect_refusal(pca_rotate(fit, 5), "argument", "from 1 to 4")
-  expect_refusal(pca_rotate(fit, 2, "equamax"), "argument", "oblimin")
+  expect_refusal(pca_rotate(fit, 2, "geomin"), "argument", "oblimin")
   expect_refusal(pca_rotate(matrix(1, 4, 2)), "singular")
   expect_refusal(pca_rotate(matrix(NA_real_, 4, 2)), "argument")
 })
