@@ -20,32 +20,37 @@
 #'   column of the data.
 #' @return A list of class `briskpca_adequacy`: `kmo`, the named vector `msa`,
 #'   `bartlett` (an `htest`, whose statistic is NA if n is unknown) and `n`.
+#' @seealso [pca_matrix()] for the partial correlations themselves.
 #' @examples
 #' pca_adequacy(pca_fit(attitude, scale. = TRUE))
 #' @export
 pca_adequacy <- function(fit, data = NULL, weights = NULL) {
   fit <- spectral_model(open_model(fit), "Measuring adequacy")
-  require_centered(fit, "Measuring adequacy")
   check_adequacy_shape(fit)
-  covariance <- whole_matrix(fit, data, weights)
-  correlations <- stats::cov2cor(covariance)
-  spectrum <- run_core(cpp_symmetric_eigen, correlations)
-  refuse_dependent(spectrum, fit)
-
-  roots <- scale_columns(spectrum$vectors, 1 / sqrt(spectrum$values))
-  off_diagonal_squares <- function(x) rowSums(`diag<-`(x, 0)^2)
-  shared <- off_diagonal_squares(correlations)
-  partial <- off_diagonal_squares(stats::cov2cor(tcrossprod(roots)))
+  check_correlated(fit, "Measuring adequacy")
+  found <- anti_image(stats::cov2cor(whole_matrix(fit, data, weights)), fit)
   structure(
     list(
-      kmo = sum(shared) / sum(shared, partial),
-      msa = stats::setNames(shared / (shared + partial), variable_names(fit)),
-      bartlett = bartlett_sphericity(spectrum$values, fit),
+      kmo = found$kmo,
+      msa = stats::setNames(diag(found$matrix), variable_names(fit)),
+      bartlett = bartlett_sphericity(found$eigenvalues, fit),
       n = fit$n,
       format_version = format_version
     ),
     class = "briskpca_adequacy"
   )
+}
+
+# The anti-image correlations, with each variable's adequacy on the diagonal.
+anti_image <- function(correlations, fit) {
+  spectrum <- run_core(cpp_symmetric_eigen, correlations)
+  refuse_dependent(spectrum, fit)
+  image <- stats::cov2cor(tcrossprod(scale_columns(spectrum$vectors, 1 / sqrt(spectrum$values))))
+  off_diagonal_squares <- function(x) rowSums(`diag<-`(x, 0)^2)
+  shared <- off_diagonal_squares(correlations)
+  partial <- off_diagonal_squares(image)
+  diag(image) <- shared / (shared + partial)
+  list(matrix = image, kmo = sum(shared) / sum(shared, partial), eigenvalues = spectrum$values)
 }
 
 check_adequacy_shape <- function(fit) {
@@ -59,7 +64,12 @@ check_adequacy_shape <- function(fit) {
       )
     )
   }
-  check_matrix_order(p, "Measuring adequacy")
+}
+
+# Whether a `job` can have the whole matrix of correlations.
+check_correlated <- function(fit, job) {
+  require_centered(fit, job)
+  check_matrix_order(nrow(fit$loadings), job)
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {
     columns <- columns_phrase(column_labels(rownames(fit$loadings), constant))
@@ -83,7 +93,7 @@ whole_matrix <- function(fit, data, weights) {
     return(fit$details$correlations)
   }
   p <- nrow(fit$loadings)
-  if (kept_count(fit) + length(fit$details$negative_eigenvalues) < p) {
+  if (!holds_whole_matrix(fit)) {
     abort_briskpca(
       "truncated",
       c(
@@ -93,6 +103,11 @@ whole_matrix <- function(fit, data, weights) {
     )
   }
   tcrossprod(scale_columns(fit$rotation, kept_sdev(fit) / fit$sdev[1L]))
+}
+
+holds_whole_matrix <- function(fit) {
+  known <- kept_count(fit) + length(fit$details$negative_eigenvalues)
+  !is.null(fit$details$correlations) || known >= nrow(fit$loadings)
 }
 
 # Below this eigenvalue, the inverse of a correlation matrix has under four correct digits.

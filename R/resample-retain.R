@@ -8,6 +8,7 @@
 #' | `"kaiser"` | Those with an eigenvalue above the mean, which is 1 for correlations |
 #' | `"elbow"` | Those before the eigenvalue furthest below the line from first to last |
 #' | `"parallel"` | The leading ones above the `level` quantile of data without structure |
+#' | `"map"` | The number that leaves the least average squared partial correlation |
 #' | `"cv"` | The number that best predicts held-out cells |
 #'
 #' # Parallel analysis
@@ -27,6 +28,13 @@
 #'
 #' In simulations of data without structure, the default `level` kept a component
 #' in under a tenth of the samples.
+#'
+#' # Minimum average partial
+#'
+#' Velicer's rule takes out one component of the correlation matrix after
+#' another, up to 100, and averages the squared partial correlations that remain. The
+#' average falls while the components hold what several variables share. The rule keeps too
+#' few if components have few variables or weak loadings. A truncated fit needs `data`.
 #'
 #' # Cross-validation
 #'
@@ -51,7 +59,7 @@
 #'   stopped too early to tell. `evidence` is a data frame with one row per
 #'   component: `eigenvalue`, `cumulative` and, for those rules, the `parallel`
 #'   threshold and the `cv_error` relative to predicting every cell by its mean.
-#'   [plot()] shows it.
+#'   `map` is the average squared partial correlation. [plot()] shows the evidence.
 #' @examples
 #' fit <- pca_fit(mtcars, scale. = TRUE)
 #' pca_retain(fit)$k
@@ -121,6 +129,11 @@ pca_retain <- function(
     evidence$parallel <- thresholds * fit$total_variance
     k[["parallel"]] <- leading_count(shares, thresholds)
   }
+  if ("map" %in% rules) {
+    averages <- average_partials(fit, data, weights)
+    evidence$map <- averages[evidence$component + 1L]
+    k[["map"]] <- which.min(averages) - 1L
+  }
   if ("cv" %in% rules) {
     errors <- cell_errors(rows, settings$folds, threads)
     evidence$cv_error <- errors[evidence$component + 1L]
@@ -146,6 +159,7 @@ rule_titles <- c(
   kaiser = "Kaiser",
   elbow = "Elbow",
   parallel = "Parallel analysis",
+  map = "Minimum average partial",
   cv = "Cross-validation"
 )
 
@@ -155,6 +169,7 @@ retention_rules <- function(rule, fit, data) {
   }
   if (identical(rule, "all")) {
     unsuited <- c(
+      if (!suits_partials(fit, data)) "map",
       if (!fit$settings$centered) c("parallel", "cv"),
       if (!is.null(fit$spec$imputations)) "cv",
       if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
@@ -259,6 +274,7 @@ print.briskpca_retention <- function(x, ...) {
       format_count(settings$draws),
       settings[["null"]] %||% if (settings$shuffled) "shuffles" else "normal samples"
     ),
+    map = "least correlation left between the variables",
     cv = sprintf("least error in held-out cells, %d folds", settings$folds)
   )
   writeLines(c(

@@ -25,7 +25,7 @@ test_that("the rules find three planted factors, with gaps and weights too", {
   )
   for (case in cases) {
     k <- pca_retain(quietly(do.call(pca_fit, case)), "all", data = case[[1L]])$k
-    expect_identical(k[-1L], c(kaiser = 3L, elbow = 3L, parallel = 3L, cv = 3L))
+    expect_identical(k[-1L], c(kaiser = 3L, elbow = 3L, parallel = 3L, map = 3L, cv = 3L))
   }
   noise <- random_matrix(300L, 10L)
   expect_identical(
@@ -93,7 +93,7 @@ test_that("what cannot be decided is said", {
   expect_warning(k <- pca_retain(short, "elbow")$k, class = "briskpca_warning_undecided")
   expect_identical(k, NA_integer_)
   fit <- pca_fit(mtcars, correlation = "spearman")
-  expect_identical(pca_retain(fit, "all")$rule, c("cumulative", "kaiser", "elbow"))
+  expect_identical(pca_retain(fit, "all")$rule, c("cumulative", "kaiser", "elbow", "map"))
   expect_refusal(pca_retain(fit, "parallel"), "no_data")
   expect_refusal(pca_retain(fit, "scree"), "argument", "elbow")
   expect_refusal(pca_retain(fit, draws = 1e9), "argument", "100,000")
