@@ -65,9 +65,10 @@ fit_transform <- function(fit) {
 variable_names <- function(fit) filled_names(rownames(fit$loadings), nrow(fit$loadings))
 
 # The label of each row of the loadings, or its name if it has none.
-variable_labels <- function(fit) {
-  labels <- variable_names(fit)
-  records <- records_by_column(fit$encoder)
+variable_labels <- function(fit) column_titles(fit$encoder, variable_names(fit))
+
+column_titles <- function(encoder, labels = filled_names(encoder$columns, encoder$width)) {
+  records <- records_by_column(encoder)
   labelled <- setdiff(records_with(records, "label"), records_with(records, "parts"))
   replace(labels, labelled, as.character(field_of(records[labelled], "label")))
 }

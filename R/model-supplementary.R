@@ -25,8 +25,17 @@ pca_supplementary <- function(fit) {
   ))
 }
 
-# A factor or a double vector, which may be of dates or times.
+# A factor or a double vector, which may be of dates or times, with the column's label.
 as_supplementary <- function(column, name) {
+  structure(supplementary_values(column, name), label = attr(column, "label", exact = TRUE))
+}
+
+column_label <- function(column, name) {
+  label <- attr(column, "label", exact = TRUE)
+  if (rlang::is_string(label) && nzchar(label)) label else name
+}
+
+supplementary_values <- function(column, name) {
   if (inherits(column, "POSIXlt")) column <- as.POSIXct(column)
   if (!is.atomic(column) || !is.null(dim(column)) || is.complex(column)) {
     abort_briskpca("column_type", c(
@@ -86,9 +95,13 @@ relate_supplementary <- function(fit, table, scores, retx, threads = NULL) {
 
 # The correlations of such a column amount to the centre of a group of rows.
 marks_a_group <- function(values) {
+  length(unique(values[!is.na(values)])) <= 2L || marks_few_rows(values)
+}
+
+# Whether under five rows differ from the commonest value.
+marks_few_rows <- function(values) {
   values <- values[!is.na(values)]
-  counts <- tabulate(match(values, values))
-  sum(counts > 0L) <= 2L || sum(counts) - max(counts) < 5L
+  length(values) - max(tabulate(match(values, values))) < 5L
 }
 
 score_correlations <- function(columns, scores, weights, threads) {

@@ -1,11 +1,15 @@
 #' Plot the variables
 #'
-#' * `pca_plot_loadings()` shows the loadings as bars or as a heat map.
+#' * `pca_plot_loadings()` shows the loadings as bars, or as a heat map with
+#'   its numbers and in the order of [pca_table()].
 #' * `pca_plot_circle()` shows each variable's correlations with two components
 #'   as an arrow. One that reaches the circle is fully shown by those two.
 #'   Where labels would crowd each other, arrows carry the variables' names.
 #' * `pca_plot_contributions()` shows the share of each component that comes from
 #'   each variable. The dashed line marks an even share.
+#'
+#' Long labels wrap. Where the items of a grid repeat its question, the question
+#' is left out and the part that differs stays.
 #'
 #' @param fit A fit of any model that has loadings.
 #' @param components `NULL`, or an integer or character vector. The default is the
@@ -16,8 +20,8 @@
 #' @param intervals `NULL`, or a data frame with `variable`, `component`,
 #'   `conf.low` and `conf.high` for the loadings shown, or a list that has one as
 #'   its `loadings`. They are drawn on the bars.
-#' @param top A whole number: the most variables to show, those with the largest
-#'   values first.
+#' @param top A whole number: the most variables to show. The leading variables
+#'   of each component come first.
 #' @return A ggplot.
 #' @examples
 #' fit <- pca_fit(mtcars, scale. = TRUE)
@@ -30,11 +34,12 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
                               intervals = NULL, top = 30) {
   fit <- open_model(fit)
   bars <- check_choice(style, "style", c("bars", "heatmap")) == "bars"
+  chosen <- !is.null(components)
   components <- check_components(components, fit, if (bars && has_axes(fit)) 4L else 12L)
   rotated_covariances <- isFALSE(fit$unrotated$settings$scaled)
   if (rotated_covariances && identical(type, "eigenvector")) type <- "scaled"
   data <- variable_data(fit, shown_loadings(fit, type), components, top)
-  oblique <- !is.null(fit$spec$rotation) && is_oblique(fit$spec$rotation)
+  oblique <- is_oblique(fit$spec$rotation)
   title <- switch(type,
     eigenvector = "Loading",
     scaled = "Scaled loading",
@@ -44,9 +49,9 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
   plot <- if (bars) {
     make_plot(draw_bars, data, title, matching_intervals(data, intervals))
   } else {
-    make_plot(draw_heat_map, data, title)
+    make_plot(draw_heat_map, in_table_order(data, fit, components), title)
   }
-  plot + variables_caption(fit, data)
+  plot + variables_caption(fit, data, chosen)
 }
 
 #' @rdname pca_plot_loadings
@@ -54,7 +59,8 @@ pca_plot_loadings <- function(fit, components = NULL, type = "eigenvector", styl
 pca_plot_contributions <- function(fit, components = NULL, top = 30) {
   fit <- open_model(fit)
   data <- variable_data(fit, pca_contributions(fit), check_components(components, fit, 4L), top)
-  make_plot(draw_contributions, data, 1 / nrow(fit$loadings)) + variables_caption(fit, data)
+  make_plot(draw_contributions, data, 1 / nrow(fit$loadings)) +
+    variables_caption(fit, data, !is.null(components))
 }
 
 draw_contributions <- function(data, even) {
@@ -70,7 +76,7 @@ pca_plot_circle <- function(fit, components = 1:2, top = 30) {
   components <- check_components(components, fit, 2L, count = 2L)
   arrows <- arrow_data(fit, pca_loadings(fit, "correlation"), components, top)
   titles <- axis_titles(fit, components)
-  caption <- shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows")
+  caption <- shown_caption(nrow(arrows), nrow(fit$loadings), "leading variables")
   make_plot(draw_circle, arrows) + ggplot2::labs(x = titles[1L], y = titles[2L], caption = caption)
 }
 
@@ -92,8 +98,8 @@ draw_circle <- function(arrows) {
 # One row for each shown variable and component.
 variable_data <- function(fit, values, components, top) {
   values <- values[, components, drop = FALSE]
-  shown <- largest_positions(do.call(pmax, unname(asplit(abs(values), 2L))), top)
-  labels <- plot_labels(fit)[shown]
+  shown <- leading_positions(values, top)
+  labels <- plot_labels(fit, lines = if (length(shown) > 30L) 1L else 2L)[shown]
   titles <- axis_titles(fit, components)
   data <- data.frame(
     variable = make.unique(variable_names(fit))[shown],
@@ -105,45 +111,60 @@ variable_data <- function(fit, values, components, top) {
   data[!is.na(data$value), ]
 }
 
-variables_caption <- function(fit, data) {
-  ggplot2::labs(
-    caption = shown_caption(
-      nlevels(data$label),
-      nrow(fit$loadings),
-      "variables with the largest values"
-    )
-  )
+in_table_order <- function(data, fit, components) {
+  order <- loading_order(table_loadings(fit)[, components, drop = FALSE])
+  places <- match(data$variable, make.unique(variable_names(fit))[order])
+  data$label <- factor(data$label, unique(data$label[order(-places)]))
+  data
 }
 
-draw_bars <- function(data, title, intervals = NULL, labels = ggplot2::waiver()) {
+# What the plot leaves out. Components that the user has `chosen` need no mention.
+variables_caption <- function(fit, data, chosen = TRUE) {
+  parts <- c(
+    shown_caption(nlevels(data$label), nrow(fit$loadings), "leading variables"),
+    if (!chosen) shown_caption(nlevels(data$title), kept_count(fit), "first components")
+  )
+  ggplot2::labs(caption = if (length(parts) > 0L) paste(parts, collapse = ". "))
+}
+
+draw_bars <- function(data, title, intervals = NULL, labels = plain_numbers) {
   colors <- c("FALSE" = plot_colors[["blue"]], "TRUE" = plot_colors[["vermilion"]])
   bounds <- ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high)
   ggplot2::ggplot(data, ggplot2::aes(.data$value, .data$label)) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$value < 0), position = "identity", width = 0.7) +
     (if (!is.null(intervals)) ggplot2::geom_linerange(bounds, intervals)) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$title), ncol = min(nlevels(data$title), 5L)) +
+    ggplot2::facet_wrap(
+      ggplot2::vars(.data$title),
+      ncol = min(nlevels(data$title), 5L), labeller = ggplot2::as_labeller(stacked_titles)
+    ) +
     ggplot2::scale_fill_manual(values = colors, guide = "none") +
     ggplot2::scale_x_continuous(
       title,
       labels = labels,
       n.breaks = 4L,
-      guide = ggplot2::guide_axis(check.overlap = TRUE)
+      guide = spaced_axis()
     ) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1, "lines"))
 }
 
+most_numbered_cells <- 600L
+
 draw_heat_map <- function(data, title) {
+  decimals <- max(2 - floor(log10(max(abs(data$value), 0.1) * 0.99) + 1), 0)
+  data$text <- format_fixed(data$value, decimals)
+  numbers <- ggplot2::aes(label = .data$text)
   ggplot2::ggplot(data, ggplot2::aes(.data$title, .data$label, fill = .data$value)) +
     ggplot2::geom_tile(colour = "white") +
+    (if (nrow(data) <= most_numbered_cells) ggplot2::geom_text(numbers, size = 2.8)) +
     ggplot2::scale_fill_gradient2(
       title,
-      low = plot_colors[["vermilion"]],
-      high = plot_colors[["blue"]],
+      low = plot_colors[["orange"]],
+      high = plot_colors[["sky"]],
       limits = c(-1, 1) * max(abs(data$value))
     ) +
-    ggplot2::scale_x_discrete(NULL, labels = function(titles) sub(" [(]", "\n(", titles)) +
+    ggplot2::scale_x_discrete(NULL, labels = stacked_titles) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
     ggplot2::theme(
@@ -180,10 +201,12 @@ arrow_data <- function(fit, values, components, top) {
     y = unname(values[, components[2L]]),
     label = plot_labels(fit, 24L)
   )
-  shown <- largest_positions(data$x^2 + data$y^2, top)
+  # Per SD, so that a few variables of large variance do not lead every component.
+  sizes <- if (is.null(fit$column_sd)) values else table_loadings(fit)
+  shown <- leading_positions(sizes[, components], top)
   # So much wording cannot be kept apart, and the names of the variables stand in.
   if (sum(nchar(data$label[shown], "width")) > 300L) {
-    data$label <- plot_labels(fit, 24L, variable_names(fit))
+    data$label <- plot_labels(fit, 24L, variable_names(fit), lines = 1L)
   }
   data <- data[shown, ]
   data[!is.na(data$x), ]

@@ -16,7 +16,8 @@
 #'   would hold 95% of it if it were normal. It uses the fit's weights.
 #' @param labels A whole number: how many of the rows farthest from the centre
 #'   to label with their names.
-#' @param top A whole number: the most arrows to draw, the longest first.
+#' @param top A whole number: the most arrows to draw. The leading variables of
+#'   each of the two components come first.
 #' @return A ggplot.
 #' @examples
 #' fit <- pca_fit(iris, scale. = TRUE, supplementary = "Species")
@@ -37,7 +38,7 @@ pca_plot_scores <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
     points = shown_points(active), passive = shown_points(data[passive, ]),
     outlines = if (check_flag(ellipse, "ellipse")) ellipse_outlines(active, counts),
     named = if (labels > 0L) farthest_rows(fit, data, labels),
-    legend = if (rlang::is_string(group)) group else "Group"
+    legend = legend_title(fit, group)
   ) +
     ggplot2::labs(x = titles[1L], y = titles[2L])
 }
@@ -68,7 +69,7 @@ pca_plot_biplot <- function(fit, components = 1:2, group = NULL, ellipse = FALSE
   color <- plot_colors[[if (is.null(group)) "vermilion" else "black"]]
   plot +
     make_plot(arrow_layers, arrows, color, colour = color, bg.color = "white") +
-    ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "longest arrows"))
+    ggplot2::labs(caption = shown_caption(nrow(arrows), nrow(fit$loadings), "leading variables"))
 }
 
 most_points <- 20000L
@@ -93,6 +94,15 @@ refuse_unscored <- function() {
     "No row is complete, so none has a score.",
     i = "Fit with {.code missing = \"impute\"}."
   ))
+}
+
+legend_title <- function(fit, group) {
+  label <- if (rlang::is_string(group)) {
+    column_label(fit$rows$supplementary[[group]], group)
+  } else {
+    column_label(group, "Group")
+  }
+  wrap_label(shorten(label, 60L), 24L)
 }
 
 score_groups <- function(fit, group, n) {

@@ -15,6 +15,7 @@ plot_theme <- function() {
   ggplot2::theme_minimal() +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
+      axis.text.y = ggplot2::element_text(lineheight = 0.8),
       plot.title.position = "plot",
       plot.background = ggplot2::element_rect(fill = "white", colour = NA)
     )
@@ -33,15 +34,6 @@ axis_titles <- function(fit, components) {
   sprintf("%s (%s)", component_names(fit)[components], shares)
 }
 
-# Labels short enough for an axis, and still distinct.
-plot_labels <- function(fit, width = 40L, labels = variable_labels(fit)) {
-  long <- nchar(labels, "width") > width
-  labels[long] <- paste0(strtrim(labels[long], width - 3L), "...")
-  shared <- labels %in% labels[duplicated(labels)] & labels != variable_names(fit)
-  labels[shared] <- paste0(variable_names(fit)[shared], ": ", labels[shared])
-  make.unique(labels, sep = " ")
-}
-
 # The positions of the `top` largest sizes, in their own order.
 largest_positions <- function(sizes, top, name = "top", least = 1L) {
   count <- min(check_count(top, name, least = least), length(sizes))
@@ -50,9 +42,18 @@ largest_positions <- function(sizes, top, name = "top", least = 1L) {
   sort(utils::head(order(sizes, decreasing = TRUE), count))
 }
 
+# The components take turns to name their largest value, so that each is seen.
+leading_positions <- function(values, top) largest_positions(-best_ranks(values), top)
+
 shown_caption <- function(shown, all, what) {
   if (shown < all) sprintf("The %d %s, of %s", shown, what, format_count(all))
 }
+
+spaced_axis <- function() ggplot2::guide_axis(check.overlap = TRUE)
+
+stacked_titles <- function(titles) sub(" ([(][^(]*)$", "\n\\1", titles)
+
+plain_numbers <- function(x) format(x, trim = TRUE, drop0trailing = TRUE)
 
 percent_labels <- function(shares) paste0(100 * shares, "%")
 
@@ -65,6 +66,6 @@ repelled_labels <- function(data, ...) {
   ggrepel::geom_text_repel(
     ggplot2::aes(label = .data$label),
     data = data, size = 3, seed = 1L, max.overlaps = Inf, segment.size = 0.2,
-    show.legend = FALSE, ...
+    lineheight = 0.8, show.legend = FALSE, ...
   )
 }

@@ -6,7 +6,13 @@
 #' oblique rotation, the standardised pattern. A sparse fit shows its unit
 #' vectors. Communalities are shares of each variable's variance.
 #'
+#' The variance of a component is in the same unit: it is the sum of its squared
+#' loadings or, after an oblique rotation, of pattern times structure. For a
+#' correlation matrix that is the eigenvalue. Contributions are always shares of
+#' the total variance that was analysed, as in [summary()][summary.briskpca].
+#'
 #' The table prints as text, and as a Markdown table in a knitr document.
+#' `flextable::as_flextable()` turns it into a table for Word or PowerPoint.
 #'
 #' @param fit A fit of any model that has loadings.
 #' @param k `NULL` or a whole number of components. The default is all that a
@@ -16,6 +22,9 @@
 #' @param labels `NULL` or a character vector, named by variable, that adds to
 #'   the labels which the data carried.
 #' @param digits A whole number of decimals, up to 15.
+#' @param top `NULL` or a whole number: how many of the leading variables of each
+#'   component to show. The default shows all of up to 300 variables, and about a
+#'   hundred at most of a wider table. Use `Inf` for all.
 #' @return A list of class `briskpca_loadings_table`. `as.data.frame()` gives its
 #'   numbers unrounded, with NA for blanks and the variance rows last; `format()`
 #'   gives its text as a character matrix.
@@ -25,19 +34,16 @@
 #' table
 #' as.data.frame(table)
 #' @export
-pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL, digits = 2L) {
-  if (!is_number(threshold) || threshold < 0 || threshold > 1) {
-    abort_argument("threshold", "a number from 0 to 1", threshold)
-  }
+pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL, digits = 2L,
+                      top = NULL) {
+  check_threshold(threshold)
   table <- loadings_summary(open_model(fit), k)
   table$labels <- relabel(table$labels, table$variables, labels)
-  if (check_flag(sort, "sort")) {
-    rows <- loading_order(table$loadings)
-    table$loadings <- table$loadings[rows, , drop = FALSE]
-    for (field in c("variables", "labels", "communalities")) {
-      table[[field]] <- table[[field]][rows]
-    }
-  }
+  rows <- tabled_rows(table$loadings, top)
+  if (check_flag(sort, "sort")) rows <- rows[loading_order(table$loadings[rows, , drop = FALSE])]
+  table$selection <- shown_caption(length(rows), nrow(table$loadings), "leading variables")
+  table$loadings <- table$loadings[rows, , drop = FALSE]
+  for (field in c("variables", "labels", "communalities")) table[[field]] <- table[[field]][rows]
   table$loadings[which(abs(table$loadings) < threshold)] <- NA
   table$threshold <- threshold
   table$digits <- check_count(digits, "digits", 15L)
@@ -45,11 +51,33 @@ pca_table <- function(fit, k = NULL, threshold = 0.3, sort = TRUE, labels = NULL
   structure(table, class = "briskpca_loadings_table")
 }
 
+check_threshold <- function(x, name = "threshold") {
+  if (!is_number(x) || x < 0 || x > 1) abort_argument(name, "a number from 0 to 1", x)
+  x
+}
+
+most_tabled_variables <- 300L
+
+tabled_rows <- function(loadings, top) {
+  if (is.null(top) && nrow(loadings) <= most_tabled_variables) {
+    return(seq_len(nrow(loadings)))
+  }
+  top <- check_count(top %||% ceiling(100 / max(ncol(loadings), 5L)), "top")
+  which(best_ranks(loadings) <= top)
+}
+
+# For each row, its best place in any column by size.
+best_ranks <- function(values) {
+  do.call(pmin, lapply(matrix_columns(-abs(values)), rank, ties.method = "first"))
+}
+
 loadings_summary <- function(fit, k) {
   require_loadings(fit)
   used <- used_components(fit, k)
   rotation <- fit$spec$rotation
-  parts <- lapply(list(pattern_matrix(fit, used), structure_matrix(fit)[, used]), per_unit_sd, fit)
+  explained <- per_unit_sd(pattern_matrix(fit, used), fit) *
+    per_unit_sd(structure_matrix(fit)[, used], fit)
+  sparse <- !is.null(fit$nonzero)
   list(
     title = if (!is.null(rotation)) {
       rotation_heading(fit)
@@ -61,11 +89,28 @@ loadings_summary <- function(fit, k) {
     variables = variable_names(fit),
     labels = variable_labels(fit),
     loadings = table_loadings(fit)[, used, drop = FALSE],
-    communalities = rowSums(parts[[1L]] * parts[[2L]]),
-    variance = fit$eigenvalues[used],
+    communalities = rowSums(explained),
+    variance = if (sparse) fit$eigenvalues[used] else colSums(explained, na.rm = TRUE),
     contribution = fit$contribution[used],
-    phi = if (!is.null(rotation) && is_oblique(rotation)) fit$phi,
-    measure = loading_measure(fit)
+    phi = if (is_oblique(rotation)) fit$phi,
+    congruence = fit$congruence,
+    measure = loading_measure(fit),
+    source = table_source(fit, sparse)
+  )
+}
+
+# What was analysed, and the units of the rows under the loadings.
+table_source <- function(fit, sparse) {
+  if (is.null(fit$settings)) {
+    return(NULL)
+  }
+  size <- if (!is.na(fit$n)) paste0(", n = ", format_count(signif(fit$n, 10L)))
+  weighted <- if (!is.null(fit$settings$weight_type)) "weighted "
+  c(
+    paste0("From the ", weighted, matrix_name(fit), size, "."),
+    if (!fit$settings$scaled && !sparse) {
+      "Variances are on the scale of the loadings; contributions are shares of the unscaled total."
+    }
   )
 }
 
@@ -106,7 +151,8 @@ as.data.frame.briskpca_loadings_table <- function(x, ...) {
     "Variance",
     "Contribution",
     "Cumulative",
-    sprintf("Correlation with %s", rownames(table$phi))
+    sprintf("Correlation with %s", rownames(table$phi)),
+    if (!is.null(table$congruence)) "Congruence with the target"
   )
   data.frame(
     variable = c(table$variables, rep(NA, length(footer))),
@@ -116,7 +162,8 @@ as.data.frame.briskpca_loadings_table <- function(x, ...) {
       table$variance,
       table$contribution,
       cumsum(table$contribution),
-      unname(table$phi)
+      unname(table$phi),
+      unname(table$congruence)
     ),
     communality = c(unname(table$communalities), rep(NA, length(footer))),
     row.names = NULL, check.names = FALSE
@@ -127,7 +174,7 @@ as.data.frame.briskpca_loadings_table <- function(x, ...) {
 format.briskpca_loadings_table <- function(x, ...) {
   frame <- as.data.frame(x)
   values <- as.matrix(frame[-(1:2)])
-  text <- formatC(round(values, x$digits) + 0, digits = x$digits, format = "f")
+  text <- format_fixed(values, x$digits)
   variance <- length(x$variables) + 1L
   # A variance in small units must not be shown as zero.
   if (min(x$variance) < 0.1) {
@@ -139,6 +186,12 @@ format.briskpca_loadings_table <- function(x, ...) {
   text
 }
 
+# The text with the labels as its first column.
+table_cells <- function(table) {
+  text <- format(table)
+  cbind(Variable = rownames(text), text)
+}
+
 table_note <- function(table) {
   paste(
     c(
@@ -147,7 +200,9 @@ table_note <- function(table) {
       } else {
         "Loadings are the standardised pattern."
       },
-      if (table$threshold > 0) sprintf("Those below %s in size are blank.", format(table$threshold))
+      if (table$threshold > 0) sprintf("Those below %s in size are blank.", table$threshold),
+      sprintf("%s, are shown.", table$selection),
+      table$source
     ),
     collapse = " "
   )
@@ -159,7 +214,7 @@ print.briskpca_loadings_table <- function(x, ...) {
   body <- seq_along(x$variables)
   writeLines(c(x$title, ""))
   print(rbind(text[body, , drop = FALSE], "", text[-body, ]), quote = FALSE, right = TRUE)
-  writeLines(c("", table_note(x)))
+  writeLines(c("", strwrap(table_note(x), getOption("width"))))
   invisible(x)
 }
 

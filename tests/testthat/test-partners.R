@@ -136,3 +136,16 @@ test_that("base R's plot functions take the other models", {
   expect_s3_class(biplot(pca_sparse(fit, c(2, 2))), "ggplot")
   expect_silent(screeplot(rotated))
 })
+
+test_that("the documented lines for other packages work with incomplete rows", {
+  for (package in c("factoextra", "FactoMineR", "haven")) skip_if_not_installed(package)
+  d <- transform(iris, Sepal.Width = replace(Sepal.Width, 2:3, NA))
+  fit <- quietly(pca_fit(d[1:4]))
+  plot <- factoextra::fviz_pca_ind(fit, habillage = d$Species[complete.cases(fit$x)])
+  expect_identical(nrow(plot$data), 148L)
+  described <- FactoMineR::condes(na.omit(cbind(PC1 = fit$x[, 1], d)), 1)
+  expect_equal(described$quanti["Petal.Length", 1L], pca_loadings(fit, "correlation")[3L, 1L])
+  path <- withr::local_tempfile(fileext = ".sav")
+  haven::write_sav(cbind(d, predict(fit, d)), path)
+  expect_equal(as.vector(haven::read_sav(path)$PC1), unname(fit$x[, 1L]))
+})

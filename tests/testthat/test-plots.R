@@ -133,3 +133,27 @@ test_that("intervals find their bars when columns share a name", {
   bars <- geom_data(autoplot(intervals, "loadings"), "GeomLinerange")
   expect_setequal(bars$xmin, intervals$loadings$conf.low)
 })
+
+test_that("labels keep the part that differs, and wrap", {
+  parts <- c("[Price]", "[Product range]", "[Staff]")
+  question <- paste("How satisfied are you with each part of the service?", parts)
+  x <- `colnames<-`(correlated_data(30L, 4L), c(question, strrep("\u6e80\u8db3", 15L)))
+  labels <- plot_labels(pca_fit(x))
+  expect_identical(labels[1:3], paste("...", parts))
+  expect_identical(nchar(strsplit(labels[4L], "\n")[[1L]]), c(15L, 15L))
+})
+
+test_that("plots say what they leave out, and a heat map has the table's order and numbers", {
+  fit <- pca_fit(mtcars, scale. = TRUE)
+  expect_match(pca_plot_loadings(fit)$labels$caption, "4 first components, of 11")
+  rotated <- pca_rotate(fit, 5)
+  plot <- pca_plot_loadings(rotated, style = "heatmap")
+  expect_identical(rev(levels(plot$data$label)), pca_table(rotated)$variables)
+  expect_equal(as.double(geom_data(plot, "GeomText")$label), round(c(rotated$loadings), 2L))
+
+  flat <- pca_plot_scree(pca_fit(random_matrix(60L, 500L)))
+  expect_lt(max(ggplot2::layer_scales(flat)$y$range$range), 0.05)
+  data <- transform(cars, site = structure(rep(c("a", "b"), 25L), label = "Clinic"))
+  plot <- pca_plot_scores(pca_fit(data, supplementary = "site"), group = "site")
+  expect_identical(plot$labels$colour, "Clinic")
+})

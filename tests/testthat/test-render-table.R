@@ -41,3 +41,25 @@ test_that("only correlations are called correlations", {
   covariances <- pca_loadings(pca_fit(mtcars[1:5]), "scaled")[, 1:2]
   expect_output(print(pca_rotate(covariances)), "in the units given")
 })
+
+test_that("variances are in the unit of the loadings, and the note names the matrix and n", {
+  table <- pca_table(pca_rotate(pca_fit(USArrests), 2), threshold = 0)
+  expect_within(table$variance, colSums(table$loadings^2), 1e-12)
+  expect_match(table_note(table), "covariance matrix, n = 50")
+})
+
+test_that("a wide table shows the leading variables of each component", {
+  fit <- pca_fit(correlated_data(30L, 400L), rank. = 2)
+  sizes <- abs(pca_loadings(fit, "correlation"))
+  leading <- rownames(sizes)[apply(-sizes, 2L, order)[1:3, ]]
+  expect_setequal(pca_table(fit, top = 3)$variables, leading)
+  expect_match(table_note(pca_table(fit)), "leading variables, of 400")
+  expect_length(pca_table(fit, top = Inf)$variables, 400L)
+})
+
+test_that("a table converts to a flextable", {
+  skip_if_not_installed("flextable")
+  table <- pca_table(pca_label(pca_fit(USArrests, rank. = 2), `Violent crime` = "Assault"))
+  converted <- flextable::as_flextable(table)
+  expect_identical(unname(as.matrix(converted$body$dataset[-1L])), unname(format(table)))
+})
