@@ -1,49 +1,56 @@
-# The methods paragraph of a report: every convention behind its numbers.
-methods_sentences <- function(fit, k, outliers) {
+# The methods paragraph of a report: every convention behind its numbers. The sections that
+# follow add what they did.
+methods_sentences <- function(study) {
+  fit <- study$fit
   settings <- fit$settings
-  version <- utils::packageVersion("briskpca")
-  rotation <- fit$spec$rotation
   turned <- component_names(fit)[fit$spec$components$signs < 0]
   c(
-    sprintf(
-      "Principal components were computed from the %s of %s",
-      matrix_name(fit),
-      count_of(nrow(fit$loadings), "variable")
-    ),
-    sprintf("with briskpca %s (%s solver).", version, (fit$unrotated %||% fit)$solver),
+    model_sentence(fit),
     if (settings$source == "matrix") {
       "The matrix was supplied in place of rows."
     } else {
-      c(
-        sprintf("Variances have the divisor %s.", settings$divisor),
-        weights_sentence(settings),
-        missing_sentence(fit)
-      )
+      c(design_sentence(fit), weights_sentence(settings), missing_sentence(fit))
     },
     ordinal_note(fit),
-    correlation_notes(fit),
-    "The sign of each component makes its loadings sum to a positive number.",
-    if (length(turned) > 0L) sprintf("It was then reversed for %s.", enumerate(turned)),
+    retention_sentences(study),
+    if (!is.null(fit$loadings)) rotation_sentences(fit),
+    if (length(turned) > 0L) sprintf("The direction of %s was reversed.", enumerate(turned)),
     "Contributions are shares of the total variance.",
-    if (is.null(rotation)) {
-      sprintf("The report covers %s, without rotation.", count_of(k, "component"))
-    } else {
-      paste0(rotation_heading(fit), ", was applied.")
-    },
-    if (!is.null(rotation) && is_oblique(rotation)) {
-      "Tabled loadings are the standardised pattern."
-    } else {
-      sprintf("Tabled loadings are %s between variables and components.", loading_measure(fit))
-    },
-    if (settings$centered && !anyNA(fit$intercept)) {
-      paste("Scores have mean zero, and", if (is.null(rotation)) "are not rescaled." else "SD 1.")
-    },
-    if (outliers) {
-      c(
-        "Outliers are judged by Hotelling's T-squared and the Q residual, against 99% limits from",
-        "normal theory, raised where the bulk of the fitted rows shows a longer tail."
+    if (settings$source != "matrix") sprintf("Variances have the divisor %s.", settings$divisor)
+  )
+}
+
+model_sentence <- function(fit) {
+  base <- fit$unrotated %||% fit
+  variables <- count_of(length(fit$encoder$variables %||% seq_len(fit$encoder$width)), "variable")
+  size <- if (is.na(fit$n)) "" else sprintf(" (n = %s)", format_count(signif(fit$n, 10L)))
+  software <- paste("with briskpca", utils::packageVersion("briskpca"))
+  if (!is.null(base$solver)) {
+    return(sprintf(
+      "Principal components were computed from the %s of %s%s, %s.",
+      matrix_name(fit), variables, size, software
+    ))
+  }
+  description <- describe_model(base)
+  sprintf(
+    "%s (%s) was applied to %s%s, %s.",
+    description$title, toString(description$facts), variables, size, software
+  )
+}
+
+design_sentence <- function(fit) {
+  design <- fit$spec$design
+  features <- c("strata", "clusters")[which(c(design$stratified, design$clustered) %in% TRUE)]
+  c(
+    if (anyNA(design$clustered)) {
+      "The data come from a survey design with replicate weights."
+    } else if (!is.null(design)) {
+      sprintf(
+        "The data come from a survey design with %s.",
+        if (length(features) > 0L) enumerate(features) else "neither strata nor clusters"
       )
-    }
+    },
+    sprintf("Rows with the same %s form a cluster.", fit$spec$cluster)
   )
 }
 
@@ -66,7 +73,7 @@ missing_sentence <- function(fit) {
     switch(fit$settings$missing,
       pairwise = NULL,
       impute = imputation_sentence(fit),
-      "Rows with a missing value were left out."
+      sprintf("Rows with a missing value were left out (%s).", count_of(fit$gaps$omitted, "row"))
     )
   )
 }
@@ -79,5 +86,30 @@ imputation_sentence <- function(fit) {
     "Missing values were imputed by %s, with %s.",
     if (iterative) "regularised iterative PCA" else "maximum likelihood (EM)",
     describe_imputer(imputer)
+  )
+}
+
+rotation_sentences <- function(fit) {
+  rotation <- fit$spec$rotation
+  c(
+    if (is.null(rotation)) {
+      "The components were not rotated."
+    } else {
+      sprintf(
+        "The components were given %s %s rotation%s.",
+        if (is_oblique(rotation)) "an oblique" else "an orthogonal",
+        sub("Oblique ", "", rotation_titles[[rotation$method]], fixed = TRUE),
+        paste0(collapse = "", c(
+          if (startsWith(rotation$method, "promax")) paste(" of power", rotation$power),
+          if (!is.null(rotation$target)) " towards given loadings",
+          if (is.null(rotation$target) && rotation$normalize) ", with Kaiser normalisation"
+        ))
+      )
+    },
+    if (is_oblique(rotation)) {
+      "Tabled loadings are the standardised pattern."
+    } else {
+      sprintf("Tabled loadings are %s.", loading_measure(fit))
+    }
   )
 }

@@ -1,60 +1,86 @@
-#' Write the whole analysis as one HTML file
+#' Write the whole analysis as a Word or HTML file
 #'
-#' The report gives the rows used and left out, adequacy, the number of
-#' components, tables, equations, plots, outliers, and a methods paragraph that
-#' states every convention. The file is self-contained and runs no script. A
-#' part that does not apply to the fit says why in its place.
+#' The report has what a manuscript needs: a methods paragraph that states what was
+#' done, the data's screening and descriptive statistics, their adequacy, the
+#' evidence for the number of components, the table of loadings, reliability,
+#' intervals, supplementary columns, plots, score equations and outliers.
+#'
+#' Every model has a report. Its last section lists the parts that do not apply
+#' to the fit, and why. The file is self-contained, and writing it needs neither
+#' Word nor pandoc.
+#'
+#' # The number of components
+#'
+#' A rotated fit, or one with a `rank.` or `cutoff`, has its number already. For
+#' another fit without `k`, the report follows parallel analysis or, where that
+#' cannot be done, the minimum average partial, Kaiser's rule or the 80% rule. It
+#' shows what each of them keeps, and says which it followed.
+#'
+#' # Repeating a report
+#'
+#' The report draws its random numbers from a fixed seed, and leaves your own
+#' stream as it was. So the same call gives the same numbers.
+#'
+#' # Privacy
 #'
 #' Names and labels are written as text, whatever they look like. Rows appear as
-#' unnamed points. Unless you ask, they are not named, numbered or coloured by
-#' group, since a group may be the visits of one person.
+#' unnamed points. Unless you ask, no row is named or numbered, and no group of a
+#' supplementary column is shown, since a group may be the visits of one person.
 #'
-#' @param fit A fit from [pca_fit()] or [pca_cov()], rotated or not.
+#' @param fit A fit from any fitting function, or from [pca_rotate()].
 #' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
 #'   takes, or `NULL` to leave out the parts that need them.
-#' @param file A string: the path to write.
-#' @param k `NULL` or a whole number: the components to report. The default is
-#'   all that a truncated fit kept, and otherwise those that reach its cutoff, or 80%.
+#' @param file A string: the path to write. It ends in `.docx` for Word, or `.html`.
+#' @param k `NULL` or a whole number: the components to report.
 #' @param title A string.
 #' @param identifiers A flag: whether to list the outlying rows by name or number,
-#'   and to colour the biplot by the first supplementary column with few groups.
+#'   and to show the groups of supplementary columns in a table and in the biplot.
 #' @param overwrite A flag: whether `file` may be replaced.
+#' @param scales `NULL`, or the result of [pca_scales()] for this fit. By default
+#'   the report makes scales itself, if the variables are ratings of at most 12
+#'   points and the components are rotated or there is only one.
+#' @param comparison `NULL`, or the result of [pca_compare()] for this fit.
+#' @param times A whole number of draws for the intervals, from 50 to 100,000.
 #' @return The path, invisibly.
-#' @examplesIf rlang::is_installed("htmltools") && capabilities("png")
-#' path <- tempfile(fileext = ".html")
+#' @examples
+#' path <- tempfile(fileext = ".docx")
 #' pca_report(pca_fit(USArrests, scale. = TRUE), USArrests, path)
 #' unlink(path)
 #' @export
 pca_report <- function(fit, data, file, k = NULL, title = "Principal component analysis",
-                       identifiers = FALSE, overwrite = FALSE) {
+                       identifiers = FALSE, overwrite = FALSE, scales = NULL, comparison = NULL,
+                       times = 1000L) {
   fit <- open_model(fit)
-  base <- spectral_model(fit, "A report")
-  rlang::check_installed(c("htmltools", "base64enc"), "to write a report.")
-  check_report_path(if (!missing(file)) file, check_flag(overwrite, "overwrite"))
-  check_flag(identifiers, "identifiers")
+  require_scorer(fit)
+  write <- report_writer(if (!missing(file)) file, check_flag(overwrite, "overwrite"))
   if (!rlang::is_string(title)) abort_argument("title", "a string", title)
-  k <- length(used_components(fit, k))
   if (missing(data)) data <- NULL
-  counts <- if (!is.null(data)) row_counts(base, data)
-  outliers <- report_section("Outliers", report_outliers(fit, data, k, identifiers, counts))
-  methods <- methods_sentences(fit, k, attr(outliers, "available"))
+  study <- list(
+    fit = fit, data = data, identifiers = check_flag(identifiers, "identifiers"),
+    k = if (!is.null(k)) length(used_components(fit, k)),
+    times = check_count(times, "times", limits$draws, least_draws),
+    scales = scales, comparison = comparison
+  )
+  check_companions(study)
+  study$rows <- report_rows(fit, data)
 
-  write_page(file, title, list(
-    report_section("Data", report_data(fit)),
-    report_section("Adequacy", report_adequacy(base, data)),
-    report_section("Number of components", report_retention(base, k)),
-    report_section("Loadings", report_loadings(fit, k)),
-    report_section("Score equations", report_equations(fit, k)),
-    report_section("Scores", report_scores(fit, identifiers)),
-    outliers,
-    report_section("Methods", html_paragraph(methods))
-  ))
+  # A failure must not spoil a file that is there.
+  draft <- tempfile()
+  on.exit(unlink(draft))
+  with_fixed_seed(write(draft, title, report_blocks(study)))
+  if (!file.copy(draft, file, overwrite = TRUE, copy.mode = FALSE)) {
+    abort_argument("file", "a path that you may write to, and that is not open", file)
+  }
   invisible(file)
 }
 
-check_report_path <- function(file, overwrite) {
+# The function that writes the format of this file.
+report_writer <- function(file, overwrite) {
   if (!rlang::is_string(file) || dir.exists(file) || !dir.exists(dirname(file))) {
     abort_argument("file", "the path of a file in a folder that exists", file)
+  }
+  if (!grepl("[.](docx|html?)$", file, ignore.case = TRUE)) {
+    abort_argument("file", "a path that ends in .docx or .html", file)
   }
   if (file.access(if (file.exists(file)) file else dirname(file), 2L) != 0L) {
     abort_argument("file", "a path that you may write to", file)
@@ -65,155 +91,101 @@ check_report_path <- function(file, overwrite) {
       i = "Choose another name, or set {.code overwrite = TRUE}."
     ))
   }
+  if (endsWith(tolower(file), "docx")) write_word else write_html
 }
 
-# How many observations each row stands for, or NULL for one each. This also makes sure that a
-# report does not describe one data set with the fit of another.
-row_counts <- function(fit, data) {
-  if (fit$settings$source == "data" && weights_are_known(fit, data)) {
-    weights <- fitted_rows(fit, data, NULL)$options$weights
-    if (identical(fit$settings$weight_type, "sampling")) 1 * (weights != 0) else weights
-  }
-}
-
-weights_are_known <- function(fit, data) {
-  is.null(fit$settings$weight_type) || !is.null(fit$rows) || is_survey_design(data)
-}
-
-# Longer tables are for pca_table() and coef(), not for a page.
-most_report_rows <- 200L
-most_report_components <- 12L
-most_adequacy_columns <- 2000L
-
-# `content` is evaluated here, so that a refusal becomes the text of its section.
-report_section <- function(heading, content) {
-  refusal <- rlang::catch_cnd(content, "briskpca_error")
-  if (!is.null(refusal)) {
-    content <- html_note("Not available.", cli::ansi_strip(conditionMessage(refusal)))
-  }
-  structure(htmltools::tags$section(htmltools::h2(heading), content), available = is.null(refusal))
-}
-
-require_report_rows <- function(fit, data) {
-  if (is.null(data)) abort_briskpca("no_data", "It needs the data.")
-  if (!weights_are_known(fit, data)) {
-    abort_briskpca("weights", "It needs the weights, which only a fit with scores holds.")
-  }
-}
-
-report_data <- function(fit) {
-  cells <- fit$gaps$cells
-  incomplete <- which(cells > 0L)
-  list(
-    html_paragraph(paste0(fit_heading(fit), c(":", "."))),
-    if (fit$settings$source == "data" && sum(fit$gaps$omitted) == 0L) {
-      html_paragraph("No row was left out for missing values.")
-    },
-    html_paragraph(sub("^[* ] ", "", fit_notes(fit))),
-    if (length(incomplete) > 0L) {
-      html_table(cbind(
-        Variable = variable_labels(fit)[incomplete],
-        "Missing values" = format_count(cells[incomplete])
+check_companions <- function(study) {
+  for (name in c("scales", "comparison")) {
+    if (is.null(study[[name]])) next
+    given <- open_saved(study[[name]], name, paste0("briskpca_", name))
+    same <- identical(unname(given$labels), variable_labels(study$fit)) &&
+      identical(given$settings$n, study$fit$n) &&
+      all(given$congruence$component %in% component_names(study$fit))
+    if (!same) {
+      abort_briskpca("argument", c(
+        "{.arg {name}} comes from another fit.",
+        i = "Compute it again from the fit that you report."
       ))
     }
-  )
-}
-
-report_adequacy <- function(fit, data) {
-  if (nrow(fit$loadings) > most_adequacy_columns) {
-    return(html_note("Not computed for more than", count_of(most_adequacy_columns, "variable")))
   }
-  truncated <- kept_count(fit) < nrow(fit$loadings) && fit$settings$source == "data"
-  if (truncated && !is.null(data)) require_report_rows(fit, data)
-  adequacy <- pca_adequacy(fit, if (truncated) data)
-  test <- adequacy$bartlett
-  weakest <- which.min(adequacy$msa)
-  html_paragraph(c(
-    sprintf("The Kaiser-Meyer-Olkin measure is %.3f.", adequacy$kmo),
-    sprintf(
-      "The lowest for a variable is %.3f, for %s.",
-      adequacy$msa[weakest],
-      variable_labels(fit)[weakest]
-    ),
-    if (!is.na(test$statistic)) {
-      sprintf(
-        "%s: chi-squared %.1f on %s df, p-value %s.",
-        test$method,
-        test$statistic,
-        format_count(test$parameter),
-        format.pval(test$p.value, 2L)
-      )
-    }
-  ))
 }
 
-report_retention <- function(fit, k) {
-  shown <- seq_len(min(kept_count(fit), max(k, most_report_components)))
-  kaiser <- tryCatch(
-    pca_retain(fit, "kaiser")$k,
-    briskpca_warning = function(w) NA,
-    briskpca_error = function(e) NA
-  )
-  list(
-    html_paragraph(c(
-      cutoff_sentence(fit, fit_cutoff(fit, NULL)),
-      if (!is.na(kaiser)) sprintf("Kaiser's rule keeps %d.", kaiser),
-      sprintf("This report uses %d.", k)
-    )),
-    html_table(cbind(Component = component_names(fit)[shown], t(importance_text(fit, shown, 4L)))),
-    html_plot(pca_plot_scree(fit), "Scree plot")
-  )
+with_fixed_seed <- function(code) {
+  stream <- globalenv()[[".Random.seed"]]
+  on.exit(if (is.null(stream)) {
+    rm(".Random.seed", envir = globalenv())
+  } else {
+    assign(".Random.seed", stream, envir = globalenv())
+  })
+  set.seed(1L)
+  code
 }
 
-report_loadings <- function(fit, k) {
-  shown <- if (has_axes(fit)) min(k, most_report_components) else k
-  table <- pca_table(fit, shown)
-  text <- format(table)
-  list(
-    html_table(cbind(Variable = rownames(text), text)),
-    html_note(
-      table_note(table),
-      if (shown < k) sprintf("The table covers the first %d components.", shown)
-    ),
-    html_plot(pca_plot_loadings(fit, seq_len(min(k, 4L)), "correlation"), "Loadings"),
-    if (kept_count(fit) > 1L) html_plot(pca_plot_circle(fit), "Correlation circle")
-  )
-}
-
-report_equations <- function(fit, k) {
-  if (nrow(fit$loadings) > most_report_rows) {
-    return(html_note("The equations are too long to print; coef() gives them."))
+# The encoded `table` and its `weights`; NULL without data, or if the weights are lost. A report
+# must not describe one data set with the fit of another.
+report_rows <- function(fit, data) {
+  weights_known <- is.null(fit$settings$weight_type) || !is.null(fit$rows) ||
+    !is.null(fit$spec$weights) || is_survey_design(data)
+  if (is.null(data) || !weights_known) {
+    return(NULL)
   }
-  lapply(unname(pca_formula(fit)[seq_len(k)]), htmltools::pre)
-}
-
-# Nothing in a table says whether a group is a site or the visits of one patient.
-report_scores <- function(fit, identifiers) {
-  few_levels <- function(x) is.factor(x) && nlevels(x) <= length(plot_colors)
-  groups <- if (identifiers) names(Filter(few_levels, fit$rows$supplementary))
-  html_plot(pca_plot_biplot(fit, group = if (length(groups) > 0L) groups[1L]), "Biplot")
-}
-
-report_outliers <- function(fit, data, k, identifiers, counts) {
-  require_report_rows(fit, data)
-  new <- if (fit$settings$source == "data") FALSE
-  rows <- pca_outliers(fit, data, k, new = new)
-  counts <- counts %||% rep.int(1, nrow(rows))
-  rows$outlier[counts == 0] <- NA
-  if (all(is.na(rows$outlier))) refuse_unscored()
-  flagged <- which(rows$outlier)
-  list(
-    html_paragraph(sprintf(
-      "%s of %s exceed the 99%% limit of T-squared or of Q. Up to 2%% would by chance.",
-      format_count(sum(counts[flagged])), count_of(sum(counts[!is.na(rows$outlier)]), "row")
-    )),
-    html_plot(autoplot(rows, top = if (identifiers) 5L else 0L), "Distances and their limits"),
-    if (identifiers && length(flagged) > 0L) {
-      html_table(cbind(
-        Row = rownames(rows)[flagged],
-        "T-squared" = format(rows$t2[flagged], digits = 3L),
-        Q = format(rows$q[flagged], digits = 3L)
+  base <- fit$unrotated %||% fit
+  if (!is.null(base$solver) && fit$settings$source == "data") {
+    rows <- fitted_rows(spectral_model(fit, "A report"), data, NULL)
+    return(list(table = rows$table, weights = rows$options$weights))
+  }
+  table <- encode_rows(fit$encoder, first_imputation(data), "data")
+  if (!is.null(fit$x) && !is_imputations(data)) {
+    scores <- list(fit$x, score_table(fit, table))
+    scores <- lapply(scores, function(x) unname(x[!is.na(x[, 1L]), , drop = FALSE]))
+    if (!isTRUE(all.equal(scores[[1L]], scores[[2L]], tolerance = same_data_tolerance))) {
+      abort_briskpca("other_data", c(
+        "{.arg data} does not reproduce the fit.",
+        i = "Supply the rows that were fitted, in their order."
       ))
     }
+  }
+  weights <- if (fit$settings$source == "data") {
+    fitted_weights(fit, first_imputation(data), NULL, table)
+  }
+  list(table = table, weights = weights)
+}
+
+require_report_rows <- function(study) {
+  if (is.null(study$data)) abort_briskpca("no_data", "It needs the data.")
+  study$rows %||% abort_briskpca("weights", "It needs the weights, which this fit does not hold.")
+}
+
+# A section is a function of the study that gives a list of blocks, or NULL to be left out.
+report_blocks <- function(study) {
+  study <- c(study[names(study) != "k"], choose_count(study))
+  sections <- list(
+    "Data" = report_data,
+    "Screening" = report_screening,
+    "Adequacy" = report_adequacy,
+    "Number of components" = report_retention,
+    "Loadings" = report_loadings,
+    "Reliability" = report_reliability,
+    "Intervals" = report_intervals,
+    "Comparison of groups" = report_comparison,
+    "Supplementary columns" = report_supplementary,
+    "Scores" = report_scores,
+    "Score equations" = report_equations,
+    "Outliers" = report_outliers
   )
+  parts <- lapply(sections, function(section) tryCatch(section(study), briskpca_error = identity))
+  refused <- vapply(parts, inherits, NA, "condition")
+  reasons <- Map(function(heading, refusal) {
+    # The first part of a message gives the reason, and the rest are remedies for the console.
+    reason <- gsub("\\s*\\\\?\n\\s*", " ", cli::ansi_strip(refusal$message[1L]))
+    note_block(paste0(heading, ": ", reason))
+  }, names(parts)[refused], parts[refused])
+
+  parts <- c(parts[!refused], list("Not available" = reasons))
+  parts <- Filter(length, lapply(parts, function(blocks) Filter(length, unname(blocks))))
+  headed <- function(heading, part) c(list(heading_block(heading)), part)
+  blocks <- do.call(c, unname(Map(headed, names(parts), parts)))
+  stated <- vapply(blocks, function(block) block$kind == "method", NA)
+  methods <- c(methods_sentences(study), unlist(field_of(blocks[stated], "text")))
+  number_captions(c(list(heading_block("Methods"), paragraph_block(methods)), blocks[!stated]))
 }

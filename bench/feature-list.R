@@ -131,5 +131,5 @@ features <- list(
   "error plot" = alist(draw(pca_plot_error(fit))),
   "outlier plot" = alist(draw(autoplot(outliers))),
   "outlier map" = alist(draw(pca_plot_outlier_map(robust))),
-  report = alist(pca_report(fit, data, tempfile(), k = 5L))
+  report = alist(pca_report(fit, data, tempfile(fileext = ".html"), k = 5L))
 )

@@ -41,14 +41,15 @@ has no loadings.
 }
 \section{What each model can do}{
 All have \code{print()}, \code{summary()}, \code{predict()}, \link[=update.briskpca]{update()}, the
-\link[=tidy.briskpca]{tidiers}, \code{\link[=pca_supplementary]{pca_supplementary()}}, \code{\link[=pca_flip]{pca_flip()}}, and plots of the
-scree and the scores.\tabular{llllll}{
+\link[=tidy.briskpca]{tidiers}, \code{\link[=pca_supplementary]{pca_supplementary()}}, \code{\link[=pca_flip]{pca_flip()}}, \code{\link[=pca_report]{pca_report()}},
+and plots of the scree and the scores.\tabular{llllll}{
     \tab Ordinary \tab Rotated \tab Robust, probabilistic \tab Sparse \tab Kernel \cr
    Loadings, tables, their plots, \code{\link[=pca_label]{pca_label()}} \tab Yes \tab Yes \tab Yes \tab Yes \tab No \cr
    Equations, SQL, scoring in an engine \tab Yes \tab Yes \tab Yes \tab Yes \tab No \cr
    \code{\link[=pca_outliers]{pca_outliers()}}, \code{\link[=pca_reconstruct]{pca_reconstruct()}} \tab Yes \tab Yes \tab Yes \tab Yes \tab No \cr
    \code{\link[=pca_rotate]{pca_rotate()}} \tab Yes \tab No \tab Yes \tab No \tab No \cr
    \code{\link[=pca_adequacy]{pca_adequacy()}}, \code{\link[=pca_retain]{pca_retain()}}, \code{\link[=pca_bootstrap]{pca_bootstrap()}} \tab Yes \tab Yes \tab No \tab No \tab No \cr
+   \code{\link[=pca_scales]{pca_scales()}}, \code{\link[=pca_compare]{pca_compare()}}, \code{\link[=pca_matrix]{pca_matrix()}} \tab Yes \tab Yes \tab No \tab No \tab No \cr
 }
 }
 

@@ -37,3 +37,6 @@ is too small, and the result says so.
 \examples{
 pca_adequacy(pca_fit(attitude, scale. = TRUE))
 }
+\seealso{
+\code{\link[=pca_matrix]{pca_matrix()}} for the partial correlations themselves.
+}

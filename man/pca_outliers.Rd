@@ -40,27 +40,25 @@ from those components. A large T-squared is an extreme case of the usual
 pattern, and a large Q is a break with that pattern.
 }
 \section{Limits}{
-A row that was fitted has drawn the components towards itself, so it has
-lower limits than a new one. With \eqn{\nu = n - k - 1}, they are the \code{level}
-quantiles of:\tabular{ll}{
-   Limit \tab Distribution \cr
-   T-squared, fitted rows \tab \eqn{(n-1)^2/n \cdot Beta(k/2, \nu/2)} \cr
-   T-squared, new rows \tab \eqn{k(n^2-1)/(n(n-k)) \cdot F(k, n-k)} \cr
-   Q, fitted rows \tab \eqn{\theta \nu^2/n \cdot Beta(h/2, h(\nu-1)/2)} \cr
-   Q, new rows \tab \eqn{\theta (1 + 1/n + k/(\nu-1)) \cdot F(h, h\nu)} \cr
-}
+Each limit is passed by about \code{1 - level} of ordinary rows, so up to twice that
+share is flagged. A row that was fitted has drawn the components towards
+itself, so it has lower limits than a new one.
 
+The limits start from normal theory: beta distributions for fitted rows and F
+distributions for new ones. Those of Q use the remaining eigenvalues or, if the
+fit did not compute them, the spread of Q in its rows. Under sampling weights
+the sample size is Kish's effective size.
 
-\eqn{\theta} is the sum of the remaining eigenvalues on \eqn{\nu} degrees of
-freedom, and \eqn{h} is their effective number: \eqn{\theta^2} over an
-unbiased estimate of the sum of their squares. Under sampling weights, n is
-Kish's effective size. If a fit computed only its leading eigenvalues and
-\code{data} is not all its rows, \eqn{h} is estimated from the spread of Q in those.
+Binary and skewed variables give longer tails. So if clearly too many of the
+fitted rows pass a limit, it is raised towards their own \code{level} quantile, but
+only as far as the closest 90\% of them bear out. Gross outliers therefore stay
+beyond it while they are under a tenth of the rows. For more, use \code{\link[=pca_robust]{pca_robust()}}.
 
-The limits assume normal data and a clear gap after component \code{k}. Each is
-passed by \code{1 - level} of ordinary rows, so up to twice that share is flagged.
-Imputed cells lie close to the components, which lowers their row's Q. Many
-outliers can hide each other by bending the fit.
+A fit without scores cannot do this for new rows. Its limits are then printed
+as assuming normal data, with no level, and binary items pass them several times
+too often. Where \code{k} is a large part of the sample size, as is the default for
+wide data, the limits for new rows are so wide that they find little; choose a
+small \code{k}. Imputed cells lie close to the components, which lowers their row's Q.
 
 A rotation changes neither distance. For a sparse fit, Q is what regression on
 the scores leaves. A robust fit has the squares of its own distances and

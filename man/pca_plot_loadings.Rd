@@ -34,21 +34,26 @@ pattern or, for \code{"correlation"}, the pattern that its table prints.}
 \code{conf.low} and \code{conf.high} for the loadings shown, or a list that has one as
 its \code{loadings}. They are drawn on the bars.}
 
-\item{top}{A whole number: the most variables to show, those with the largest
-values first.}
+\item{top}{A whole number: the most variables to show. The leading variables
+of each component come first.}
 }
 \value{
 A ggplot.
 }
 \description{
 \itemize{
-\item \code{pca_plot_loadings()} shows the loadings as bars or as a heat map.
+\item \code{pca_plot_loadings()} shows the loadings as bars, or as a heat map with
+its numbers and in the order of \code{\link[=pca_table]{pca_table()}}.
 \item \code{pca_plot_circle()} shows each variable's correlations with two components
 as an arrow. One that reaches the circle is fully shown by those two.
 Where labels would crowd each other, arrows carry the variables' names.
 \item \code{pca_plot_contributions()} shows the share of each component that comes from
 each variable. The dashed line marks an even share.
 }
+}
+\details{
+Long labels wrap. Where the items of a grid repeat its question, the question
+is left out and the part that differs stays.
 }
 \examples{
 fit <- pca_fit(mtcars, scale. = TRUE)

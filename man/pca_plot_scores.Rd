@@ -36,7 +36,8 @@ would hold 95\% of it if it were normal. It uses the fit's weights.}
 \item{labels}{A whole number: how many of the rows farthest from the centre
 to label with their names.}
 
-\item{top}{A whole number: the most arrows to draw, the longest first.}
+\item{top}{A whole number: the most arrows to draw. The leading variables of
+each of the two components come first.}
 }
 \value{
 A ggplot.

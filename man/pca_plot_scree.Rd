@@ -5,7 +5,7 @@
 \alias{pca_plot_error}
 \title{Plot how much each component explains}
 \usage{
-pca_plot_scree(fit, cutoff = NULL, top = 100)
+pca_plot_scree(fit, cutoff = NULL, top = 100, k = NULL)
 
 pca_plot_error(fit)
 }
@@ -17,6 +17,9 @@ has loadings.}
 cutoff, or else 0.8.}
 
 \item{top}{A whole number: the most components to show.}
+
+\item{k}{\code{NULL} or a whole number: how many components to mark, in place of
+those that reach the cutoff.}
 }
 \value{
 A ggplot.
@@ -24,7 +27,8 @@ A ggplot.
 \description{
 \code{pca_plot_scree()} shows each component's contribution as a bar, the
 cumulative contribution as a line, and the cutoff. The components that the
-cumulative rule keeps are marked in blue. \code{pca_plot_error()} shows the root
+cumulative rule keeps are marked in blue. If every contribution is small, the
+bars get a panel and an axis of their own. \code{pca_plot_error()} shows the root
 mean square error per cell when the data are rebuilt from the first \code{k}
 components, in the units analysed.
 }

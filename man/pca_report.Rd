@@ -2,7 +2,7 @@
 % Please edit documentation in R/render-report.R
 \name{pca_report}
 \alias{pca_report}
-\title{Write the whole analysis as one HTML file}
+\title{Write the whole analysis as a Word or HTML file}
 \usage{
 pca_report(
   fit,
@@ -11,45 +11,71 @@ pca_report(
   k = NULL,
   title = "Principal component analysis",
   identifiers = FALSE,
-  overwrite = FALSE
+  overwrite = FALSE,
+  scales = NULL,
+  comparison = NULL,
+  times = 1000L
 )
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=pca_fit]{pca_fit()}} or \code{\link[=pca_cov]{pca_cov()}}, rotated or not.}
+\item{fit}{A fit from any fitting function, or from \code{\link[=pca_rotate]{pca_rotate()}}.}
 
 \item{data}{The rows that were fitted, in any in-memory form that \code{\link[=predict.briskpca]{predict.briskpca()}}
 takes, or \code{NULL} to leave out the parts that need them.}
 
-\item{file}{A string: the path to write.}
+\item{file}{A string: the path to write. It ends in \code{.docx} for Word, or \code{.html}.}
 
-\item{k}{\code{NULL} or a whole number: the components to report. The default is
-all that a truncated fit kept, and otherwise those that reach its cutoff, or 80\%.}
+\item{k}{\code{NULL} or a whole number: the components to report.}
 
 \item{title}{A string.}
 
 \item{identifiers}{A flag: whether to list the outlying rows by name or number,
-and to colour the biplot by the first supplementary column with few groups.}
+and to show the groups of supplementary columns in a table and in the biplot.}
 
 \item{overwrite}{A flag: whether \code{file} may be replaced.}
+
+\item{scales}{\code{NULL}, or the result of \code{\link[=pca_scales]{pca_scales()}} for this fit. By default
+the report makes scales itself, if the variables are ratings of at most 12
+points and the components are rotated or there is only one.}
+
+\item{comparison}{\code{NULL}, or the result of \code{\link[=pca_compare]{pca_compare()}} for this fit.}
+
+\item{times}{A whole number of draws for the intervals, from 50 to 100,000.}
 }
 \value{
 The path, invisibly.
 }
 \description{
-The report gives the rows used and left out, adequacy, the number of
-components, tables, equations, plots, outliers, and a methods paragraph that
-states every convention. The file is self-contained and runs no script. A
-part that does not apply to the fit says why in its place.
+The report has what a manuscript needs: a methods paragraph that states what was
+done, the data's screening and descriptive statistics, their adequacy, the
+evidence for the number of components, the table of loadings, reliability,
+intervals, supplementary columns, plots, score equations and outliers.
 }
 \details{
-Names and labels are written as text, whatever they look like. Rows appear as
-unnamed points. Unless you ask, they are not named, numbered or coloured by
-group, since a group may be the visits of one person.
+Every model has a report. Its last section lists the parts that do not apply
+to the fit, and why. The file is self-contained, and writing it needs neither
+Word nor pandoc.
 }
+\section{The number of components}{
+A rotated fit, or one with a \code{rank.} or \code{cutoff}, has its number already. For
+another fit without \code{k}, the report follows parallel analysis or, where that
+cannot be done, the minimum average partial, Kaiser's rule or the 80\% rule. It
+shows what each of them keeps, and says which it followed.
+}
+
+\section{Repeating a report}{
+The report draws its random numbers from a fixed seed, and leaves your own
+stream as it was. So the same call gives the same numbers.
+}
+
+\section{Privacy}{
+Names and labels are written as text, whatever they look like. Rows appear as
+unnamed points. Unless you ask, no row is named or numbered, and no group of a
+supplementary column is shown, since a group may be the visits of one person.
+}
+
 \examples{
-\dontshow{if (rlang::is_installed("htmltools") && capabilities("png")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-path <- tempfile(fileext = ".html")
+path <- tempfile(fileext = ".docx")
 pca_report(pca_fit(USArrests, scale. = TRUE), USArrests, path)
 unlink(path)
-\dontshow{\}) # examplesIf}
 }

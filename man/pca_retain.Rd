@@ -45,7 +45,7 @@ if there are several. It may be 0, and is NA with a warning if the fit
 stopped too early to tell. \code{evidence} is a data frame with one row per
 component: \code{eigenvalue}, \code{cumulative} and, for those rules, the \code{parallel}
 threshold and the \code{cv_error} relative to predicting every cell by its mean.
-\code{\link[=plot]{plot()}} shows it.
+\code{map} is the average squared partial correlation. \code{\link[=plot]{plot()}} shows the evidence.
 }
 \description{
 Applies one rule, or compares several.
@@ -57,6 +57,7 @@ Applies one rule, or compares several.
    \code{"kaiser"} \tab Those with an eigenvalue above the mean, which is 1 for correlations \cr
    \code{"elbow"} \tab Those before the eigenvalue furthest below the line from first to last \cr
    \code{"parallel"} \tab The leading ones above the \code{level} quantile of data without structure \cr
+   \code{"map"} \tab The number that leaves the least average squared partial correlation \cr
    \code{"cv"} \tab The number that best predicts held-out cells \cr
 }
 }
@@ -76,6 +77,13 @@ does not if it holds the scores of all its components.
 
 In simulations of data without structure, the default \code{level} kept a component
 in under a tenth of the samples.
+}
+
+\section{Minimum average partial}{
+Velicer's rule takes out one component of the correlation matrix after
+another, up to 100, and averages the squared partial correlations that remain. The
+average falls while the components hold what several variables share. The rule keeps too
+few if components have few variables or weak loadings. A truncated fit needs \code{data}.
 }
 
 \section{Cross-validation}{

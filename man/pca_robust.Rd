@@ -112,8 +112,9 @@ message says so.
 A row's \emph{score distance} is its Mahalanobis distance within the subspace, and
 its \emph{orthogonal distance} is its distance from the subspace. A row is an
 outlier if either passes its limit, so at the default \code{level} about 5\% of
-clean normal rows are flagged. In small samples it is more: about 8\% of 50
-rows, and 16\% of 20.\tabular{lll}{
+clean normal rows are flagged, and more of skewed or discrete ones. The limits
+allow for the size of the sample. A fit lies closer to its own rows than to new
+ones, so in small or wide data the orthogonal limit comes from cross-validation.\tabular{lll}{
    \code{type} \tab Score distance \tab Orthogonal distance \cr
    Regular \tab Within the limit \tab Within the limit \cr
    Good leverage \tab Beyond \tab Within \cr

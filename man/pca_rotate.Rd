@@ -4,7 +4,14 @@
 \alias{pca_rotate}
 \title{Rotate components}
 \usage{
-pca_rotate(fit, k = NULL, method = "varimax", normalize = TRUE, power = 4)
+pca_rotate(
+  fit,
+  k = NULL,
+  method = "varimax",
+  normalize = TRUE,
+  power = 4,
+  target = NULL
+)
 }
 \arguments{
 \item{fit}{An ordinary, robust or probabilistic fit, or a numeric matrix of
@@ -14,12 +21,18 @@ loadings with one row per variable.}
 is all that a truncated fit kept, or all columns of a matrix. A fit with
 every component needs it; see \code{\link[=pca_retain]{pca_retain()}}.}
 
-\item{method}{A string from the table.}
+\item{method}{A string from the table. With a \code{target}, the default is
+\code{"procrustes"}, or its oblique form if the target is an obliquely rotated fit.}
 
 \item{normalize}{A flag: whether to scale rows to unit length during the
 search (Kaiser's normalisation).}
 
 \item{power}{A number above 1 and at most 10: the power of the promax target.}
+
+\item{target}{\code{NULL}, another fit, or a numeric matrix of loadings per SD of each
+variable, as in \code{\link[=pca_table]{pca_table()}}. Its rows are matched by name, and a variable that it
+lacks has no say in the rotation. A matrix sets the default of \code{k}, as does a
+rotated or truncated fit. \code{normalize} does not apply.}
 }
 \value{
 A list of class \code{briskpca_rotated}.\tabular{ll}{
@@ -30,6 +43,7 @@ A list of class \code{briskpca_rotated}.\tabular{ll}{
    \code{communalities} \tab The variance of each variable that the components hold \cr
    \code{variance} \tab The column sums of pattern times structure, which add up to the unrotated total \cr
    \code{contribution}, \code{cumulative} \tab Their shares of the total; for a matrix, of its row count \cr
+   \code{congruence} \tab The congruence of each component with \code{target}, if there is one \cr
    \code{x} \tab The scores, if the fit has scores \cr
    \code{rotmat} \tab The matrix that turns the unrotated loadings into the pattern \cr
 }
@@ -47,9 +61,12 @@ pattern has a positive sum, and the scores have variance 1.
    Method \tab Components \tab Criterion \cr
    \code{"varimax"} \tab Uncorrelated \tab Few large loadings in each column \cr
    \code{"quartimax"} \tab Uncorrelated \tab Few large loadings in each row \cr
+   \code{"equamax"} \tab Uncorrelated \tab As varimax, with the variance spread more evenly \cr
    \code{"promax"} \tab Correlated \tab As in SPSS: a power of the row-normalised varimax loadings \cr
    \code{"promax_stats"} \tab Correlated \tab As in \code{\link[stats:varimax]{stats::promax()}}: a power of the raw varimax loadings \cr
    \code{"oblimin"} \tab Correlated \tab Direct oblimin with delta 0 \cr
+   \code{"procrustes"} \tab Uncorrelated \tab Least squares to \code{target} \cr
+   \code{"procrustes_oblique"} \tab Correlated \tab The greatest congruence with each column of \code{target} \cr
 }
 
 
@@ -61,11 +78,21 @@ same loadings with \code{normalize = TRUE}.
 For Spearman and polychoric fits, \code{phi} describes the analysed correlations,
 and the scores' own correlations differ a little; see \link{pca_correlations}.
 }
+\section{Rotating to a target}{
+To see whether a published structure holds in your sample, give its loadings as
+\code{target}. The components then follow its columns in order, sign and name, and
+\code{congruence} has Tucker's coefficient for each: the cosine between your loadings
+and the target's. To compare the groups of one sample, use \code{\link[=pca_compare]{pca_compare()}}.
+}
+
 \examples{
 rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), k = 2, method = "promax")
 rotated
 predict(rotated, mtcars[1:3, ])
 coef(rotated)
+
+manual <- pca_fit(mtcars[mtcars$am == 1, -9], scale. = TRUE)
+pca_rotate(manual, target = rotated)$congruence
 }
 \seealso{
 \code{\link[=pca_label]{pca_label()}} to name the components, \code{\link[=pca_table]{pca_table()}} and \code{\link[=pca_bootstrap]{pca_bootstrap()}}.

@@ -10,7 +10,8 @@ pca_table(
   threshold = 0.3,
   sort = TRUE,
   labels = NULL,
-  digits = 2L
+  digits = 2L,
+  top = NULL
 )
 }
 \arguments{
@@ -27,6 +28,10 @@ truncated or rotated fit kept, and otherwise those that reach its cutoff, or 80\
 the labels which the data carried.}
 
 \item{digits}{A whole number of decimals, up to 15.}
+
+\item{top}{\code{NULL} or a whole number: how many of the leading variables of each
+component to show. The default shows all of up to 300 variables, and about a
+hundred at most of a wider table. Use \code{Inf} for all.}
 }
 \value{
 A list of class \code{briskpca_loadings_table}. \code{as.data.frame()} gives its
@@ -41,7 +46,13 @@ oblique rotation, the standardised pattern. A sparse fit shows its unit
 vectors. Communalities are shares of each variable's variance.
 }
 \details{
+The variance of a component is in the same unit: it is the sum of its squared
+loadings or, after an oblique rotation, of pattern times structure. For a
+correlation matrix that is the eigenvalue. Contributions are always shares of
+the total variance that was analysed, as in \link[=summary.briskpca]{summary()}.
+
 The table prints as text, and as a Markdown table in a knitr document.
+\code{flextable::as_flextable()} turns it into a table for Word or PowerPoint.
 }
 \examples{
 rotated <- pca_rotate(pca_fit(mtcars, scale. = TRUE), 2)

@@ -32,7 +32,8 @@ for loadings; \code{PC}, \code{std.dev}, \code{percent} and \code{cumulative} fo
 eigenvalues that are known. If you named components, \code{component} has the names.
 A rotated fit gives its pattern, and the root of each \code{variance}.
 \item \code{augment()}: the data, with the scores as \code{.fittedPC1} and so on.
-Without data, or for a sparse matrix, \code{.rownames} takes their place.
+Without data, or for a sparse matrix, \code{.rownames} takes their place. SPSS and
+Stata refuse such names, so save \code{cbind(data, predict(fit, data))} for them.
 \item \code{glance()}: one row that describes the fit. It has the \code{matrix} and the
 \code{solver} of an ordinary fit, and the name of any other \code{model}.
 }

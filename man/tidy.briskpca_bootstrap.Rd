@@ -4,6 +4,8 @@
 \alias{tidy.briskpca_bootstrap}
 \alias{tidy.briskpca_retention}
 \alias{tidy.briskpca_adequacy}
+\alias{tidy.briskpca_scales}
+\alias{tidy.briskpca_comparison}
 \title{Analyses as data frames}
 \usage{
 \method{tidy}{briskpca_bootstrap}(x, matrix = "eigenvalues", ...)
@@ -11,17 +13,21 @@
 \method{tidy}{briskpca_retention}(x, ...)
 
 \method{tidy}{briskpca_adequacy}(x, ...)
+
+\method{tidy}{briskpca_scales}(x, matrix = "reliability", ...)
+
+\method{tidy}{briskpca_comparison}(x, matrix = "congruence", ...)
 }
 \arguments{
-\item{x}{The result of \code{\link[=pca_bootstrap]{pca_bootstrap()}}, \code{\link[=pca_retain]{pca_retain()}} or \code{\link[=pca_adequacy]{pca_adequacy()}}.}
+\item{x}{The result of \code{\link[=pca_bootstrap]{pca_bootstrap()}}, \code{\link[=pca_retain]{pca_retain()}}, \code{\link[=pca_adequacy]{pca_adequacy()}},
+\code{\link[=pca_scales]{pca_scales()}} or \code{\link[=pca_compare]{pca_compare()}}.}
 
-\item{matrix}{A string: \code{"eigenvalues"}, \code{"contributions"}, \code{"cumulative"} or
-\code{"loadings"}.}
+\item{matrix}{A string: the name of one of its data frames, such as \code{"loadings"}.}
 
 \item{...}{Must be empty.}
 }
 \value{
-A data frame: the estimates and intervals that \code{matrix} names, the
+A data frame: the one that \code{matrix} names, the
 \code{evidence} of a retention, or each \code{variable} and its \code{msa}.
 }
 \description{

@@ -139,6 +139,22 @@ verbs <- list(
     rotated <- pca_rotate(fit, 2)
     expect_scores(predict(rotated, rows), predict(fit, rows, whiten = TRUE) %*% rotated$rotmat)
   },
+  scales = function(fit, rows, scores) {
+    scales <- withr::with_seed(1L, pca_scales(fit, rows, times = 50L))
+    kept <- scales$reliability$component
+    expect_gt(min(diag(cor(predict(scales, rows), scores[, kept], use = "complete"))), 0.5)
+    communalities <- pca_table(fit, sort = FALSE)$communalities
+    expect_within(diag(pca_matrix(fit, "reproduced")), communalities, 1e-9)
+  },
+  compare = function(fit, rows, scores) {
+    found <- withr::with_seed(1L, pca_compare(fit, rows, verb_data$site, 50L))
+    expect_identical(unique(found$congruence$component), colnames(scores))
+    expect_within(found$loadings$pooled[1:12], as.vector(table_loadings(fit)), 0.05)
+  },
+  report = function(fit, rows, scores) {
+    # One kind of input is enough for the slowest verb.
+    if (is.ordered(rows[, 1L])) expect_match(report_words(fit, rows), "Scores on the first two")
+  },
   analyses = function(fit, rows, scores) {
     withr::local_seed(1L)
     expect_gt(pca_adequacy(fit, rows)$kmo, 0.5)
@@ -159,6 +175,7 @@ refusal_of <- function(verb, model, input) {
     ),
     analyses = c("robust", "rotated_robust", "sparse", "probabilistic", "kernel")
   )
+  unsupported$scales <- unsupported$compare <- unsupported$analyses
   if (model == "kernel" && verb %in% linear) {
     "no_loadings"
   } else if (model %in% unsupported[[verb]]) {

@@ -51,16 +51,11 @@ test_that("a plot holds only what it draws", {
 })
 
 test_that("a report shows groups only with identifiers", {
-  skip_if_not_installed("htmltools")
-  skip_if_not(capabilities("png"))
   data <- visits(6L)
-  page <- function(fit, ...) {
-    readLines(pca_report(fit, data, withr::local_tempfile(fileext = ".html"), ...))
-  }
-  grouped <- pca_fit(data, supplementary = "mrn")
-  plain <- pca_fit(data[1:4])
-  expect_identical(page(grouped), page(plain))
-  expect_false(identical(page(grouped, identifiers = TRUE), page(plain, identifiers = TRUE)))
+  data <- data[c(seq_len(nrow(data)), 1:4), ]
+  fit <- pca_fit(data, supplementary = "mrn")
+  expect_false(holds_text(report_of(fit, data, k = 2L), "MRN"))
+  expect_match(report_words(fit, data, k = 2L, identifiers = TRUE), "| MRN0001 |", fixed = TRUE)
 })
 
 test_that("a fit without scores holds nothing about single rows", {

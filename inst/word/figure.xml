@@ -1,0 +1,12 @@
+<w:p><w:r><w:drawing><wp:inline>
+  <wp:extent cx="%2$.0f" cy="%3$.0f"/>
+  <wp:docPr id="%1$d" name="figure%1$d" descr="%4$s"/>
+  <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>
+    <pic:nvPicPr><pic:cNvPr id="%1$d" name="figure%1$d.png"/><pic:cNvPicPr/></pic:nvPicPr>
+    <pic:blipFill><a:blip r:embed="figure%1$d.png"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>
+    <pic:spPr>
+      <a:xfrm><a:off x="0" y="0"/><a:ext cx="%2$.0f" cy="%3$.0f"/></a:xfrm>
+      <a:prstGeom prst="rect"><a:avLst/></a:prstGeom>
+    </pic:spPr>
+  </pic:pic></a:graphicData></a:graphic>
+</wp:inline></w:drawing></w:r></w:p>
