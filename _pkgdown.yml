@@ -4,14 +4,18 @@ template:
 
 reference:
   - title: Fit
-    contents: [pca_screen, pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers, pca_correlations, pca_limits]
+    contents:
+      [pca_screen, pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers,
+       pca_correlations, pca_missing, pca_imputations, pca_limits]
   - title: Read a fit
     contents:
       [summary.briskpca, pca_label, pca_loadings, pca_formula, pca_contributions, pca_supplementary]
   - title: Apply a fit
     contents: [predict.briskpca, pca_reconstruct]
   - title: Questionnaires and clinical data
-    contents: [pca_adequacy, pca_retain, pca_rotate, pca_bootstrap, pca_outliers]
+    contents:
+      [pca_adequacy, pca_matrix, pca_retain, pca_rotate, pca_scales, pca_compare, pca_bootstrap,
+       pca_outliers]
   - title: Other models
     contents: [pca_kernel, pca_robust, pca_sparse, pca_probabilistic]
   - title: Large and distributed data
