@@ -1,14 +1,14 @@
 # A report as one HTML page. htmltools escapes every string that it is given.
 
 report_style <- "
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 48em; margin: 2em auto;
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; max-width: 54em; margin: 2em auto;
   padding: 0 1em; overflow-wrap: break-word }
-h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd }
-figure { margin: 1.5em 0 .5em; overflow-x: auto }
+h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd; break-after: avoid }
+figure { margin: 1.5em 0 .5em; overflow-x: auto; break-inside: avoid }
 figcaption { font-weight: 600; margin-bottom: .4em }
-table { border-collapse: collapse; border-block: 1px solid #222;
+table { border-collapse: collapse; border-block: 1px solid #222; font-size: .8em;
   font-variant-numeric: tabular-nums }
-th, td { padding: .15em .6em; text-align: right }
+th, td { padding: .15em .5em; text-align: right }
 td { white-space: nowrap }
 .words { text-align: left; white-space: normal; min-width: 5em }
 thead, tbody { border-bottom: 1px solid #222 }

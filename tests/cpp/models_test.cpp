@@ -4,6 +4,7 @@
 
 #include "checks.h"
 #include "covariance/imputation.h"
+#include "covariance/wide_em.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "linalg/eigenvalues.h"
@@ -11,7 +12,6 @@
 #include "models/kernel_pca.h"
 #include "models/robust.h"
 #include "models/sparse.h"
-#include "models/wide_em.h"
 #include "pca/distances.h"
 #include "resampling/bootstrap.h"
 #include "resampling/cross_validation.h"
