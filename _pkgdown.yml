@@ -5,8 +5,17 @@ template:
 reference:
   - title: Fit
     contents:
-      [pca_screen, pca_fit, pca_cov, update.briskpca, briskpca-fit, pca_formulas, pca_solvers,
-       pca_correlations, pca_missing, pca_imputations, pca_limits]
+      - pca_screen
+      - pca_fit
+      - pca_cov
+      - update.briskpca
+      - briskpca-fit
+      - pca_formulas
+      - pca_solvers
+      - pca_correlations
+      - pca_missing
+      - pca_imputations
+      - pca_limits
   - title: Read a fit
     contents:
       [summary.briskpca, pca_label, pca_loadings, pca_formula, pca_contributions, pca_supplementary]
@@ -16,6 +25,8 @@ reference:
     contents:
       [pca_adequacy, pca_matrix, pca_retain, pca_rotate, pca_scales, pca_compare, pca_bootstrap,
        pca_outliers]
+  - title: Categories
+    contents: [pca_mixed, pca_categories, pca_quantiles]
   - title: Other models
     contents: [pca_kernel, pca_robust, pca_sparse, pca_probabilistic]
   - title: Large and distributed data
@@ -30,6 +41,6 @@ reference:
 articles:
   - title: Guides
     navbar: ~
-    contents: [briskpca, questionnaire, clinical, large-data, coming-from]
+    contents: [briskpca, questionnaire, wealth-index, clinical, large-data, coming-from]
   - title: Examples
     contents: [five-subjects, textbook-tables, examples]

@@ -153,6 +153,10 @@ cpp_compare <- function(table, options, plan, context) {
     .Call(`_briskpca_cpp_compare`, table, options, plan, context)
 }
 
+cpp_optimal_values <- function(request, context) {
+    .Call(`_briskpca_cpp_optimal_values`, request, context)
+}
+
 cpp_profile <- function(table, context) {
     .Call(`_briskpca_cpp_profile`, table, context)
 }

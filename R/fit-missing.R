@@ -36,8 +36,8 @@
 #' In simulations of 500 or more rows with up to 30% of the values missing, the
 #' share of three components was on average within half a percentage point of that
 #' of the complete data. That held for skewed items, for weights, and for
-#' missingness that depended on other items. It was too high by up to a point with
-#' 100 rows or fewer, and by up to two points when strongly skewed items were also
+#' missingness that depended on other items. It was too high by about a point with
+#' 50 or 100 rows, and by about two points when strongly skewed items were also
 #' missing according to other items. For such data, consider multiple imputation
 #' by a method that does not assume normality.
 #'
@@ -113,18 +113,6 @@ uses_pairs <- function(options) {
   options$missing == "pairwise" || (options$missing == "impute" && ranked)
 }
 
-# The `impute_rank` that repeats the estimate of a fit.
-imputation_rank <- function(fit) {
-  if (fit$settings$missing != "impute") {
-    return(NULL)
-  }
-  imputer <- fit$scorer$imputer
-  if (is.null(imputer$unrestricted) && sum(fit$gaps$cells) > 0L) {
-    refuse_old_format("a maximum likelihood estimate, so its imputation cannot be repeated")
-  }
-  length(imputer$shrinkage)
-}
-
 describe_imputer <- function(imputer) {
   if (isTRUE(imputer$unrestricted)) {
     "an unrestricted covariance matrix"
@@ -141,6 +129,11 @@ report_missing <- function(core, table, missing, options = list(missing = missin
   omitted <- core$gaps$omitted
   # Rows that are left out as empty lack every column, so name no column.
   partial <- if (missing == "omit") cells else cells - omitted
+  # A nominal variable's value is missing once, though all its indicators are.
+  variables <- column_variables(table$encoder)
+  indicator <- is_indicator(table$encoder)
+  partial[indicator & duplicated(variables)] <- 0L
+  table$names[indicator] <- table$encoder$variables[variables[indicator]]
   worst <- order(-partial)[seq_len(sum(partial > 0L))]
   # Only the first few counts are shown, and formatting more would take longer than a small fit.
   numbers <- format_count(c(omitted, table$n, utils::head(partial[worst], 8L)))

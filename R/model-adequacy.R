@@ -26,8 +26,8 @@
 #' @export
 pca_adequacy <- function(fit, data = NULL, weights = NULL) {
   fit <- spectral_model(open_model(fit), "Measuring adequacy")
-  check_adequacy_shape(fit)
   check_correlated(fit, "Measuring adequacy")
+  check_adequacy_shape(fit)
   found <- anti_image(stats::cov2cor(whole_matrix(fit, data, weights)), fit)
   structure(
     list(
@@ -69,6 +69,7 @@ check_adequacy_shape <- function(fit) {
 # Whether a `job` can have the whole matrix of correlations.
 check_correlated <- function(fit, job) {
   require_centered(fit, job)
+  require_single_columns(fit, job)
   check_matrix_order(nrow(fit$loadings), job)
   constant <- which(fit$column_sd == 0)
   if (length(constant) > 0L) {

@@ -69,5 +69,5 @@ most_decomposed <- 2000L
 suits_partials <- function(fit, data) {
   p <- nrow(fit$loadings)
   fit$settings$centered && p %in% 2:most_decomposed && all(fit$column_sd > 0) &&
-    (!is.null(data) || holds_whole_matrix(fit))
+    !has_categories(fit) && (!is.null(data) || holds_whole_matrix(fit))
 }

@@ -92,6 +92,8 @@ pca_retain <- function(
   rows <- NULL
   if (any(rules %in% c("parallel", "cv"))) {
     require_centered(fit, "Parallel analysis or cross-validation")
+    require_given_values(fit, "Parallel analysis or cross-validation")
+    if ("cv" %in% rules) require_single_columns(fit, "Cross-validation")
     if ("parallel" %in% rules) check_draw_size(settings$draws, length(fit$sdev))
     check_limit(
       length(fit$sdev),
@@ -113,7 +115,7 @@ pca_retain <- function(
   shares <- all_shares(fit)
   # A published matrix keeps its trace, though its negative eigenvalues are left out.
   dropped <- if (fit$settings$source == "matrix") fit$details$negative_eigenvalues
-  mean_share <- (1 + sum(dropped / fit$total_variance)) / nrow(fit$loadings)
+  mean_share <- (1 + sum(dropped / fit$total_variance)) / dimension_count(fit$encoder)
   evidence <- data.frame(
     component = seq_along(shares),
     eigenvalue = fit$sdev^2,
@@ -170,8 +172,8 @@ retention_rules <- function(rule, fit, data) {
   if (identical(rule, "all")) {
     unsuited <- c(
       if (!suits_partials(fit, data)) "map",
-      if (!fit$settings$centered) c("parallel", "cv"),
-      if (!is.null(fit$spec$imputations)) "cv",
+      if (!fit$settings$centered || has_fitted_values(fit)) c("parallel", "cv"),
+      if (has_categories(fit) || !is.null(fit$spec$imputations)) "cv",
       if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
       if (is.null(data) && is.na(fit$n)) "parallel"
     )

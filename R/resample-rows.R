@@ -45,7 +45,7 @@ refit_options <- function(fit) {
     if (imputed && is.null(fit$scorer$imputer$unrestricted)) {
       refuse_old_format("a maximum-likelihood estimate")
     }
-    return(options)
+    return(add_category_options(options, fit$encoder, fit$settings$indicators))
   }
   add_correlation_options(options, correlation_kind(fit), fit$encoder, FALSE)
 }

@@ -16,6 +16,7 @@ input_codes <- function(table) {
 stray_codes <- function(table, profile) {
   records <- records_by_column(table$encoder)
   worded <- union(records_with(records, "value_labels"), records_with(records, "levels"))
+  worded <- setdiff(worded, c(records_with(records, "parts"), records_with(records, "values")))
   # Most items share their labels, which are then read once.
   labels <- lapply(records[worded], \(record) c(names(record$value_labels), record$levels))
   words <- unique(unlist(labels))
@@ -88,6 +89,7 @@ screen_new_rows <- function(fit, table, reading) {
   table$reading <- c(reading, list(applied = list(na_codes = table$names)))
   profile <- run_core(cpp_profile, table)
   transform <- fit_transform(fit)
+  if (any(lengths(transform) != table$p)) abort_failure(list(status = "damaged_fit"), NULL)
   sds <- (fit$column_sd %||% NA) * transform$scale
   far <- function(values, least) abs(values - transform$center) > least * sds
   found <- stray_codes(table, profile)

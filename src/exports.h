@@ -115,6 +115,9 @@ SEXP cpp_reliability(SEXP table, SEXP options, SEXP plan, SEXP context);
 SEXP cpp_compare(SEXP table, SEXP options, SEXP plan, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_optimal_values(SEXP request, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_profile(SEXP table, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

@@ -134,6 +134,7 @@ SEXP cpp_random_sign_shares(SEXP table, SEXP options, SEXP plan, SEXP context) {
   const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
     SignPlan steps{as_seed(plan), weights, as_units(field(plan, "clusters"), estimator)};
     if (SEXP x = field(plan, "errors"); x != R_NilValue) steps.errors = as_matrix(x);
+    steps.variables = as_variables(plan);
     Rcpp::RObject result;
     random_sign_shares(runtime, estimator, steps, allocate_draws(runtime, result, plan));
     return result;

@@ -23,6 +23,14 @@ inline Spec as_spec(SEXP options) {
   return spec;
 }
 
+// By column, its variable from 0; empty if each column is a variable.
+inline std::vector<int> as_variables(SEXP list) {
+  SEXP given = field(list, "variables");
+  std::vector<int> variables(Rf_xlength(given));
+  for (Index j = 0; j < Rf_xlength(given); ++j) variables[j] = INTEGER_ELT(given, j) - 1;
+  return variables;
+}
+
 inline RotationMethod as_rotation_method(SEXP settings) {
   RotationMethod method{Criterion::kVarimax, Rf_asLogical(field(settings, "normalize")) != 0,
                         Rf_asReal(field(settings, "power"))};
@@ -34,6 +42,7 @@ inline RotationMethod as_rotation_method(SEXP settings) {
     method.target = as_matrix(x);
     method.units = as_vector(Rf_getAttrib(x, Rf_install("units")));
   }
+  method.variables = as_variables(settings);
   return method;
 }
 

@@ -2,12 +2,17 @@
 #include "data/screen.h"
 
 #include "api/result.h"
+#include "data/observed.h"
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_profile(SEXP table, SEXP context) {
   using namespace briskpca;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
-    return column_profile(summarize_finite(runtime, *as_source(table)));
+    const std::unique_ptr<Source> source = as_source(table);
+    const Sample all(source->rows());
+    const std::vector<ColumnSummary> summaries = source->summarize(runtime, all);
+    return column_profile(all_finite(summaries) ? summaries
+                                                : summarize_observed(runtime, *source, all));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "core/runtime.h"
 #include "linalg/matrix.h"
@@ -25,6 +26,8 @@ struct RotationMethod {
   Criterion criterion;
   bool normalize;  // Kaiser's normalisation: rows have unit length during the search.
   double power;    // Of the promax target.
+  // By row, its variable from 0, where a variable has adjacent rows that count as one; or empty.
+  std::vector<int> variables = {};
   // For Procrustes rotation: the target, with rows of NaN for variables that have no say, and what
   // divides each row of the loadings to put it on the target's scale.
   Matrix target = {};
