@@ -56,6 +56,7 @@ report_screening <- function(study) {
   data <- as_data_frame(as_new_rows(study$data, FALSE, "data"), "data")
   encoder <- study$fit$encoder
   columns <- intersect(encoder$variables %||% names(data), names(data))
+  columns <- setdiff(columns, encoder$variables[nominal_variables(encoder)])
   if (length(columns) == 0L) {
     return(NULL)
   }

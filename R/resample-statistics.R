@@ -8,6 +8,7 @@ resampled_rows <- function(fit, data, weights, threads) {
       i = "Fit the incomplete rows with {.code missing = \"impute\"}, or fit one imputation."
     ))
   }
+  require_given_values(fit, "Resampling")
   if (is.null(data)) abort_argument("data", "the rows that were fitted", NULL)
   ready_for_draws(fitted_rows(fit, data, weights, threads))
 }

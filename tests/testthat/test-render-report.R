@@ -154,3 +154,12 @@ test_that("a report of imputations pools what it can, and says what it cannot", 
   expect_refusal(pca_scales(fit, long), "imputations", "impute")
   expect_refusal(pca_compare(fit, long, rep(1:2, 30L)), "imputations", "impute")
 })
+
+test_that("a mixed fit has a report, and no scales or comparison", {
+  fit <- pca_mixed(iris, rank. = 2)
+  text <- report_words(fit, iris)
+  expect_match(text, "versicolor")
+  expect_no_match(text, "not numeric|no order")
+  expect_refusal(pca_scales(fit, iris), "unsupported")
+  expect_refusal(pca_compare(fit, iris, rep(1:2, 75L)), "unsupported")
+})
