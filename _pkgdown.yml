@@ -22,7 +22,9 @@ reference:
   - title: Apply a fit
     contents: [predict.briskpca, pca_reconstruct]
   - title: Questionnaires and clinical data
-    contents: [pca_adequacy, pca_retain, pca_rotate, pca_bootstrap, pca_outliers]
+    contents:
+      [pca_adequacy, pca_matrix, pca_retain, pca_rotate, pca_scales, pca_compare, pca_bootstrap,
+       pca_outliers]
   - title: Categories
     contents: [pca_mixed, pca_categories, pca_quantiles]
   - title: Other models

@@ -2,6 +2,7 @@
 #include "api/probabilistic.cpp"
 #include "api/result.cpp"
 #include "api/robust.cpp"
+#include "api/scales.cpp"
 #include "api/scaling.cpp"
 #include "api/screen.cpp"
 #include "api/sparse.cpp"
