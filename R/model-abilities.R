@@ -71,10 +71,10 @@ column_titles <- function(encoder, labels = filled_names(encoder$columns, encode
   records <- records_by_column(encoder)
   labelled <- setdiff(records_with(records, "label"), records_with(records, "parts"))
   labels[labelled] <- as.character(field_of(records[labelled], "label"))
-  for (j in nominal_variables(fit$encoder)) {
-    record <- fit$encoder$records[[j]]
-    name <- record$label %||% fit$encoder$variables[j]
-    labels[column_variables(fit$encoder) == j] <- paste0(name, ": ", record$levels)
+  for (j in nominal_variables(encoder)) {
+    record <- encoder$records[[j]]
+    name <- record$label %||% encoder$variables[j]
+    labels[column_variables(encoder) == j] <- paste0(name, ": ", record$levels)
   }
   labels
 }
