@@ -26,11 +26,13 @@ encode_rows <- function(encoder, newdata, name = "newdata") {
 # Whether the columns are those that the variables fill, as pca_reconstruct() gives them.
 holds_encoded_columns <- function(encoder, newdata) {
   given <- column_names(newdata)
-  if (is.null(given)) {
-    return(encoder$width != length(encoder$records) && ncol(newdata) == encoder$width)
+  if (is.null(encoder$records)) {
+    FALSE
+  } else if (is.null(given)) {
+    encoder$width != length(encoder$records) && ncol(newdata) == encoder$width
+  } else {
+    !all(encoder$variables %in% given) && all(encoded_names(encoder) %in% given)
   }
-  !is.null(encoder$records) && !all(encoder$variables %in% given) &&
-    all(encoded_names(encoder) %in% given)
 }
 
 # An encoder with one variable for each encoded column.

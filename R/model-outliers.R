@@ -118,7 +118,8 @@ distance_model <- function(fit, used, unit) {
     inverse_root <- solve(chol(component_correlations(fit)))
     whitening <- whitening %*% inverse_root
     pattern <- pattern %*% inverse_root
-    vectors <- with(svd(whitening), tcrossprod(u, v))
+    factors <- svd(whitening)
+    vectors <- tcrossprod(factors$u, factors$v)
   }
   transform <- known_transform(fit)
   list(

@@ -27,7 +27,7 @@ total_findings <- function(table, profile) {
     return(NULL)
   }
   # A total holds much of its column's sum of squares, or under weights is at least its extreme.
-  reach <- with(profile, pmax(high - mean, mean - low) / sd)[shown]
+  reach <- (pmax(profile$high - profile$mean, profile$mean - profile$low) / profile$sd)[shown]
   last <- run_core(cpp_row_values, table, n, shown)
   extreme <- last == profile$high[shown] | last == profile$low[shown]
   if (mean(reach^2 > 0.2 * n) < 0.25 && !isTRUE(mean(extreme) >= 0.5)) {
@@ -124,7 +124,8 @@ refuse_constant <- function(table, columns) {
   verb <- if (length(columns) > 1L) "are" else "is"
   problem <- paste(columns_phrase(labels), verb, "constant in the rows used, and cannot be scaled.")
   profile <- if (length(table$blocks) > 0L) run_core(cpp_profile, table)
-  cause <- if (!is.null(profile) && any(with(profile, high - low > 1e-12 * abs(high))[columns])) {
+  high <- profile$high[columns]
+  cause <- if (!is.null(profile) && any(high - profile$low[columns] > 1e-12 * abs(high))) {
     "The other values are in rows that are left out, for missing values or a weight of zero."
   }
   names <- table$names[columns]

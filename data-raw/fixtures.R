@@ -31,7 +31,9 @@ models <- list(
   kernel = pca_kernel(numbers, scale. = TRUE, rank. = 2),
   robust = pca_robust(numbers, scale. = TRUE, rank. = 2),
   sparse = pca_sparse(numbers, c(2, 2), scale. = TRUE, missing = "impute"),
-  probabilistic = pca_probabilistic(numbers, 2, scale. = TRUE)
+  probabilistic = pca_probabilistic(numbers, 2, scale. = TRUE),
+  mixed = pca_mixed(rows[c("mpg", "wt", "gear", "site")]),
+  optimal = pca_mixed(rows[c("mpg", "wt", "gear", "site")], ordinal = "optimal", rank. = 2)
 )
 recipe <- step_briskpca(recipes::recipe(~ mpg + wt + hp, rows[1:3]), mpg, wt, hp, num_comp = 2)
 recipe$steps[[1L]]$terms <- lapply(recipe$steps[[1L]]$terms, rlang::quo_set_env, globalenv())
@@ -52,7 +54,9 @@ saved <- list(
     adequacy = pca_adequacy(plain),
     retention = pca_retain(plain, "all", data = rows),
     bootstrap = pca_bootstrap(plain, rows, 50, k = 2),
-    outliers = pca_outliers(plain, rows, 2)
+    outliers = pca_outliers(plain, rows, 2),
+    scales = pca_scales(pca_rotate(plain, 2), rows, times = 50),
+    comparison = pca_compare(pca_rotate(plain, 2), rows, mtcars$am, times = 50)
   )
 )
 path <- sprintf("tests/testthat/fixtures/objects-v%d.rds", plain$format_version)
