@@ -56,7 +56,7 @@ saved <- list(
     bootstrap = pca_bootstrap(plain, rows, 50, k = 2),
     outliers = pca_outliers(plain, rows, 2),
     scales = pca_scales(pca_rotate(plain, 2), rows, times = 50),
-    comparison = pca_compare(pca_rotate(plain, 2), rows, mtcars$am, times = 50)
+    comparison = pca_compare(pca_fit(iris[1:4]), iris, "Species", 50, k = 2)
   )
 )
 path <- sprintf("tests/testthat/fixtures/objects-v%d.rds", plain$format_version)
