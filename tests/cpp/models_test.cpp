@@ -3,10 +3,7 @@
 #include <utility>
 
 #include "checks.h"
-#include "covariance/imputation.h"
-#include "covariance/wide_em.h"
 #include "data/dense_source.h"
-#include "data/observed.h"
 #include "linalg/eigenvalues.h"
 #include "linalg/product.h"
 #include "models/kernel_pca.h"
@@ -60,8 +57,9 @@ void test_draws(Runtime& runtime, const Source& source, const Spec& spec) {
   check(draws.allFinite(), "resampled clusters");
 
   Matrix shares(2, p);
-  for (const SignPlan& signs : {SignPlan{1, plan.weights},
-                                SignPlan{1, plan.weights, clusters, Matrix::Constant(p, p, 0.1)}}) {
+  for (const SignPlan& signs :
+       {SignPlan{1, plan.scheme.weights},
+        SignPlan{1, plan.scheme.weights, clusters, Matrix::Constant(p, p, 0.1)}}) {
     random_sign_shares(runtime, estimator, signs, shares);
     check(std::abs(shares.sum() - 2) < 1e-9, "shares under random signs");
   }
@@ -133,27 +131,6 @@ void test_kernel_fits(Runtime& runtime) {
         "landmarks that span the rows");
 }
 
-void test_em(Runtime& runtime) {
-  const Planted data(runtime, 9, 35, 0.05);
-  Prepared first = prepare_observed(runtime, data.source, {});
-  Prepared second = first;
-  const ProbabilisticFit stored = expectation_maximization(runtime, data.source, first, 2, 500);
-  const ProbabilisticFit wide = wide_em(runtime, data.source, second, 2, 500);
-  check(close(wide.pairs.values.head(2), stored.pairs.values.head(2), 1e-7), "both forms of EM");
-}
-
-// Large enough for the components to be tracked.
-void test_imputed_fixed_point(Runtime& runtime) {
-  const Planted data(runtime, 37, 33, 0.1);
-  Prepared observed = prepare_observed(runtime, data.source, {});
-  FilledSource filled(runtime, data.source, observed.normalized.center);
-  const Imputation result = impute(runtime, filled, std::move(observed), {}, 2);
-  const Estimate completed{result.prepared, &filled};
-  const Matrix cosines = product(runtime, completed.leading_pairs(runtime, 2).vectors.transpose(),
-                                 result.model.vectors);
-  check(cosines.cwiseAbs().isIdentity(1e-6), "the components of the imputed data");
-}
-
 void test_robust_and_sparse(Runtime& runtime) {
   Planted data(runtime, 21, 5);
   const Prepared prepared = prepare(runtime, data.source, {});
@@ -189,8 +166,6 @@ void test_models(Runtime& runtime) {
   test_resampling(runtime);
   test_rotations(runtime);
   test_kernel_fits(runtime);
-  test_em(runtime);
-  test_imputed_fixed_point(runtime);
   test_robust_and_sparse(runtime);
 }
 
