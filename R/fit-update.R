@@ -85,8 +85,7 @@ refit <- function(fit, data, formula, changes, env) {
     arguments$weight_type <- arguments$weight_type %||% "frequency"
   }
   if (!is.null(formula) && !"nominal" %in% names(changes)) {
-    kept <- names(formula_terms(summands_of(updated_formula(fit, formula, env)[[2L]]), NULL, NULL))
-    arguments$nominal <- if (any(arguments$nominal %in% kept)) intersect(arguments$nominal, kept)
+    arguments$nominal <- terms_among(arguments$nominal, updated_formula(fit, formula, env))
   }
   by_formula <- !is.null(formula) || !is.null(changes$subset) || is_survey_design(rows) ||
     (isTRUE(spec$formula) && is_in_memory(data))
@@ -103,6 +102,12 @@ refit <- function(fit, data, formula, changes, env) {
   }
   model <- eval(as.call(c(as.name(spec$fitter), first, arguments)))
   if (is.null(spec$rotation)) model else rlang::exec(pca_rotate, model, !!!rotation)
+}
+
+# Those of `names` that are terms of the formula, or NULL.
+terms_among <- function(names, formula) {
+  terms <- names(formula_terms(summands_of(formula[[2L]]), NULL, NULL))
+  if (any(names %in% terms)) intersect(names, terms)
 }
 
 is_in_memory <- function(data) {

@@ -165,19 +165,22 @@ rule_titles <- c(
   cv = "Cross-validation"
 )
 
+unsuited_rules <- function(fit, data) {
+  c(
+    if (!suits_partials(fit, data)) "map",
+    if (!fit$settings$centered || has_fitted_values(fit)) c("parallel", "cv"),
+    if (has_categories(fit) || !is.null(fit$spec$imputations)) "cv",
+    if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
+    if (is.null(data) && is.na(fit$n)) "parallel"
+  )
+}
+
 retention_rules <- function(rule, fit, data) {
   needing_data <- if (is.null(data)) {
     c("cv", if (!suits_normal_draws(fit) && !holds_weighted_rows(fit)) "parallel")
   }
   if (identical(rule, "all")) {
-    unsuited <- c(
-      if (!suits_partials(fit, data)) "map",
-      if (!fit$settings$centered || has_fitted_values(fit)) c("parallel", "cv"),
-      if (has_categories(fit) || !is.null(fit$spec$imputations)) "cv",
-      if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
-      if (is.null(data) && is.na(fit$n)) "parallel"
-    )
-    return(setdiff(names(rule_titles), c(needing_data, unsuited)))
+    return(setdiff(names(rule_titles), c(needing_data, unsuited_rules(fit, data))))
   }
   if (!is.character(rule) || length(rule) == 0L) {
     check_choice(rule, "rule", names(rule_titles))

@@ -1,6 +1,5 @@
 // Each model on a small, odd shape, checked by an identity or against another route.
 #include <cmath>
-#include <utility>
 
 #include "checks.h"
 #include "data/dense_source.h"
