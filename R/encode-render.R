@@ -90,7 +90,12 @@ r_source <- function(name, record) {
 r_text <- function(code) {
   head <- if (is.call(code) && is.name(code[[1L]])) as.character(code[[1L]]) else "["
   if (head != make.names(head) && !head %in% c("[", "(")) code <- call("(", code)
-  deparse1(code, backtick = TRUE, control = c("digits17", "niceNames", "showAttributes", "keepNA"))
+  write <- function(code, ...) {
+    deparse1(code, backtick = TRUE, control = c(..., "niceNames", "showAttributes", "keepNA"))
+  }
+  exact <- write(code, "digits17")
+  short <- if (is.call(code)) write(code) else exact
+  if (short == exact || write(str2lang(short), "digits17") == exact) short else exact
 }
 
 sql_dialect <- function(con, is_logical = FALSE) {

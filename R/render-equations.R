@@ -44,7 +44,8 @@ pca_formula <- function(fit, digits = NULL) {
     signs <- c("+", "-")[1L + (terms[1L + first] < 0)]
     slopes <- sprintf(" %s %.*g*%s", signs, digits, abs(terms[1L + first]), variables)
     for (i in which(vapply(records, is_nominal, NA))) {
-      values <- signif(terms[first[i] + seq_along(records[[i]]$levels)], digits)
+      values <- terms[first[i] + seq_along(records[[i]]$levels)]
+      values <- as.numeric(sprintf("%.*g", digits, values))
       slopes[i] <- paste(" +", r_text(render_value(sources[[i]], records[[i]], r_dialect, values)))
     }
     sprintf("%s = %.*g%s", left[j], digits, terms[1L], paste(slopes, collapse = ""))

@@ -64,9 +64,9 @@ matrix_name <- function(fit) {
       if (isFALSE(fit$center)) "zero" else "the given centre"
     )
   } else if (has_categories(fit)) {
-    scaling <- if (settings$indicators == "mca") "scaled by their shares" else "standardised"
+    scaling <- if (settings$indicators == "mca") "share-weighted" else "standardised"
     numbers <- if (!all(is_indicator(fit$encoder))) "standardised numbers and "
-    paste0("matrix of ", numbers, "indicators, ", scaling)
+    paste0(numbers, scaling, " indicators")
   } else if (settings$scaled) {
     kind <- switch(correlation_kind(fit), spearman = "Spearman ", polychoric = "polychoric ")
     paste0(kind, "correlation matrix")

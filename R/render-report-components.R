@@ -98,7 +98,9 @@ report_loadings <- function(study) {
       if (length(shown) < study$k) sprintf("It covers the first %d components.", length(shown))
     ),
     variables_figure("Loadings", pca_plot_loadings(fit, shown, type, "heatmap", top = 40L)),
-    if (study$k > 1L) {
+    if (study$k > 1L && has_categories(fit)) {
+      figure_block("Categories on the first two components", pca_plot_categories(fit), 4.5)
+    } else if (study$k > 1L) {
       figure_block("Correlations with the first two components", pca_plot_circle(fit), 4.5)
     }
   )

@@ -167,7 +167,19 @@ report_equations <- function(study) {
   if (nrow(require_loadings(study$fit)) > most_report_rows) {
     abort_briskpca("too_large", "They are too long to print; coef() gives them.")
   }
-  lapply(unname(pca_formula(study$fit)[seq_len(study$k)]), code_block)
+  if (!has_categories(study$fit)) {
+    return(lapply(unname(pca_formula(study$fit)[seq_len(study$k)]), code_block))
+  }
+  terms <- coef(study$fit)
+  cells <- array(sprintf("%.6g", terms), dim(terms), dimnames(terms))
+  pages <- unname(split(seq_len(study$k), (seq_len(study$k) - 1L) %/% 5L))
+  tables <- lapply(pages, function(j) {
+    table_block("Score coefficients", cbind(Term = rownames(cells), cells[, j, drop = FALSE]))
+  })
+  c(tables, list(note_block(
+    "A score is the intercept, plus each number times its coefficient,",
+    "plus the coefficients of the row's categories."
+  )))
 }
 
 report_outliers <- function(study) {

@@ -8,8 +8,9 @@
 #'
 #' The variance of a component is in the same unit: it is the sum of its squared
 #' loadings or, after an oblique rotation, of pattern times structure. For a
-#' correlation matrix that is the eigenvalue. Contributions are always shares of
-#' the total variance that was analysed, as in [summary()][summary.briskpca].
+#' correlation matrix that is the eigenvalue. A fit with categories shows its
+#' eigenvalues. Contributions are always shares of the total variance that was
+#' analysed, as in [summary()][summary.briskpca].
 #'
 #' The table prints as text, and as a Markdown table in a knitr document.
 #' `flextable::as_flextable()` turns it into a table for Word or PowerPoint.
@@ -78,6 +79,7 @@ loadings_summary <- function(fit, k) {
   explained <- per_unit_sd(pattern_matrix(fit, used), fit) *
     per_unit_sd(structure_matrix(fit)[, used], fit)
   sparse <- !is.null(fit$nonzero)
+  additive <- !sparse && !has_categories(fit)
   list(
     title = if (!is.null(rotation)) {
       rotation_heading(fit)
@@ -90,7 +92,7 @@ loadings_summary <- function(fit, k) {
     labels = variable_labels(fit),
     loadings = table_loadings(fit)[, used, drop = FALSE],
     communalities = rowSums(explained),
-    variance = if (sparse) fit$eigenvalues[used] else colSums(explained, na.rm = TRUE),
+    variance = if (additive) colSums(explained, na.rm = TRUE) else fit$eigenvalues[used],
     contribution = fit$contribution[used],
     phi = if (is_oblique(rotation)) fit$phi,
     congruence = fit$congruence,

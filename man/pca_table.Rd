@@ -48,8 +48,9 @@ vectors. Communalities are shares of each variable's variance.
 \details{
 The variance of a component is in the same unit: it is the sum of its squared
 loadings or, after an oblique rotation, of pattern times structure. For a
-correlation matrix that is the eigenvalue. Contributions are always shares of
-the total variance that was analysed, as in \link[=summary.briskpca]{summary()}.
+correlation matrix that is the eigenvalue. A fit with categories shows its
+eigenvalues. Contributions are always shares of the total variance that was
+analysed, as in \link[=summary.briskpca]{summary()}.
 
 The table prints as text, and as a Markdown table in a knitr document.
 \code{flextable::as_flextable()} turns it into a table for Word or PowerPoint.

@@ -147,6 +147,7 @@ test_that("intervals, outliers, tables and plots take a mixed fit", {
     expect_true(with(intervals, conf.low[1L] < estimate[1L] && estimate[1L] < conf.high[1L]))
     expect_lt(mean(pca_outliers(model, homes)$outlier), 0.05)
     expect_output(print(pca_table(model)), "water: tap")
+    expect_equal(pca_table(model)$variance, model$eigenvalues)
     expect_identical(nrow(pca_plot_categories(model)$data), 7L)
     expect_identical(nrow(pca_plot_categories(model, "variables")$data), 5L)
   }

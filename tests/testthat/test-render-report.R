@@ -159,6 +159,7 @@ test_that("a mixed fit has a report, and no scales or comparison", {
   fit <- pca_mixed(iris, rank. = 2)
   text <- report_words(fit, iris)
   expect_match(text, "versicolor")
+  expect_match(text, sprintf("%.6g", coef(fit)[nrow(coef(fit)), 1L]), fixed = TRUE)
   expect_no_match(text, "not numeric|no order")
   expect_refusal(pca_scales(fit, iris), "unsupported")
   expect_refusal(pca_compare(fit, iris, rep(1:2, 75L)), "unsupported")
