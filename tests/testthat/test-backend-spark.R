@@ -35,17 +35,17 @@ test_engine_contract("Spark", store_spark, spark_names)
 
 test_that("Spark reads each numeric type, and keeps no view", {
   table <- sparklyr::sdf_sql(sc, paste(
-    "SELECT id, id % 3 = 0 AS flag, CAST(id * id / 4 AS DECIMAL(10, 2)) AS price",
+    "SELECT id % 7 AS dose, id % 3 = 0 AS flag, CAST(id * id / 4 AS DECIMAL(10, 2)) AS price",
     "FROM range(0, 30, 1, 2)"
   ))
   views <- DBI::dbListTables(sc)
-  x <- data.frame(id = 0:29, flag = 0:29 %% 3L == 0L, price = (0:29)^2 / 4)
+  x <- data.frame(dose = 0:29 %% 7L, flag = 0:29 %% 3L == 0L, price = (0:29)^2 / 4)
   expect_fit_of_rows(pca_fit(table, scale. = TRUE), pca_fit(x, scale. = TRUE))
   expect_setequal(DBI::dbListTables(sc), views)
 })
 
 test_that("a Spark fit shows its tasks while they run, and leaves nothing cached", {
-  table <- sparklyr::sdf_sql(sc, "SELECT id, id * id AS square FROM range(0, 30, 1, 3)")
+  table <- sparklyr::sdf_sql(sc, "SELECT id % 7 AS a, id % 4 AS b FROM range(0, 30, 1, 3)")
   withr::local_options(
     cli.progress_show_after = 0, cli.progress_handlers_only = "cli", cli.dynamic = FALSE
   )

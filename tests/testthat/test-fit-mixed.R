@@ -18,25 +18,26 @@ homes <- mixed_table()
 test_that("eigenvalues, scores and categories are those of FAMD, with row weights too", {
   wine <- package_data("wine", "FactoMineR")[c(1:2, 13:22)]
   for (weights in list(NULL, 1:21)) {
-    peer <- FactoMineR::FAMD(wine, 4, graph = FALSE, row.w = weights)
+    # Asked for few components, FactoMineR may approximate them.
+    peer <- FactoMineR::FAMD(wine, 15, graph = FALSE, row.w = weights)
     fit <- pca_mixed(wine, rank. = 4, weights = weights)
     expect_within(fit$eigenvalues, peer$eig[1:4, 1L], 1e-9)
-    expect_within(fit$x, signs_as_in(peer$ind$coord, fit$x), 1e-9)
+    expect_within(fit$x, signs_as_in(peer$ind$coord[, 1:4], fit$x), 1e-9)
     found <- pca_categories(fit)
-    expect_within(as.matrix(found$variables[-1L]), peer$var$coord[names(wine), ], 1e-9)
+    expect_within(as.matrix(found$variables[-1L]), peer$var$coord[names(wine), 1:4], 1e-9)
     centers <- as.matrix(found$categories[-(1:3)])
-    expect_within(centers, signs_as_in(peer$quali.var$coord, centers), 1e-9)
+    expect_within(centers, signs_as_in(peer$quali.var$coord[, 1:4], centers), 1e-9)
   }
 })
 
 test_that("factors alone give MCA, and its adjusted shares", {
   tea <- package_data("tea", "FactoMineR")[13:18]
   for (weights in list(NULL, rep(1:3, 100L))) {
-    peer <- FactoMineR::MCA(tea, 4, graph = FALSE, row.w = weights)
+    peer <- FactoMineR::MCA(tea, 11, graph = FALSE, row.w = weights)
     fit <- pca_mixed(tea, weights = weights)
     expect_within(100 * fit$contribution, peer$eig[, 2L], 1e-9)
     centers <- scale_columns(as.matrix(pca_categories(fit)$categories[4:7]), 1 / fit$sdev[1:4])
-    expect_within(centers, signs_as_in(peer$var$coord, centers), 1e-9)
+    expect_within(centers, signs_as_in(peer$var$coord[, 1:4], centers), 1e-9)
   }
   inertia <- peer$eig[, 1L]
   adjusted <- (6 / 5 * pmax(inertia - 1 / 6, 0))^2

@@ -11,7 +11,9 @@ test_that("alpha, the items' statistics and the scores equal psych's", {
   expect_setequal(c(table(traits, scales$items$component)), c(0L, 5L))
   for (s in 1:5) {
     own <- scales$items[scales$items$component == paste0("RC", s), ]
-    expected <- psych::alpha(items[own$variable], keys = own$key, warnings = FALSE)
+    expected <- suppressWarnings(
+      psych::alpha(items[own$variable], keys = own$key, warnings = FALSE), "deprecatedWarning"
+    )
     expect_within(scales$reliability$alpha[s], expected$total$raw_alpha, 1e-12)
     expect_within(own$alpha_if_deleted, expected$alpha.drop$raw_alpha, 1e-12)
     expect_within(own$item_total, expected$item.stats$r.drop, 1e-12)
