@@ -7,6 +7,9 @@ nominal_variables <- function(encoder) {
   intersect(records_with(encoder$records, "levels"), records_with(encoder$records, "parts"))
 }
 
+# Unlike as.integer(), this does not copy a factor.
+level_numbers <- function(x) if (is.factor(x)) `attributes<-`(x, NULL) else as.integer(x)
+
 has_categories <- function(fit) length(nominal_variables(fit$encoder)) > 0L
 
 is_indicator <- function(encoder) column_variables(encoder) %in% nominal_variables(encoder)
@@ -47,7 +50,7 @@ as_categories <- function(column) {
   used <- tabulate(groups, length(words)) > 0L & !is.na(keys) & nzchar(keys)
   kept <- which(used)[!duplicated(keys[used])]
   recoding <- match(keys, keys[kept])
-  values <- if (identical(recoding, seq_along(words))) as.integer(groups) else recoding[groups]
+  values <- if (identical(recoding, seq_along(words))) level_numbers(groups) else recoding[groups]
   # A column without a value still needs an indicator, to say that its rows are incomplete.
   structure(
     values,

@@ -10,7 +10,7 @@ encode_columns <- function(columns, n, row_names, encoder = NULL, own = column_r
     records[j] <- list(add_codes(records[[j]], own[[j]]))
   }
   # Most columns are bare or labelled numbers, and are read where they lie.
-  for (j in nominal_variables(encoder)) columns[[j]] <- as.integer(columns[[j]])
+  for (j in nominal_variables(encoder)) columns[[j]] <- level_numbers(columns[[j]])
   for (j in records_with(records, "values")) columns[[j]] <- records[[j]]$values[columns[[j]]]
   unusual <- cpp_unusual_columns(columns, n)
   columns[unusual] <- lapply(columns[unusual], stored_numbers)

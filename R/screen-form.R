@@ -127,7 +127,8 @@ other_text_findings <- function(names, count, reading) {
 order_findings <- function(columns, reading) {
   sorted <- Filter(function(column) {
     levels <- if (is.ordered(column)) levels(column)
-    length(levels) > 2L &&
+    counting <- identical(levels, as.character(seq_along(levels)))
+    length(levels) > 2L && !counting &&
       (!is.unsorted(levels) || identical(levels, sort(levels, method = "radix")))
   }, columns[setdiff(names(columns), reading$applied$levels)])
   scales <- Filter(function(scale) {

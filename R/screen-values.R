@@ -85,7 +85,7 @@ identifier_findings <- function(table, profile) {
   # Each is one ground for a closer look. read.csv() and its kin name a first column of row names.
   grounds <- cbind(
     named = grepl(identifier_words, words, perl = TRUE),
-    first = whole == 1L & grepl(made_up_words, words) & names != "x",
+    first = whole == 1L & span[whole] > n / 2 & grepl(made_up_words, words) & names != "x",
     counter = low <= n / 4 & span[whole] < n & span[whole] > n / 2 & n >= 20L &
       abs(profile$sd[whole] / span[whole] - sqrt(1 / 12)) < 0.02 & !grepl(measure_words, words),
     long = long & digits[, 2L] < 13 & sum(long) <= min(table$p / 2, 2)

@@ -29,7 +29,8 @@ if (identical(commandArgs(TRUE), "time")) {
   print_table(unlist(recursive = FALSE, lapply(shapes, function(shape) {
     x <- factor_data(shape[1L], shape[2L])
     colnames(x) <- paste0("v", seq_len(ncol(x)))
-    kinds <- list(continuous = x, "1 to 7" = round(x) %% 7 + 1, counts = round(abs(10 * x)))
+    answers <- replace(x, TRUE, sample(7L, length(x), TRUE))
+    kinds <- list(continuous = x, "1 to 7" = answers, counts = round(abs(10 * x)))
     Map(kinds, names(kinds), f = function(x, kind) {
       table <- briskpca:::as_table(x, NULL, list(screen = TRUE))
       profile <- briskpca:::run_core(briskpca:::cpp_profile, table)

@@ -33,7 +33,7 @@ test_that("eigenvalues, scores and categories are those of FAMD, with row weight
 test_that("factors alone give MCA, and its adjusted shares", {
   tea <- package_data("tea", "FactoMineR")[13:18]
   for (weights in list(NULL, rep(1:3, 100L))) {
-    peer <- FactoMineR::MCA(tea, 11, graph = FALSE, row.w = weights)
+    peer <- FactoMineR::MCA(tea, 15, graph = FALSE, row.w = weights)
     fit <- pca_mixed(tea, weights = weights)
     expect_within(100 * fit$contribution, peer$eig[, 2L], 1e-9)
     centers <- scale_columns(as.matrix(pca_categories(fit)$categories[4:7]), 1 / fit$sdev[1:4])
