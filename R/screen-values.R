@@ -78,16 +78,21 @@ identifier_findings <- function(table, profile) {
     return(NULL)
   }
   names <- table$names[whole]
-  words <- name_words(names)
+  # Wide tables number a few stems, so each stem is read once.
+  stems <- sub("[0-9]+$", "0", names, perl = TRUE)
+  distinct <- unique(stems)
+  words <- name_words(distinct)
+  is_worded_as <- function(pattern) grepl(pattern, words, perl = TRUE)[match(stems, distinct)]
   low <- profile$low[whole]
   digits <- floor(log10(pmax(cbind(low, profile$high[whole]), 1)))
   long <- digits[, 1L] >= 7 & digits[, 1L] == digits[, 2L] & span[whole] > 100 * n
   # Each is one ground for a closer look. read.csv() and its kin name a first column of row names.
   grounds <- cbind(
-    named = grepl(identifier_words, words, perl = TRUE),
-    first = whole == 1L & span[whole] > n / 2 & grepl(made_up_words, words) & names != "x",
+    named = is_worded_as(identifier_words),
+    first = whole == 1L & span[whole] > n / 2 & names != "x" &
+      grepl(made_up_words, name_words(names[1L])),
     counter = low <= n / 4 & span[whole] < n & span[whole] > n / 2 & n >= 20L &
-      abs(profile$sd[whole] / span[whole] - sqrt(1 / 12)) < 0.02 & !grepl(measure_words, words),
+      abs(profile$sd[whole] / span[whole] - sqrt(1 / 12)) < 0.02 & !is_worded_as(measure_words),
     long = long & digits[, 2L] < 13 & sum(long) <= min(table$p / 2, 2)
   )
   suspects <- which(rowSums(grounds) > 0L)
