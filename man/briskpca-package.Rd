@@ -32,5 +32,10 @@ pattern, with \code{briskpca_warning} and \code{briskpca_message}.
 \author{
 \strong{Maintainer}: The briskpca authors \email{briskpca@example.org}
 
+Authors:
+\itemize{
+  \item The briskpca authors \email{briskpca@example.org}
+}
+
 }
 \keyword{internal}

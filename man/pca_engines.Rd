@@ -42,7 +42,7 @@ sparklyr itself cannot open a table with a backtick or an unpaired quote in a na
 }
 
 \examples{
-\dontshow{if (rlang::is_installed(c("dbplyr", "dplyr", "RSQLite"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed(c("dbplyr", "dplyr", "RSQLite"))) withAutoprint(\{ # examplesIf}
 con <- DBI::dbConnect(RSQLite::SQLite())
 DBI::dbWriteTable(con, "iris", iris)
 flowers <- dplyr::tbl(con, "iris")

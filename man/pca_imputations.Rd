@@ -25,7 +25,7 @@ cannot depend on imputed values, and neither can the constants of a term such
 as \code{scale(bmi)}.
 }
 \examples{
-\dontshow{if (requireNamespace("mice", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("mice", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 imputations <- mice::mice(airquality[1:4], m = 5, printFlag = FALSE, seed = 1)
 fit <- pca_fit(imputations, scale. = TRUE)
 fit

@@ -63,7 +63,7 @@ pattern has a positive sum, and the scores have variance 1.
    \code{"quartimax"} \tab Uncorrelated \tab Few large loadings in each row \cr
    \code{"equamax"} \tab Uncorrelated \tab As varimax, with the variance spread more evenly \cr
    \code{"promax"} \tab Correlated \tab As in SPSS: a power of the row-normalised varimax loadings \cr
-   \code{"promax_stats"} \tab Correlated \tab As in \code{\link[stats:varimax]{stats::promax()}}: a power of the raw varimax loadings \cr
+   \code{"promax_stats"} \tab Correlated \tab As in \code{\link[stats:promax]{stats::promax()}}: a power of the raw varimax loadings \cr
    \code{"oblimin"} \tab Correlated \tab Direct oblimin with delta 0 \cr
    \code{"procrustes"} \tab Uncorrelated \tab Least squares to \code{target} \cr
    \code{"procrustes_oblique"} \tab Correlated \tab The greatest congruence with each column of \code{target} \cr

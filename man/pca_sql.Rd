@@ -35,7 +35,7 @@ units. In PostgreSQL, cast boolean columns to integers first;
 \link[=predict.briskpca]{predict()} on a table does that itself.
 }
 \examples{
-\dontshow{if (rlang::is_installed("DBI")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed("DBI")) withAutoprint(\{ # examplesIf}
 pca_sql(pca_fit(cars, rank. = 1), DBI::ANSI())
 \dontshow{\}) # examplesIf}
 }

@@ -48,7 +48,7 @@ Replaces the selected columns by their principal component scores. Unlike
 kind: importance weights count as sampling weights.
 }
 \examples{
-\dontshow{if (rlang::is_installed("recipes")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed("recipes")) withAutoprint(\{ # examplesIf}
 recipe <- recipes::recipe(Species ~ ., data = iris) |>
   step_briskpca(recipes::all_numeric_predictors(),
     threshold = 0.8, options = list(scale. = TRUE)

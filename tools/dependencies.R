@@ -23,18 +23,24 @@ unmet <- function(required) {
   names(required)[!met]
 }
 
-# Installs any of `required` that is absent or too old, and then this package.
-install_with <- function(required) {
+count_cores <- function() max(parallel::detectCores(), 1L, na.rm = TRUE)
+
+# Installs from CRAN any of `required` that is absent or too old.
+install_unmet <- function(required) {
   library <- writable_library()
-  cores <- max(parallel::detectCores(), 1L, na.rm = TRUE)
   if (length(unmet(required)) > 0L) {
     if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) chooseCRANmirror(ind = 1L)
     # testthat needs fs, which otherwise stops unless root has installed libuv's headers.
     Sys.setenv(USE_BUNDLED_LIBUV = "1")
-    install.packages(unmet(required), lib = library, Ncpus = cores)
+    install.packages(unmet(required), lib = library, Ncpus = count_cores())
   }
   if (length(unmet(required)) > 0L) stop("Could not install ", toString(unmet(required)), ".")
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", cores))
-  status <- system2(file.path(R.home("bin"), "R"), c("CMD INSTALL -l", shQuote(library), "."))
-  if (status != 0L) stop("briskpca did not install.")
+}
+
+# The same, and then this package.
+install_with <- function(required) {
+  install_unmet(required)
+  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", count_cores()))
+  arguments <- c("CMD INSTALL -l", shQuote(writable_library()), ".")
+  if (system2(file.path(R.home("bin"), "R"), arguments) != 0L) stop("briskpca did not install.")
 }

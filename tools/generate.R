@@ -1,6 +1,10 @@
 # Rewrites the generated files: src/units/, src/exports.h, src/core/limits.h, the lists in
 # src/Makevars, the Rcpp glue, NAMESPACE and man/. Run it from the package root.
 
+# An older roxygen2 would write other pages.
+source("tools/dependencies.R")
+install_unmet(c(roxygen2 = read.dcf("DESCRIPTION", "Config/roxygen2/version")[[1L]]))
+
 as_make_list <- function(start, files) {
   paste0(start, " \\\n", paste0("  ", files, collapse = " \\\n"))
 }
@@ -62,5 +66,8 @@ writeLines(
   "src/Makevars"
 )
 
-# Reading the sources is enough for roxygen2, and spares a build.
-suppressPackageStartupMessages(roxygen2::roxygenise(load_code = "source"))
+# roxygen2 needs no compiled code, so the warning that there is none says nothing.
+load_uncompiled <- function(path) {
+  suppressWarnings(pkgload::load_all(path, compile = FALSE, helpers = FALSE, quiet = TRUE))$env
+}
+roxygen2::roxygenise(load_code = load_uncompiled)
