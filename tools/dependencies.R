@@ -25,8 +25,8 @@ unmet <- function(required) {
 
 count_cores <- function() max(parallel::detectCores(), 1L, na.rm = TRUE)
 
-# Installs from CRAN any of `required` that is absent or too old.
-install_unmet <- function(required) {
+# Installs from CRAN any of `required` that is absent or too old, as far as it can.
+try_to_install <- function(required) {
   library <- writable_library()
   if (length(unmet(required)) > 0L) {
     if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) chooseCRANmirror(ind = 1L)
@@ -34,6 +34,10 @@ install_unmet <- function(required) {
     Sys.setenv(USE_BUNDLED_LIBUV = "1")
     install.packages(unmet(required), lib = library, Ncpus = count_cores())
   }
+}
+
+install_unmet <- function(required) {
+  try_to_install(required)
   if (length(unmet(required)) > 0L) stop("Could not install ", toString(unmet(required)), ".")
 }
 

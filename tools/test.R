@@ -1,19 +1,18 @@
 # Installs the package and runs its tests. Run it from the package root.
-# Tests of a partner package are skipped unless that package is installed.
+# Tests of a partner package are skipped unless that package is installed; --all installs them.
+
+arguments <- commandArgs(trailingOnly = TRUE)
+if (!all(arguments == "--all")) stop("Usage: Rscript tools/test.R [--all]", call. = FALSE)
 
 source("tools/dependencies.R")
-install_with(c(
-  requirements(c("Imports", "LinkingTo")),
-  requirements("Suggests")[c("testthat", "withr", "callr")]
-))
+source("tools/results.R")
+suggested <- requirements("Suggests")
+if (length(arguments) > 0L) try_to_install(suggested)
+install_with(c(requirements(c("Imports", "LinkingTo")), suggested[c("testthat", "withr", "callr")]))
 
 Sys.setenv(NOT_CRAN = "true")
-results <- as.data.frame(testthat::test_dir(
+results <- testthat::test_dir(
   "tests/testthat",
   package = "briskpca", load_package = "installed", reporter = "check", stop_on_failure = FALSE
-))
-failed <- sum(results$failed > 0L | results$error | results$warning > 0L)
-skipped <- sum(results$skipped)
-cat(sprintf("%d passed, %d failed", nrow(results) - failed - skipped, failed))
-cat(if (skipped > 0L) sprintf(", %d skipped", skipped), "\n", sep = "")
-quit(status = as.integer(failed > 0L))
+)
+quit(status = report_results(results, absent = unmet(suggested)))
