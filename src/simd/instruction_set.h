@@ -145,8 +145,9 @@ const InstructionSet& simd();
 // Chooses the set for the work that follows; "auto" is the fastest.
 void select_instruction_set(const std::string& name);
 
-// MinGW's GCC misaligns AVX spills (GCC bug 54412), so Windows keeps to the baseline.
-#if defined(__x86_64__) && !defined(_WIN32)
+// GCC for Windows misaligns AVX spills, unless configure.win has the assembler mend them.
+#if defined(__x86_64__) && \
+    (!defined(_WIN32) || defined(__clang__) || defined(BRISKPCA_UNALIGNED_MOVES))
 #define BRISKPCA_HAS_AVX
 const InstructionSet& avx512_set();
 const InstructionSet& avx2_set();
