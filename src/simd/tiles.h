@@ -5,6 +5,16 @@
 
 namespace briskpca::loops {
 
+// Hides that offsets are evenly spaced. On Arm, Clang would otherwise step one pointer through
+// them, and each load would wait for the one before.
+template <class Set>
+BRISKPCA_INLINE Index unrelated(Index offset) {
+#ifdef __aarch64__
+  __asm__("" : "+r"(offset));
+#endif
+  return offset;
+}
+
 // The tile of (Height vectors) x Width at (i, j), as a sum of outer products.
 template <class Set, int Lanes, int Height, int Width>
 BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Target& c, Index i,
@@ -14,8 +24,10 @@ BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Targe
   const double* left = a.data + i;
   const double* right = b.data + j * b.col_step;
   double* out = c.data + i + j * c.col_step;
+  Index offsets[Width];
   BRISKPCA_UNROLL
   for (Index w = 0; w < Width; ++w) {
+    offsets[w] = unrelated<Set>(w * b.col_step);
     BRISKPCA_UNROLL
     for (Index h = 0; h < Height; ++h) {
       __builtin_prefetch(out + w * c.col_step + h * Lanes, 1);
@@ -27,7 +39,7 @@ BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Targe
     for (Index h = 0; h < Height; ++h) column[h] = V::load(left + h * Lanes);
     BRISKPCA_UNROLL
     for (Index w = 0; w < Width; ++w) {
-      const double factor = right[w * b.col_step];
+      const double factor = right[offsets[w]];
       BRISKPCA_UNROLL
       for (Index h = 0; h < Height; ++h) sums[w][h] += column[h] * factor;
     }
