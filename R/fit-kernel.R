@@ -16,11 +16,16 @@
 #' below 1e-12 of the size of the uncentred kernel matrix are rounding error,
 #' and are dropped. With `landmarks`, ones below about 1e-8 of it can be lost too.
 #'
+#' # Negative eigenvalues
+#'
 #' A sigmoid or precomputed kernel, or a negative `offset`, can have negative
-#' eigenvalues. Only positive components are kept, contributions are shares of
-#' the positive part, and a warning gives the size of the negative part. Finding
-#' it needs every eigenvalue, which takes time in proportion to the cube of the
-#' number of rows. A Cholesky factorisation spares that where there is none.
+#' eigenvalues. The fit then keeps only positive components, and warns.
+#'
+#' For a precomputed matrix, contributions are shares of the sum of the positive
+#' eigenvalues. That sum needs every eigenvalue, which takes time in proportion
+#' to the cube of the number of rows. For the other kernels the fit finds only
+#' the most negative eigenvalue, and its contributions are `NA`. If you need
+#' them, compute the kernel matrix and pass it as `"precomputed"`.
 #'
 #' # Large data
 #'
@@ -53,8 +58,10 @@
 #'   matrix, or the stored rows, may take. Working memory can be several times
 #'   as much.
 #' @return A list of class `briskpca_kernel`, with the fields
-#'   in [briskpca-fit], the `kernel` and its parameters, and
-#'   `negative_share`: the negative eigenvalues as a share of the positive ones.
+#'   in [briskpca-fit], and the `kernel` and its parameters.
+#'   `negative_eigenvalue` is the most negative eigenvalue, or 0 if there is
+#'   none. `negative_share` is the sum of the negative eigenvalues as a share of
+#'   the positive ones, and is `NA` where the contributions are.
 #' @examples
 #' angle <- seq(0, 2 * pi, length.out = 100)
 #' radius <- rep(c(0.3, 1), 50)
@@ -107,14 +114,16 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   if (!is.null(landmarks)) settings$landmarks <- nrow(core$basis)
   # `basis` holds the stored rows after centring, scaling and multiplying by `stretch`, the root
   # of gamma.
-  core <- c(core[names(core) != "components"], found[c("sdev", "contribution", "n")], list(
-    kernel = settings, negative_share = found$negative_share, kernel_means = found$means
-  ))
+  core <- c(
+    core[names(core) != "components"], found[c("sdev", "n", "negative_eigenvalue")],
+    lapply(found[c("contribution", "negative_share")], function(x) replace(x, is.nan(x), NA)),
+    list(kernel = settings, kernel_means = found$means)
+  )
   colnames(found$coefficients) <- paste0("PC", seq_along(found$sdev))
   fit <- fitted_model(core, table, spec, options, found["coefficients"], threads)
   lost <- if (is.null(landmarks)) "not above rounding error" else "too small for the landmarks"
   report_fewer(fit, rank., paste("the rest are", lost))
-  if (fit$negative_share > 0) warn_briskpca("indefinite", negative_part_note(fit))
+  if (fit$negative_eigenvalue < 0) warn_briskpca("indefinite", negative_part_note(fit))
   fit
 }
 
@@ -139,10 +148,26 @@ kernel_scores <- function(fit, table, coefficients, threads) {
 }
 
 negative_part_note <- function(fit) {
-  sprintf(
-    "The kernel has negative eigenvalues, %s%% the size of the positive ones, which are left out.",
-    format(100 * fit$negative_share, digits = 3L)
-  )
+  if (is.na(fit$negative_share)) {
+    sprintf(
+      "The kernel has negative eigenvalues, down to %s, so contributions are not given.",
+      format(fit$negative_eigenvalue, digits = 3L)
+    )
+  } else if (fit$negative_share > 0) {
+    sprintf(
+      "The kernel has negative eigenvalues, %s%% the size of the positive ones, %s.",
+      format(100 * fit$negative_share, digits = 3L), "which are left out"
+    )
+  }
+}
+
+require_contributions <- function(fit) {
+  if (anyNA(fit$contribution)) {
+    abort_briskpca("no_contributions", c(
+      "This kernel has negative eigenvalues, so the fit has no contributions.",
+      i = "See {.code fit$eigenvalues}, or fit the matrix with {.code kernel = \"precomputed\"}."
+    ))
+  }
 }
 
 describe_kernel <- function(fit) {
@@ -156,7 +181,7 @@ describe_kernel <- function(fit) {
       if (!is.null(kernel$landmarks)) count_of(kernel$landmarks, "landmark")
     ),
     notes = c(
-      if (fit$negative_share > 0) negative_part_note(fit),
+      negative_part_note(fit),
       if (!is.null(fit$basis)) paste0("It stores ", count_of(nrow(fit$basis), "training row"), ".")
     )
   )

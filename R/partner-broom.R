@@ -58,7 +58,7 @@ tidy.briskpca <- function(x, matrix = "scores", ...) {
 # Every component whose variance is known, kept or not.
 known_spectrum <- function(fit) {
   shares <- all_shares(fit)
-  known <- seq_len(match(NA, c(shares, NA)) - 1L)
+  known <- seq_len(max(match(NA, c(shares, NA)) - 1L, kept_count(fit)))
   list2DF(list(
     PC = known, std.dev = unname(fit$sdev[known]), percent = shares[known],
     cumulative = pmin(cumsum(shares[known]), 1)

@@ -21,6 +21,7 @@
 #' @export
 pca_plot_scree <- function(fit, cutoff = NULL, top = 100, k = NULL) {
   fit <- open_model(fit)
+  require_contributions(fit)
   cutoff <- fit_cutoff(fit, cutoff)
   if (!is.null(k)) k <- check_count(k, "k", kept_count(fit))
   data <- scree_data(fit, k %||% cutoff_count(fit, cutoff), check_count(top, "top"))

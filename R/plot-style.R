@@ -31,7 +31,7 @@ origin_lines <- function() {
 # "PC1 (58.0%)"
 axis_titles <- function(fit, components) {
   shares <- format_percent(fit$contribution[components])
-  sprintf("%s (%s)", component_names(fit)[components], shares)
+  paste0(component_names(fit)[components], if (!anyNA(fit$contribution)) sprintf(" (%s)", shares))
 }
 
 # The positions of the `top` largest sizes, in their own order.

@@ -51,7 +51,7 @@ importance_text <- function(fit, shown, digits) {
   )
   if (!is.null(fit$spec$rotation)) rownames(text)[1L] <- "Variance"
   colnames(text) <- component_names(fit)[shown]
-  text
+  if (anyNA(fit$contribution)) text[1L, , drop = FALSE] else text
 }
 
 matrix_name <- function(fit) {

@@ -81,7 +81,9 @@ report_retention <- function(study) {
       },
       if (!is.null(partials)) "MAP is the average squared partial correlation."
     ),
-    figure_block("Scree plot", pca_plot_scree(fit, k = study$k, top = max(study$k, 30L)))
+    if (!anyNA(fit$contribution)) {
+      figure_block("Scree plot", pca_plot_scree(fit, k = study$k, top = max(study$k, 30L)))
+    }
   )
 }
 

@@ -101,8 +101,10 @@ answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca
 }
 \value{
 A list of class \code{briskpca_kernel}, with the fields
-in \link{briskpca-fit}, the \code{kernel} and its parameters, and
-\code{negative_share}: the negative eigenvalues as a share of the positive ones.
+in \link{briskpca-fit}, and the \code{kernel} and its parameters.
+\code{negative_eigenvalue} is the most negative eigenvalue, or 0 if there is
+none. \code{negative_share} is the sum of the negative eigenvalues as a share of
+the positive ones, and is \code{NA} where the contributions are.
 }
 \description{
 PCA in the feature space of a kernel, which can follow curved structure that
@@ -123,13 +125,18 @@ The median is that of the nonzero distances among at most 400 rows.
 Eigenvalues are the variances of the scores, with divisor n - 1. Components
 below 1e-12 of the size of the uncentred kernel matrix are rounding error,
 and are dropped. With \code{landmarks}, ones below about 1e-8 of it can be lost too.
-
-A sigmoid or precomputed kernel, or a negative \code{offset}, can have negative
-eigenvalues. Only positive components are kept, contributions are shares of
-the positive part, and a warning gives the size of the negative part. Finding
-it needs every eigenvalue, which takes time in proportion to the cube of the
-number of rows. A Cholesky factorisation spares that where there is none.
 }
+\section{Negative eigenvalues}{
+A sigmoid or precomputed kernel, or a negative \code{offset}, can have negative
+eigenvalues. The fit then keeps only positive components, and warns.
+
+For a precomputed matrix, contributions are shares of the sum of the positive
+eigenvalues. That sum needs every eigenvalue, which takes time in proportion
+to the cube of the number of rows. For the other kernels the fit finds only
+the most negative eigenvalue, and its contributions are \code{NA}. If you need
+them, compute the kernel matrix and pass it as \code{"precomputed"}.
+}
+
 \section{Large data}{
 An exact fit stores a matrix of 8 n^2 bytes. With \code{landmarks}, the Nystrom
 approximation seeks the components in the span of that many rows, and never

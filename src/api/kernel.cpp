@@ -29,7 +29,8 @@ Rcpp::List kernel_result(const KernelComponents& fit, double unit, Index n) {
       Named("means") = to_r(fit.means),
       Named("sdev") = to_r((fit.values / static_cast<double>(n - 1)).cwiseSqrt() * unit),
       Named("contribution") = to_r(fit.values / fit.total),
-      Named("negative_share") = std::abs(fit.negative) / fit.total, Named("n") = n);
+      Named("negative_share") = std::abs(fit.negative) / fit.total,
+      Named("negative_eigenvalue") = fit.lowest / static_cast<double>(n - 1), Named("n") = n);
 }
 
 // Applies the sign rule to `deciding`, and the same signs to the coefficients.

@@ -1,6 +1,5 @@
 #include "models/kernel_basis.h"
 
-#include <array>
 #include <cmath>
 
 #include "data/rows.h"
@@ -17,17 +16,6 @@ constexpr double kLongestExpanded = 3e4;
 constexpr Index kTileRows = 96;
 constexpr Index kTileMembers = 256;
 
-constexpr Index kTanhRun = 128;
-
-// tanh |x| = (1 - e) / (1 + e) for e = exp(-2 |x|), except where that difference would cancel.
-void apply_tanh(double* x, Index n) {
-  std::array<double, kTanhRun> e{};
-  for (Index i = 0; i < n; ++i) e[i] = -2 * std::abs(x[i]);
-  simd().exp_nonpositive(e.data(), n);
-  for (Index i = 0; i < n; ++i)
-    x[i] = e[i] < 0.75 ? std::copysign((1 - e[i]) / (1 + e[i]), x[i]) : std::tanh(x[i]);
-}
-
 double integer_power(double base, int degree) {
   double result = 1;
   for (; degree > 0; degree /= 2, base *= base) {
@@ -42,7 +30,7 @@ void KernelFunction::apply(double* arguments, Index n) const {
   if (kind == Kind::kRbf) {
     simd().exp_nonpositive(arguments, n);
   } else if (kind == Kind::kSigmoid) {
-    for (const Range run : Blocks(n, kTanhRun)) apply_tanh(arguments + run.begin, run.size);
+    simd().tanh(arguments, n);
   } else if (kind == Kind::kPolynomial) {
     std::transform(arguments, arguments + n, arguments,
                    [&](double x) { return integer_power(x, degree); });

@@ -5,16 +5,12 @@
 
 #include "core/failure.h"
 #include "data/rows.h"
-#include "linalg/eigenvalues.h"
 #include "linalg/product.h"
+#include "models/kernel_spectrum.h"
 #include "solvers/route.h"
 
 namespace briskpca {
 namespace {
-
-// Centring leaves errors of eps times the size of the uncentred matrix. An eigenvalue below this
-// share of that size has too few digits left to report.
-constexpr double kLeastKernelShare = 1e-12;
 
 // The landmarks' own matrix is inverted on its eigenvalues above this share of the largest.
 constexpr double kLeastLandmarkShare = 1e-11;
@@ -99,7 +95,8 @@ void require_symmetric(Runtime& runtime, const KernelMatrix& k) {
   }
 }
 
-KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidefinite, Index rank) {
+KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, NegativePart wanted,
+                                  Index rank) {
   const Index n = k.values.rows();
   const double size = k.peaks.sum();
   if (!(size > 0)) throw Failure("flat_kernel");
@@ -115,18 +112,8 @@ KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidef
   });
 
   const Request request{std::min(rank, n - 1), k.values.trace()};
-  double negative = 0;
-  Eigenpairs pairs;
-  if (semidefinite || is_semidefinite(runtime, k.values, kLeastKernelShare)) {
-    if (request.total <= kLeastKernelShare) throw Failure("flat_kernel");
-    pairs = solve(runtime, Solver::kAuto, std::move(k.values), request).pairs;
-  } else {
-    // Only the whole spectrum shows the negative part.
-    runtime.begin_stage("Finding the components");
-    pairs =
-        symmetric_eigen(runtime, std::move(k.values), [&](const Vector&) { return request.limit; });
-    negative = (pairs.values.array() < -kLeastKernelShare).select(pairs.values, 0.0).sum();
-  }
+  const KernelSpectrum spectrum = kernel_spectrum(runtime, std::move(k.values), request, wanted);
+  const Eigenpairs& pairs = spectrum.leading;
   const Index kept = (pairs.values.head(pairs.vectors.cols()).array() > kLeastKernelShare).count();
   if (kept == 0) throw Failure("flat_kernel");
 
@@ -135,8 +122,12 @@ KernelComponents decompose_kernel(Runtime& runtime, KernelMatrix k, bool semidef
   Matrix coefficients =
       pairs.vectors.leftCols(kept) * values.cwiseSqrt().cwiseInverse().asDiagonal();
   coefficients.rowwise() -= coefficients.colwise().mean().eval();
-  return {std::move(coefficients), std::move(k.means), values, (request.total - negative) * size,
-          negative * size};
+  return {std::move(coefficients),
+          std::move(k.means),
+          values,
+          (request.total - spectrum.negative_sum) * size,
+          spectrum.negative_sum * size,
+          spectrum.lowest * size};
 }
 
 // T with T' W T = I, for the kernel matrix W of the landmarks. A row's features are T' k.
@@ -173,8 +164,8 @@ double median_distance(Runtime& runtime, const Operator& a) {
 
 KernelComponents exact_kernel_pca(Runtime& runtime, const Operator& a, const KernelBasis& basis,
                                   Index rank) {
-  return decompose_kernel(runtime, form_kernel_matrix(runtime, a, basis),
-                          basis.function().semidefinite(), rank);
+  const auto wanted = basis.function().semidefinite() ? NegativePart::kNone : NegativePart::kLowest;
+  return decompose_kernel(runtime, form_kernel_matrix(runtime, a, basis), wanted, rank);
 }
 
 KernelComponents nystrom_pca(Runtime& runtime, const Operator& a, const KernelBasis& basis,
@@ -226,7 +217,7 @@ KernelComponents precomputed_kernel_pca(Runtime& runtime, const Source& gram, In
   });
   refuse_columns("kernel_not_finite", n, [&](Index j) { return !std::isfinite(k.means(j)); });
   require_symmetric(runtime, k);
-  return decompose_kernel(runtime, std::move(k), false, rank);
+  return decompose_kernel(runtime, std::move(k), NegativePart::kWhole, rank);
 }
 
 }  // namespace briskpca

@@ -10,10 +10,12 @@ namespace briskpca {
 struct KernelComponents {
   Matrix coefficients;
   Vector means;
-  // Sums of squares: of each component, of all with a positive one, and of all the others.
+  // Sums of squares: of each component, of all with a positive one, and of all the others. The last
+  // two are NaN where they would take every eigenvalue, which only a given matrix is worth.
   Vector values;
   double total = 0;
   double negative = 0;
+  double lowest = 0;  // The most negative, or 0.
 };
 
 // The median of the positive distances between rows, from a sample of them if they are many.

@@ -128,6 +128,8 @@ struct InstructionSet {
                  double* row);
   // x = exp(min(x, 0)), or 0 where that is below exp(-100).
   void (*exp_nonpositive)(double* x, Index n);
+  // x = tanh(x)
+  void (*tanh)(double* x, Index n);
   // Z += (X V)' diag(roots)^2 X, where V' and Z have contiguous columns, and `scratch` has room
   // for kFusedRows rows of X. X and `roots` start at row `begin`. Null where the registers are too
   // few.

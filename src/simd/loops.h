@@ -33,7 +33,8 @@ constexpr InstructionSet kInstructionSet = {
     plane_powers<Set>,
     scatter<Set>,
     gather<Set>,
-    exp_nonpositive<Set>,
+    each_vector<Set, exp_lanes<Set>>,
+    each_vector<Set, tanh_lanes<Set>>,
 };
 
 }  // namespace briskpca::loops

@@ -1,5 +1,5 @@
-// Tests of the core without R, for tools/sanitize. Shapes are odd, so that every edge of every tile
-// is reached, and arrays have their exact size, so that a stray read is caught.
+// Tests of the core without R, for tools/sanitize and tools/cross. Shapes are odd, so that every
+// edge of every tile is reached, and arrays have their exact size, so that a stray read is caught.
 #include <complex>
 #include <cstdio>
 #include <cstdlib>
@@ -60,6 +60,23 @@ void test_sweeps() {
       check(std::equal(list.begin(), list.end(), expected.begin(), expected.end()), "positions");
     }
   }
+}
+
+void test_exponentials() {
+  const Eigen::ArrayXd sizes = Eigen::ArrayXd::LinSpaced(1001, -40, 4.5).exp();
+  Eigen::ArrayXd x = -sizes;
+  simd().exp_nonpositive(x.data(), x.size());
+  const Eigen::ArrayXd exps = sizes.unaryExpr([](double v) { return std::exp(-v); });
+  check(((x / exps - 1).abs() < 4 * kEpsilon).all(), "exp");
+  const Eigen::ArrayXd tanhs = sizes.unaryExpr([](double v) { return std::tanh(v); });
+  for (const double sign : {-1, 1}) {
+    x = sign * sizes;
+    simd().tanh(x.data(), x.size());
+    check(((x / tanhs - sign).abs() < 4 * kEpsilon).all(), "tanh");
+  }
+  x = Eigen::Array4d(0, kInfinity, -1e300, kNaN);
+  simd().tanh(x.data(), x.size());
+  check(x(0) == 0 && x(1) == 1 && x(2) == -1 && std::isnan(x(3)), "tanh at its limits");
 }
 
 void test_singular_matrices(Runtime& runtime) {
@@ -247,9 +264,11 @@ int main() {  // NOLINT(bugprone-exception-escape)
   using namespace briskpca;
   Runtime runtime(3);
   for (const InstructionSet* set : available_instruction_sets()) {
+    std::printf("Kernel: %s\n", set->name);
     select_instruction_set(set->name);
     test::test_products(runtime);
     test::test_sweeps();
+    test::test_exponentials();
     test::test_singular_matrices(runtime);
     test::test_solvers(runtime, 57, 35, 35);
     test::test_solvers(runtime, 19, 75, 5);

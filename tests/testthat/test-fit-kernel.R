@@ -12,8 +12,8 @@ separates <- function(score, group) {
 }
 
 centered_eigen <- function(gram) {
-  h <- diag(nrow(gram)) - 1 / nrow(gram)
-  eigen(h %*% gram %*% h / (nrow(gram) - 1), symmetric = TRUE)
+  centered <- scale(t(scale(gram, scale = FALSE)), scale = FALSE)
+  eigen(centered / (nrow(gram) - 1), symmetric = TRUE)
 }
 
 test_that("one RBF component separates rings that no linear one does", {
@@ -101,14 +101,51 @@ test_that("a precomputed matrix gives the same fit and predictions", {
   expect_refusal(pca_kernel(replace(gram, 1, NA), "precomputed"), "kernel_not_finite")
 })
 
-test_that("an indefinite kernel keeps its positive part and reports the rest", {
-  values <- centered_eigen(tanh(tcrossprod(scale(flowers)) / 4 + 1))$values
-  expect_warning(
-    fit <- pca_kernel(flowers, "sigmoid", scale. = TRUE),
-    class = "briskpca_warning_indefinite"
-  )
+test_that("an indefinite matrix keeps its positive part and reports the rest", {
+  gram <- tanh(tcrossprod(scale(flowers)) / 4 + 1)
+  values <- centered_eigen(gram)$values
+  expect_warning(fit <- pca_kernel(gram, "precomputed"), class = "briskpca_warning_indefinite")
   expect_equal(unname(fit$contribution), values[1:10] / sum(values[values > 0]))
   expect_equal(fit$negative_share, -sum(values[values < 0]) / sum(values[values > 0]))
+  expect_equal(fit$negative_eigenvalue, min(values))
+})
+
+test_that("an indefinite kernel gives both ends of its spectrum, on either route", {
+  withr::local_seed(3)
+  cases <- list(
+    list(n = 60, p = 5, offset = 1, rank = 4),
+    list(n = 901, p = 12, offset = 1, rank = 10),
+    # The lowest eigenvalue is larger in size than most of the wanted ones.
+    list(n = 901, p = 3, offset = 3, rank = 6),
+    # The wanted ones reach into the crowd near zero, where Lanczos gives up.
+    list(n = 901, p = 2, offset = 1, rank = 22)
+  )
+  for (case in cases) {
+    x <- matrix(rnorm(case$n * case$p), case$n)
+    exact <- centered_eigen(tanh(tcrossprod(x) / case$p + case$offset))
+    expect_warning(
+      fit <- pca_kernel(x, "sigmoid", offset = case$offset, rank. = case$rank),
+      class = "briskpca_warning_indefinite"
+    )
+    kept <- seq_len(case$rank)
+    expect_within(fit$eigenvalues / exact$values[kept], rep(1, case$rank), 1e-9)
+    expect_equal(fit$negative_eigenvalue, min(exact$values), tolerance = 1e-9)
+    scores <- exact$vectors[, kept] %*% diag(sqrt((case$n - 1) * exact$values[kept]))
+    expect_equal(signs_as_in(fit$x, scores), scores, tolerance = 1e-7)
+    expect_identical(unname(fit$contribution), rep(NA_real_, case$rank))
+  }
+})
+
+test_that("a fit without contributions shows none", {
+  fit <- suppressWarnings(pca_kernel(flowers, "sigmoid", scale. = TRUE, rank. = 3))
+  printed <- capture.output(print(fit), print(summary(fit)))
+  expect_match(printed, "negative eigenvalues, down to -0.0635", all = FALSE)
+  expect_no_match(printed, "NA|Cumulative")
+  expect_identical(pca_plot_scores(fit)$labels$x, "PC1")
+  expect_identical(tidy(fit, "d")$std.dev, fit$sdev)
+  expect_refusal(pca_plot_scree(fit), "no_contributions", "precomputed")
+  expect_match(report_words(fit, flowers), "Eigenvalues, before any rotation")
+  expect_no_match(report_words(fit, flowers), "NA%")
 })
 
 test_that("landmarks approach the exact fit from below, and are all that is stored", {
