@@ -1,4 +1,8 @@
 library(testthat)
 library(briskpca)
 
-test_check("briskpca")
+# .ci/check counts the tests from this.
+results <- test_check("briskpca")
+if (nzchar(Sys.getenv("BRISKPCA_TEST_RESULTS"))) {
+  saveRDS(results, Sys.getenv("BRISKPCA_TEST_RESULTS"))
+}

@@ -41,7 +41,12 @@ install_unmet <- function(required) {
   if (length(unmet(required)) > 0L) stop("Could not install ", toString(unmet(required)), ".")
 }
 
-# The same, and then this package.
+# An older roxygen2 would write other pages.
+install_roxygen <- function() {
+  install_unmet(c(roxygen2 = read.dcf("DESCRIPTION", "Config/roxygen2/version")[[1L]]))
+}
+
+# Installs what is unmet, and then this package.
 install_with <- function(required) {
   install_unmet(required)
   if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-j", count_cores()))

@@ -1,9 +1,8 @@
 # Rewrites the generated files: src/units/, src/exports.h, src/core/limits.h, the lists in
 # src/Makevars, the Rcpp glue, NAMESPACE and man/. Run it from the package root.
 
-# An older roxygen2 would write other pages.
 source("tools/dependencies.R")
-install_unmet(c(roxygen2 = read.dcf("DESCRIPTION", "Config/roxygen2/version")[[1L]]))
+install_roxygen()
 
 as_make_list <- function(start, files) {
   paste0(start, " \\\n", paste0("  ", files, collapse = " \\\n"))

@@ -1,4 +1,4 @@
-# Sums up a run of the tests.
+# Sums up a run of the tests. It needs tools/dependencies.R.
 
 skip_reasons <- function(results) {
   outcomes <- unlist(lapply(results, `[[`, "results"), recursive = FALSE)
@@ -33,8 +33,8 @@ explain_skips <- function(reasons, absent) {
 }
 
 # Ends with the line that .ci/run reads, and returns an exit status. A warning counts as a failure.
-report_results <- function(results, absent) {
-  explain_skips(skip_reasons(results), absent)
+report_results <- function(results) {
+  explain_skips(skip_reasons(results), unmet(requirements("Suggests")))
   tests <- as.data.frame(results)
   failed <- tests$failed > 0L | tests$error | tests$warning > 0L
   skipped <- tests$skipped & !failed
