@@ -133,7 +133,7 @@ template <class Set, int Lanes, int Height, int Width>
 BRISKPCA_TARGET void dot_strip(const Operand& a, const Operand& b, const Target& c, Index i,
                                Index j) {
   for (; i + Height <= a.rows; i += Height) dot_tile<Set, Lanes, Height, Width>(a, b, c, i, j);
-  if constexpr (Height > 1) dot_strip<Set, Lanes, Height / 2, Width>(a, b, c, i, j);
+  if constexpr (Height > 1) dot_strip<Set, Lanes, (Height + 1) / 2, Width>(a, b, c, i, j);
 }
 
 template <class Set, int Lanes, int Height, int Width>
