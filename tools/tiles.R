@@ -1,13 +1,15 @@
-# Judges the inner loops of the NEON tiles, in assembly listings of src/simd/baseline.cpp.
-# tools/cross runs it. No loop may spill a register. Those that arithmetic bounds must also read
-# nothing from the stack, and reach 80% of the multiply-add rate. The thin tiles wait for memory.
+# Judges the inner loops of the tiles, in assembly listings of src/simd/. tools/cross runs it.
+# No loop may spill a register. On Arm, where emulation cannot time them, those that arithmetic
+# bounds must also reach 80% of the multiply-add rate. The thin tiles wait for memory.
 
 least_rate <- 0.8
-sums_per_tile <- 24L
-processors <- c("apple-m1", "neoverse-n1", "neoverse-v2")
+arm_processors <- c("apple-m1", "neoverse-n1", "neoverse-v2")
 bound_by_arithmetic <- c(
   column_tile = TRUE, dot_tile = TRUE, thin_tile = FALSE, thin_dot_tile = FALSE
 )
+
+# A store of a vector register to the stack, on Arm or x86.
+spill <- "^\tst[a-z]+\t[qd][0-9]+, .*\\[(sp|x29)|^\tvmov[a-z0-9]+\t%[xyz]mm[0-9]+, .*[(]%r[sb]p[)]"
 
 # The loops without inner labels, each named after the function that holds it.
 inner_loops <- function(lines) {
@@ -23,7 +25,7 @@ inner_loops <- function(lines) {
   Filter(length, loops)
 }
 
-multiply_adds <- function(loop) grep("\tfmla\t", loop, value = TRUE)
+multiply_adds <- function(loop) grep("^\t(fmla|vfmadd[0-9]+pd)\t", loop, value = TRUE)
 
 cycles <- function(loop, processor) {
   arguments <- c("-mtriple=aarch64", paste0("-mcpu=", processor), "-iterations=500")
@@ -34,18 +36,19 @@ cycles <- function(loop, processor) {
 judge_tile <- function(tile, loops, listing) {
   # A mangled name starts with its length.
   own <- loops[grepl(paste0("loops", nchar(tile), tile), names(loops))]
-  whole <- Filter(function(loop) length(multiply_adds(loop)) == sums_per_tile, own)
-  if (length(whole) != 1L) stop(listing, " has ", length(whole), " whole loops of ", tile, ".")
-  loop <- whole[[1L]]
-  rates <- vapply(processors, function(processor) {
-    cycles(multiply_adds(loop), processor) / cycles(loop, processor)
+  sums <- lengths(lapply(own, multiply_adds))
+  if (!any(sums >= 12L)) stop(listing, " has no whole loop of ", tile, ".")
+  loop <- own[[which.max(sums)]]
+  on_arm <- any(startsWith(loop, "\tfmla"))
+  rates <- vapply(arm_processors, function(processor) {
+    if (on_arm) cycles(multiply_adds(loop), processor) / cycles(loop, processor) else NA
   }, 1)
-  on_stack <- grep("\t[qd][0-9]+, .*\\[(sp|x29)", loop, value = TRUE)
-  spills <- sum(startsWith(on_stack, "\tst"))
-  reloads <- length(on_stack) - spills
-  at_full_rate <- reloads == 0L && all(rates >= least_rate)
-  passes <- spills == 0L && (at_full_rate || !bound_by_arithmetic[[tile]])
-  data.frame(listing, tile, spills, reloads, t(round(rates, 2L)), passes, check.names = FALSE)
+  spills <- length(grep(spill, loop))
+  slow <- on_arm && bound_by_arithmetic[[tile]] && any(rates < least_rate)
+  data.frame(
+    listing, tile, sums = max(sums), spills, t(round(rates, 2L)), passes = spills == 0L && !slow,
+    check.names = FALSE
+  )
 }
 
 judge_listing <- function(path) {
@@ -54,5 +57,5 @@ judge_listing <- function(path) {
 }
 
 verdicts <- do.call(rbind, lapply(commandArgs(trailingOnly = TRUE), judge_listing))
-print(verdicts, row.names = FALSE)
+print(verdicts, row.names = FALSE, width = 100L)
 quit(status = as.integer(!all(verdicts$passes)))

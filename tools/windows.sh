@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The compiler for Windows, and the check of what it makes of AVX. Source it after tools/core.sh.
 
-mingw=${MINGW:-x86_64-w64-mingw32-g++-posix}
+mingw=x86_64-w64-mingw32-g++-posix
 
 # Prints the flags that the package gets on Windows, if this is the compiler that R names.
 configured_flags() (
