@@ -16,5 +16,6 @@ mapfile -t instruction_sets < <(grep -l 'define BRISKPCA_TARGET' src/simd/*.cpp)
 # Prints one unit that includes these sources, less the instruction sets. It is far quicker to
 # compile than many, because Eigen and Rcpp are parsed once.
 one_unit() {
-  grep -L 'define BRISKPCA_TARGET' "$@" | sed "s|.*|#include \"$PWD/&\"|"
+  printf '%s\n' "$@" | grep -vxF -f <(printf '%s\n' "${instruction_sets[@]}") |
+    sed "s|.*|#include \"$PWD/&\"|"
 }
