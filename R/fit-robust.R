@@ -116,14 +116,18 @@ mcd_efficiency <- 0.4
 robust_limits <- function(fit, level) {
   k <- kept_count(fit)
   m <- max(mcd_efficiency * fit$n, k + 2)
-  # Orthogonal distances to the power 2/3 are close to normal. If most rows lie in the subspace,
-  # any row outside it is an outlier.
   location <- fit$details$orthogonal %||% refuse_old_format("the limits at other levels")
-  root <- location[1L] + stats::qt(level, mad_efficiency * fit$n) * location[2L]
   c(
     score = sqrt(k * (m^2 - 1) / (m * (m - k)) * stats::qf(level, k, m - k)),
-    orthogonal = if (location[1L] > 0) root^1.5 else 0
+    orthogonal = orthogonal_limit(location, fit$n, level)
   )
+}
+
+# Orthogonal distances to the power 2/3 are close to normal, with the centre and spread in
+# `location`. If most of the `n` rows lie in the subspace, any row outside it is an outlier.
+orthogonal_limit <- function(location, n, level) {
+  root <- location[1L] + stats::qt(level, mad_efficiency * n) * location[2L]
+  if (location[1L] > 0) root^1.5 else 0
 }
 
 #' @rdname pca_robust

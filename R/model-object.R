@@ -97,7 +97,9 @@ detail_fields <- c(
   # Of the eigenvalues that the model leaves, as shares: their sum and their sum of squares.
   "residual",
   # A robust fit's centre and spread of orthogonal distances, to the power 2/3.
-  "orthogonal"
+  "orthogonal",
+  # Of many variables, how far out their values lie; see value_tail().
+  "value_tail"
 )
 
 # The one constructor. `fields` has at least the `sdev` and `contribution` of the components, and
@@ -154,6 +156,7 @@ fitted_model <- function(core, table, spec, options, scorer = list(), threads = 
   settings$indicators <- options$indicators
   efficiency <- if (identical(settings$weight_type, "sampling")) core$efficiency else 1
   core$effective_n <- core$effective_n %||% (core$n * efficiency)
+  core$details$value_tail <- value_tail(table, core, spec, settings, threads)
   fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency", "profile"))]
   model <- new_model(fields, table$encoder, spec, settings, scorer)
   retx <- isTRUE(spec$arguments$retx)

@@ -51,14 +51,19 @@ stored_distances <- function(fit, used, unit) {
   if (!is.null(q)) list(t2 = rowSums(whitened^2), q = q, weights = fit$rows$weights)
 }
 
+# How many observations each row of these distances stands for.
+row_frequencies <- function(distances, fit) {
+  counts <- distances$weights %||% rep(1, length(distances$t2))
+  if (identical(fit$settings$weight_type, "frequency")) counts else 1 * (counts != 0)
+}
+
 # `normal` has the limits of `fitted` and of `new` rows, and `own` the distances of the former.
 calibrated_limits <- function(normal, own, fit, level, new) {
   wanted <- normal[[if (new) "new" else "fitted"]]
   if (is.null(own)) {
     return(wanted)
   }
-  counts <- own$weights %||% rep(1, length(own$t2))
-  if (!identical(fit$settings$weight_type, "frequency")) counts <- 1 * (counts != 0)
+  counts <- row_frequencies(own, fit)
   # A Q that is only rounding error has no tail.
   for (name in c("t2", if (normal$fitted$q > 1e-10) "q")) {
     limit <- normal$fitted[[name]]

@@ -1,35 +1,57 @@
-#' Unusual rows
+#' Find unusual rows
 #'
-#' Hotelling's T-squared is a row's squared distance from the centre within the
-#' first `k` components, each scaled to variance 1. Q is its squared distance
-#' from those components. A large T-squared is an extreme case of the usual
-#' pattern, and a large Q is a break with that pattern.
+#' Finds the rows that do not fit the rest of the data, such as miskeyed records or
+#' careless answers, and names the variable that is most to blame for each.
 #'
-#' # Limits
+#' Each row gets two distances. Hotelling's T-squared is its squared distance from
+#' the centre within the first `k` components, each scaled to variance 1. Q is its
+#' squared distance from those components. A large T-squared is an extreme case of
+#' the usual pattern, and a large Q is a break with that pattern.
 #'
-#' Each limit is passed by about `1 - level` of ordinary rows, so up to twice that
-#' share is flagged. A row that was fitted has drawn the components towards
-#' itself, so it has lower limits than a new one.
+#' # The limits
 #'
-#' The limits start from normal theory: beta distributions for fitted rows and F
+#' Each limit is meant to be passed by `1 - level` of ordinary rows, so up to twice
+#' that share is flagged. A row that was fitted has drawn the components towards
+#' itself, so its limits differ from those of a new row.
+#'
+#' The limits start from normal theory: beta distributions for fitted rows, and F
 #' distributions for new ones. Those of Q use the remaining eigenvalues or, if the
 #' fit did not compute them, the spread of Q in its rows. Under sampling weights
 #' the sample size is Kish's effective size.
 #'
 #' Binary and skewed variables give longer tails. So if clearly too many of the
 #' fitted rows pass a limit, it is raised towards their own `level` quantile, but
-#' only as far as the closest 90% of them bear out. Gross outliers therefore stay
-#' beyond it while they are under a tenth of the rows. For more, use [pca_robust()].
+#' only as far as the closest 90% of them bear out. Gross outliers therefore do not
+#' raise it while they are under a tenth of the rows. For more, use [pca_robust()].
 #'
-#' A fit without scores cannot do this for new rows. Its limits are then printed
-#' as assuming normal data, with no level, and binary items pass them several times
-#' too often. Where `k` is a large part of the sample size, as is the default for
-#' wide data, the limits for new rows are so wide that they find little; choose a
-#' small `k`. Imputed cells lie close to the components, which lowers their row's Q.
+#' New rows lie further from the fit than normal theory says if the tails are long,
+#' or if the rows are few for the variables or for `k`. The limits then come from
+#' ten-fold cross-validation, provided that the fit holds the scores of all its
+#' components, as it does by default. That takes ten times as long as the fit.
+#'
+#' In simulations, at most 2.5% of clean rows passed a 99% limit that was printed
+#' with its level. Where the fit holds too little to reach that, the limits are
+#' printed as rough, with the reason and the remedy.
+#'
+#' # Single values
+#'
+#' Among 100 variables or more, one wrong value adds too little to either distance
+#' to be noticed. So each row's most extreme value is also checked, in SDs of its
+#' variable. Its limit is meant to be passed by a tenth as many ordinary rows as the
+#' other two. New rows of fewer variables get the same check where cross-validation
+#' has widened their limits. A robust fit, and a fit of moments or of a matrix,
+#' does not make it.
+#'
+#' If the variables have long tails or rare categories, far values are ordinary, and
+#' no limit can tell a wrong one from them. The printed result says so when a value
+#' 7 SDs out would pass unnoticed.
+#'
+#' # Other models
 #'
 #' A rotation changes neither distance. For a sparse fit, Q is what regression on
 #' the scores leaves. A robust fit has the squares of its own distances and
-#' limits, by default at its own `level`; see [pca_robust()].
+#' limits, by default at its own `level`; see [pca_robust()]. Imputed values lie
+#' close to the components, which lowers the Q of their row.
 #'
 #' @param fit A centred fit of Pearson correlations or covariances, of any model
 #'   that has loadings.
@@ -46,9 +68,11 @@
 #'   `t2`, `t2_limit`, `q`, `q_limit`, `outlier` (either limit is passed), and
 #'   `t2_variable` and `q_variable`, the variables with the largest shares. The
 #'   matrix columns `t2_share` and `q_share` hold every variable's share, and add
-#'   up to 1 across a row. Incomplete rows give NA unless the fit imputes. If the
+#'   up to 1 across a row. Where single values are checked, there are also
+#'   `extreme`, `extreme_limit` and `extreme_variable`, and that limit counts
+#'   towards `outlier`. Incomplete rows give NA unless the fit imputes. If the
 #'   components span all the variables, Q and its limit are 0. [plot()] shows the
-#'   rows against the limits.
+#'   rows against the limits of T-squared and Q.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' distances <- pca_outliers(fit, USArrests, k = 2)
@@ -80,7 +104,8 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   }
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- base$sdev[1L]
-  distances <- run_core(cpp_distances, table, distance_model(base, used, unit), threads = threads)
+  model <- distance_model(base, used, unit)
+  distances <- run_core(cpp_distances, table, model, threads = threads)
   if (length(used) == table$p) {
     distances$totals[, 2L] <- 0
     distances$q_share[] <- NA
@@ -98,7 +123,11 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
       stored_distances(fit, used, unit)
     }
     bounds <- calibrated_limits(normal, own, fit, level, new)
+    if (new) bounds <- held_out_limits(bounds, normal$new, base, length(used), level, threads)
+    bounds$extreme <- value_limit(base, level, new) %||% bounds$extreme
     settings$normal <- is.null(own)
+    settings$caveat <- bounds$caveat
+    settings$least_found <- least_found(base, model, bounds)
   }
   new_outliers(distances, bounds, unit, table$row_names, settings)
 }
@@ -124,7 +153,8 @@ distance_model <- function(fit, used, unit) {
   transform <- known_transform(fit)
   list(
     center = transform$center, scale = transform$scale * unit, whitening = whitening,
-    pattern = pattern, directions = vectors, names = variable_names(fit)
+    pattern = pattern, directions = vectors, names = variable_names(fit),
+    per_sd = per_column_sd(fit) * unit
   )
 }
 
@@ -189,6 +219,12 @@ new_outliers <- function(distances, bounds, unit, row_names, settings) {
     t2_variable = variables[max.col(distances$t2_share, "first")],
     q_variable = variables[max.col(distances$q_share, "first")]
   )
+  if (!is.null(bounds$extreme)) {
+    result$extreme <- distances$totals[, 3L]
+    result$extreme_limit <- rep(bounds$extreme, length(q))
+    result$extreme_variable <- variables[distances$totals[, 4L]]
+    result$outlier <- result$outlier | result$extreme > bounds$extreme
+  }
   if (!is.null(row_names)) {
     row.names(result) <- make.unique(paste(row_names))
   }
@@ -213,6 +249,8 @@ outlier_heading <- function(outliers) {
     "%s for %s rows, with %s",
     if (isTRUE(settings$normal)) {
       "Limits that assume normal data,"
+    } else if (!is.null(settings$caveat)) {
+      "Rough limits"
     } else {
       paste0(format(100 * settings$level), "% limits")
     },
@@ -229,5 +267,7 @@ print.briskpca_outliers <- function(x, digits = 3L, ...) {
     shown[c("t2_share", "q_share")] <- NULL
   }
   print(shown, digits = digits, ...)
+  settings <- attr(x, "settings")
+  writeLines(strwrap(c(settings$caveat, blindness_note(settings$least_found))))
   invisible(x)
 }

@@ -190,16 +190,23 @@ report_outliers <- function(study) {
   rows$outlier[counts == 0] <- NA
   if (all(is.na(rows$outlier))) refuse_unscored()
   flagged <- which(rows$outlier)
+  settings <- attr(rows, "settings")
   list(
     method_block(
       "Outliers were judged by their distances within the components (Hotelling's T-squared)",
       "and from them (Q), against 99% limits from normal theory, raised where the bulk of the rows",
-      "shows a longer tail."
+      "shows a longer tail.",
+      if (!is.null(rows$extreme)) "Each row's most extreme value was also checked against a limit."
     ),
     paragraph_block(sprintf(
-      "%s of %s exceed the limit of T-squared or of Q.",
-      format_count(sum(counts[flagged])), count_of(sum(counts[!is.na(rows$outlier)]), "row")
+      "%s of %s exceed the limit of T-squared or of Q%s.",
+      format_count(sum(counts[flagged])), count_of(sum(counts[!is.na(rows$outlier)]), "row"),
+      if (is.null(rows$extreme)) "" else ", or that of single values"
     )),
+    note_block(
+      if (isTRUE(settings$normal)) "The limits assume normal data, and were not raised.",
+      settings$caveat, blindness_note(settings$least_found)
+    ),
     figure_block("Distances and their limits", autoplot(rows, top = 5L * study$identifiers)),
     if (study$identifiers && length(flagged) > 0L) {
       table_block("Outlying rows", cbind(

@@ -23,11 +23,15 @@ holds_weighted_rows <- function(fit) {
 
 # Those rows as fitted_rows() would give them, but centred and scaled.
 rows_from_scores <- function(fit, threads) {
-  scores <- table_of(fit$x)
-  axes <- t(fit$rotation)
-  values <- run_core(cpp_project, scores, no_transform(scores$p), axes, threads = threads)
+  values <- values_from_scores(fit, TRUE, threads)
   options <- overlay(refit_options(fit), list(scale = FALSE, weights = fit$rows$weights))
   list(table = table_of(values), options = options)
+}
+
+# The centred and scaled values of these `rows`, for a fit that keeps every component.
+values_from_scores <- function(fit, rows, threads) {
+  scores <- table_of(fit$x[rows, , drop = FALSE])
+  run_core(cpp_project, scores, no_transform(scores$p), t(fit$rotation), threads = threads)
 }
 
 # `rows` is NULL for normal draws.

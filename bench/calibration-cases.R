@@ -167,7 +167,7 @@ parallel_cases <- list(
 )
 
 # How many clean rows pass each limit. `change` is applied to the rows that are fitted, of which
-# the complete ones are counted. The last figure is for a new row with one value 8 SDs out.
+# the complete ones are counted. One further new row has a value 8 SDs out.
 false_outliers <- function(population, n, k, ..., change = identity) {
   function() {
     function() {
@@ -178,8 +178,17 @@ false_outliers <- function(population, n, k, ..., change = identity) {
       own <- pca_outliers(fit, rows, k)[complete.cases(rows), ]
       new <- pca_outliers(fit, fresh, k, new = TRUE)
       passed <- function(found) with(found, c(mean(t2 > t2_limit), mean(q > q_limit)))
-      rates <- c(passed(own), passed(new[-101L, ]), new$outlier[101L])
-      setNames(rates, c("T2, fitted", "Q, fitted", "T2, new", "Q, new", "8 SDs found"))
+      printed <- utils::capture.output(print(new[0L, ]))
+      clean <- new[-101L, ]
+      extreme <- function(found) mean(found$extreme > found$extreme_limit)
+      c(
+        setNames(passed(own), c("T2, fitted", "Q, fitted")),
+        setNames(passed(clean), c("T2, new", "Q, new")),
+        `value, fitted` = extreme(own), `value, new` = extreme(clean),
+        `8 SDs found` = new$outlier[101L],
+        `missed in silence` = !new$outlier[101L] && !any(grepl("unnoticed", printed)),
+        `called rough` = !startsWith(printed[1L], "99%")
+      )
     }
   }
 }
@@ -203,6 +212,27 @@ outlier_cases <- list(
   "* Lognormal, n = 300" = false_outliers(lognormal(ten_items), 300L, 3L),
   "50 x 500, three factors" = false_outliers(wide_factors(500L), 50L, 3L),
   "50 x 500, default k" = false_outliers(wide_factors(500L), 50L, NULL),
+  "50 x 500, a fit of three components" =
+    false_outliers(wide_factors(500L), 50L, NULL, rank. = 3L),
+  "50 x 500, binary items" = false_outliers(binary(wide_factors(500L), 0.3), 50L, 3L),
+  "80 x 200, lognormal, default k" = false_outliers(lognormal(noise(200L)), 80L, NULL),
+  "80 x 200, lognormal, a fit of three components" =
+    false_outliers(lognormal(noise(200L)), 80L, NULL, rank. = 3L),
+  "25 items, n = 250, default k" = false_outliers(questionnaire, 250L, NULL),
+  "25 items, n = 250, a fit that reaches 80%" =
+    false_outliers(questionnaire, 250L, NULL, cutoff = 0.8),
+  "Binary items, a fit of three components" =
+    false_outliers(binary(ten_items, 0.1), 200L, NULL, rank. = 3L),
+  "Binary items of 3%, a fit of five components" =
+    false_outliers(binary(questionnaire, 0.03), 500L, NULL, rank. = 5L),
+  "* 50 noise columns, n = 1500, default k" = false_outliers(noise(50L), 1500L, NULL),
+  "* 30 x 2,000, default k" = false_outliers(wide_factors(2000L), 30L, NULL),
+  "200 x 150, default k" = false_outliers(wide_factors(150L), 200L, NULL),
+  "* 100 x 300, skewed answers, default k" = false_outliers(likert(wide_factors(300L)), 100L, NULL),
+  "* 40 x 60, default k" = false_outliers(wide_factors(60L), 40L, NULL),
+  "* Binary items of 5%, n = 400" = false_outliers(binary(two_factors, 0.05), 400L, NULL),
+  "* Weighted, 80 x 200, five components" =
+    false_outliers(wide_factors(200L), 80L, 5L, weights = "w", change = add_weights),
   "* Weighted, n = 60, 25 items" =
     false_outliers(questionnaire, 60L, 5L, weights = "w", change = add_weights)
 )

@@ -29,6 +29,6 @@ for (group in names(cases)) {
       table_row(c("Case", "Runs", names(rates)))
       table_row(c("---", rep("--:", length(rates) + 1L)))
     }
-    table_row(c(names(cases[[group]])[i], runs, sprintf("%.1f", rates)))
+    table_row(c(names(cases[[group]])[i], runs, ifelse(is.na(rates), "", sprintf("%.1f", rates))))
   }
 }

@@ -171,14 +171,15 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP context) {
     const Index n = source->rows();
     const Index p = source->cols();
     const Standardization columns = as_standardization(model, p);
+    if (Rf_xlength(field(model, "per_sd")) != p) throw Failure("damaged_fit");
     Rcpp::RObject totals;
     Rcpp::RObject t2_shares;
     Rcpp::RObject q_shares;
     measure_distances(
         runtime, *source, columns,
         {as_matrix(field(model, "whitening")), as_matrix(field(model, "pattern")),
-         as_matrix(field(model, "directions"))},
-        {allocate_matrix(runtime, totals, n, 2), allocate_matrix(runtime, t2_shares, n, p),
+         as_matrix(field(model, "directions")), as_vector(field(model, "per_sd"))},
+        {allocate_matrix(runtime, totals, n, 4), allocate_matrix(runtime, t2_shares, n, p),
          allocate_matrix(runtime, q_shares, n, p)});
     set_dimnames(t2_shares, R_NilValue, field(model, "names"));
     set_dimnames(q_shares, R_NilValue, field(model, "names"));

@@ -1,5 +1,7 @@
 #include "pca/distances.h"
 
+#include <cmath>
+
 #include "data/standardized_operator.h"
 #include "linalg/product.h"
 
@@ -23,6 +25,16 @@ void measure_distances(Runtime& runtime, const Source& source, const Standardiza
         Buffer buffer;
         Matrix z(rows.size, p);
         copy(standardized.panel(rows, {0, p}, buffer), z);
+        auto largest = out.totals.col(2).segment(rows.begin, rows.size);
+        largest.setConstant(-1);
+        for (Index j = 0; j < p; ++j) {
+          for (Index i = 0; i < rows.size; ++i) {
+            const double size = std::abs(z(i, j)) * model.per_sd(j);
+            if (size <= largest(i)) continue;
+            largest(i) = size;
+            out.totals(rows.begin + i, 3) = static_cast<double>(j + 1);
+          }
+        }
         const Matrix scores = product(runtime, z, model.whitening);
         record(product(runtime, scores, model.directions.transpose()), 0, out.t2_shares);
         multiply(runtime, scores, model.pattern.transpose(), z, Update::kSubtract);

@@ -9,12 +9,14 @@ struct DistanceModel {
   Matrix whitening;   // W
   Matrix pattern;     // P
   Matrix directions;  // The orthonormal matrix D that is nearest to W.
+  Vector per_sd;      // What turns each entry of z into SDs of its column.
 };
 
 // T^2 is the squared length of D t, and Q that of z - P t. Each variable's share is its term in
 // that sum of squares.
 struct RowDistances {
-  Map totals;  // T^2 and Q, side by side.
+  // Side by side: T^2, Q, the size in SDs of the most extreme value, and its column from 1.
+  Map totals;
   Map t2_shares;
   Map q_shares;
 };
