@@ -164,7 +164,8 @@ report_missing <- function(core, table, missing, options = list(missing = missin
         "No scores for %s with under %g%% of the values; see `min_observed`.",
         count_of(unscored - omitted, "row"), 100 * options$min_observed
       )
-    }
+    },
+    imputation_doubt_notes(core)
   )
   inform_text("missing", paste(action, collapse = " "), notes)
   if (uses_pairs(options)) report_repair(core$details, "pairwise")

@@ -161,6 +161,7 @@ fit_table <- function(table, spec, given, threads) {
     }
     return(fit_table(drop_categories(table, absent), spec, given, threads))
   }
+  core$details$imputation_doubts <- find_imputation_doubts(core, table, options)
   report_missing(core, table, options$missing, options)
   imputing <- options$missing == "impute"
   scorer <- if (imputing) filling_scorer(core$details$imputer, table, options, threads)

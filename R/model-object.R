@@ -98,6 +98,8 @@ detail_fields <- c(
   "residual",
   # A robust fit's centre and spread of orthogonal distances, to the power 2/3.
   "orthogonal",
+  # Why maximum likelihood may be biased; see find_imputation_doubts().
+  "imputation_doubts",
   # Of many variables, how far out their values lie; see value_tail().
   "value_tail"
 )

@@ -119,7 +119,7 @@ autoplot.briskpca_bootstrap <- function(
   } else {
     variance_intervals(intervals, type, components)
   }
-  plot + ggplot2::labs(subtitle = bootstrap_heading(intervals$settings))
+  plot + ggplot2::labs(subtitle = bootstrap_heading(intervals$settings, type == "loadings"))
 }
 
 # The estimates, in the form that the plots of a fit read.

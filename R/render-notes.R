@@ -28,6 +28,7 @@ missing_note <- function(fit) {
     if (fit$settings$missing == "impute" && partial > 0L) {
       paste(count_of(partial, "value"), "imputed.")
     },
+    imputation_doubt_notes(fit),
     if (uses_pairs(fit$settings) && partial > 0L) {
       "Each pair of variables uses the rows that have both; n is the fewest."
     },

@@ -172,7 +172,8 @@ report_intervals <- function(study) {
       if (length(unstable) > 0L) {
         sprintf("Unstable between samples, and not to be read singly: %s.", enumerate(unstable))
       },
-      sprintf("The intervals may be too narrow, because %s.", intervals$settings$caveat)
+      sprintf("The intervals may be too narrow, because %s.", intervals$settings$caveat),
+      sprintf("The intervals of the loadings are rough: %s.", intervals$settings$loadings_caveat)
     ),
     variables_figure(
       paste0("Loadings with their intervals", if (study$k > 5L) ", for five components"), plot

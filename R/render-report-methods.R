@@ -72,7 +72,7 @@ missing_sentence <- function(fit) {
     if (uses_pairs(fit$settings)) "Each pair of variables was analysed on the rows that have both.",
     switch(fit$settings$missing,
       pairwise = NULL,
-      impute = imputation_sentence(fit),
+      impute = c(imputation_sentence(fit), imputation_doubt_notes(fit)),
       sprintf("Rows with a missing value were left out (%s).", count_of(fit$gaps$omitted, "row"))
     )
   )

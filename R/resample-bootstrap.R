@@ -21,26 +21,37 @@
 #' in `survey::svyvar()`. Resamples that cannot be fitted, such as those that
 #' empty a small domain, are dropped and counted in a warning.
 #'
-#' # The intervals
+#' # How the intervals are made
 #'
 #' The leading eigenvalues of a sample are too large, often by several standard
-#' errors. So each interval is centred on the estimate less its `bias`, and need
-#' not contain the estimate itself. It is a t interval, on the log scale for
-#' eigenvalues and the logit scale for shares, and is widened where there are few
-#' clusters or close eigenvalues. In each draw the components are matched to those
-#' of the fit, and given their signs, before loadings are compared. Unrotated
-#' eigenvalues are compared by rank.
+#' errors. So the interval of an eigenvalue or a share is centred on the estimate
+#' less its `bias`, and need not contain the estimate itself. It is a t interval, on
+#' the log scale for eigenvalues and the logit scale for shares. The interval of a
+#' loading is centred on the estimate, and its `bias` counts as a further error.
 #'
-#' In simulations, 95% intervals for the first eigenvalue and the cumulative share
-#' mostly covered the truth in 90 to 98% of samples. They cover less under very
-#' unequal weights, and so do those of loadings in small or skewed samples. With
-#' about ten clusters or fewer, or under two rows per variable, the intervals are
-#' printed as rough, with no level.
+#' All are widened where there are few rows or clusters, unequal weights or long
+#' tails, and those of single eigenvalues also where their neighbours are close. In
+#' each draw the components are matched to those of the fit, and given their signs,
+#' before loadings are compared. Unrotated eigenvalues are compared by rank.
+#'
+#' # How far to trust them
+#'
+#' In simulations of questionnaires with 30 rows or more, 95% intervals that were
+#' printed with their level covered the truth in 90 to 98% of samples. They are
+#' printed as rough, with the reason and no level, in these cases:
+#'
+#' * There are about ten clusters or fewer, or under two rows per variable.
+#' * A few rows hold most of the variance, by their values or their weights.
+#' * The fit warned that its imputation of skewed variables can be biased.
+#' * Over 5% of the resamples could not be fitted.
+#'
+#' The intervals of loadings need more: they are rough unless the rows are worth
+#' 50 normal ones of equal weight.
 #'
 #' A component is `unstable` if it changed places in over 5% of the draws
 #' (unrotated components only), or if the standard errors of its loadings come to
-#' over 30% of their length. Its intervals are then not to be trusted, nor is any
-#' reading of it apart from its neighbours.
+#' over 30% of their length. Its own intervals are then rough, and it should not be
+#' interpreted apart from its neighbours.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_rotate()].
 #' @param data The rows that were fitted, in any in-memory form that [predict.briskpca()]
@@ -96,10 +107,11 @@ pca_bootstrap <- function(
   scheme <- resampling_scheme(target$fit, source, rows, each)
   combine <- function(rows) combine_replicates(target, rows, scheme, threads)
   combined <- if (m > 0L) pool_replicates(lapply(each_imputation(rows), combine)) else combine(rows)
+  combined$size <- informative_size(target$fit, rows)
   settings <- list(
     times = combined$count, level = level, type = target$type, replicates = scheme$type,
     rotation = target$rotation$method, clusters = scheme$clusters, imputations = if (m > 0L) m,
-    caveat = coverage_caveat(target$fit, combined)
+    caveat = coverage_caveat(target$fit, combined), loadings_caveat = loadings_caveat(combined)
   )
   parts <- split(corrected_intervals(target, combined, level), target$part)
   new_bootstrap(target, parts, combined$swapped, settings)
@@ -145,9 +157,10 @@ new_bootstrap <- function(target, parts, swapped, settings) {
   )
 }
 
-bootstrap_heading <- function(settings) {
+bootstrap_heading <- function(settings, of_loadings = FALSE) {
+  caveats <- c(settings$caveat, if (of_loadings) settings$loadings_caveat)
   paste(c(
-    if (is.null(settings$caveat)) paste0(format(100 * settings$level), "%") else "Rough",
+    if (is.null(caveats)) paste0(format(100 * settings$level), "%") else "Rough",
     "intervals from", format_count(settings$times),
     if (is.null(settings$replicates)) "bootstrap draws",
     sprintf("survey replicates (%s)", settings$replicates),
@@ -178,12 +191,13 @@ print.briskpca_bootstrap <- function(x, digits = 3L, ...) {
     "",
     sprintf("Their coverage is not known, because %s.", settings$caveat),
     if (!is.null(x$eigenvalues$bias)) {
-      "The intervals are corrected for bias, and the estimates are not."
+      "These intervals are corrected for bias, and the estimates are not."
     },
     if (any(unstable)) {
       "Unstable components mix with others between samples; their intervals are only rough."
     },
-    "The intervals of the loadings are in $loadings."
+    "The intervals of the loadings are in $loadings.",
+    sprintf("Those are only rough, because %s.", settings$loadings_caveat)
   ))
   invisible(x)
 }

@@ -18,12 +18,15 @@ covers <- function(intervals, fit, truth) {
   rank <- if (inherits(fit, "briskpca_rotated")) match else seq_len(k)
   loadings <- sweep(truth$loadings[, match], 2L, sign(cosines[cbind(seq_len(k), match)]), `*`)
   stable <- !intervals$stability$unstable
+  held <- matrix(holds(intervals$loadings, c(loadings)), ncol = k)
   c(
     `first eigenvalue` = holds(intervals$eigenvalues, unname(truth$eigenvalues[rank]))[1L],
     shares = mean(holds(intervals$contributions, truth$contribution[rank])),
     cumulative = holds(intervals$cumulative, truth$cumulative[[k]])[k],
-    `stable loadings` = mean(matrix(holds(intervals$loadings, c(loadings)), ncol = k)[, stable]),
-    `called rough` = !is.null(intervals$settings$caveat)
+    `first loadings` = mean(held[, 1L]),
+    `stable loadings` = mean(held[, stable]),
+    `called rough` = !is.null(intervals$settings$caveat),
+    `loadings called rough` = !is.null(intervals$settings$loadings_caveat)
   )
 }
 
@@ -94,14 +97,14 @@ interval_cases <- list(
   "Imputed, 30% missing" = imputed_coverage(0.3),
   "* Imputed, 20% missing by another item" = imputed_coverage(0.2, 200L, with_dependent_missing),
   "* Five imputations, 20% missing" = coverage(ten_items, \(rows) imputations(rows(200L), 0.2), 3L),
-  "* 15 items, n = 60" = coverage(two_factors, 60L, 2L),
+  "15 items, n = 60" = coverage(two_factors, 60L, 2L),
   "* 15 items, n = 150, oblimin" = coverage(two_factors, 150L, 2L, rotation = "oblimin"),
   "* 10 items, n = 100, promax" = coverage(ten_items, 100L, 3L, rotation = "promax"),
   "* Skewed answers, n = 200" = coverage(likert(two_factors), 200L, 2L),
   "* Skewed answers, Spearman" = coverage(likert(ten_items), 150L, 3L, correlation = "spearman"),
-  "* Binary items, n = 300" = coverage(binary(ten_items, 0.1), 300L, 3L),
-  "* Lognormal, n = 100" = coverage(lognormal(ten_items), 100L, 3L),
-  "* Lognormal, n = 100, covariances" = coverage(lognormal(ten_items), 100L, 3L, scale. = FALSE),
+  "Binary items, n = 300" = coverage(binary(ten_items, 0.1), 300L, 3L),
+  "Lognormal, n = 100" = coverage(lognormal(ten_items), 100L, 3L),
+  "Lognormal, n = 100, covariances" = coverage(lognormal(ten_items), 100L, 3L, scale. = FALSE),
   "Informative weights, n = 300" =
     coverage(ten_items, \(rows) informative_rows(rows, 300L), 3L, own = list(weights = "w")),
   "* 40 unequal clusters" = cluster_coverage(unequal_sizes(40L, 10), 0.2),
@@ -109,6 +112,12 @@ interval_cases <- list(
   "* Two stages, every school" = two_stage_coverage(24L),
   "* Fay's replicates, 15 strata of 2" = design_coverage(replicates_of("Fay", fay.rho = 0.5)),
   "* Calibrated design" = design_coverage(\(d) survey::calibrate(d, ~age, c(500, 0)), 10L, 4L),
+  "* Binary items of 20%, 15 items, n = 200" = coverage(binary(two_factors, 0.2), 200L, 2L),
+  "* Informative weights, 15 items, n = 150" =
+    coverage(two_factors, \(rows) informative_rows(rows, 150L), 2L, own = list(weights = "w")),
+  "* 15 items, n = 40" = coverage(two_factors, 40L, 2L),
+  "* Skewed, 30% missing by another item" =
+    imputed_coverage(0.3, 500L, with_dependent_missing, likert(ten_items)),
   "* 25 items, n = 30" = coverage(questionnaire, 30L, 5L),
   "* 5 clusters of 60" = cluster_coverage(rep(60L, 5L), 0.2)
 )

@@ -38,7 +38,7 @@ with_missing <- function(x, share) replace(x, runif(length(x)) < share, NA)
 
 # The later columns are missing more often where the first is high.
 with_dependent_missing <- function(x, share) {
-  replace(x, col(x) > 1L & runif(length(x)) < 2 * share * pnorm(x[, 1L]), NA)
+  replace(x, col(x) > 1L & runif(length(x)) < 2 * share * rank(x[, 1L]) / nrow(x), NA)
 }
 
 # Five proper imputations, by data augmentation under the normal model.

@@ -1,5 +1,5 @@
 # How far missing values move the share of three components, in percentage points: the mean
-# difference from the same rows when complete, and its standard error.
+# difference from the same rows when complete, and how often the fit warns of a bias.
 #
 # Usage: bench/run calibration-missing [RUNS [CASE ...]]
 
@@ -43,12 +43,13 @@ cases <- list(
   new_case("few rows, wide", 50L, 200L)
 )
 
+# The share, and whether the fit doubts it.
 share_of_three <- function(x, weights, missing) {
   fit <- suppressMessages(pca_fit(
     x,
     scale. = TRUE, rank. = 3, weights = weights, missing = missing, retx = FALSE, threads = 1
   ))
-  100 * fit$cumulative[[3L]]
+  100 * c(fit$cumulative[[3L]], !is.null(fit$details$imputation_doubts))
 }
 
 calibrate <- function(case, runs) {
@@ -58,15 +59,16 @@ calibrate <- function(case, runs) {
     x <- case$shape(questionnaire(case$n, case$p))
     weights <- case$weigh(x)
     complete <- share_of_three(x, weights, "fail")
-    c(complete, vapply(shares, function(share) {
+    vapply(shares, function(share) {
       share_of_three(replace(x, case$lose(x, share), NA), weights, "impute") - complete
-    }, 0))
+    }, numeric(2L))
   })
-  means <- rowMeans(results)
-  gaps <- sprintf("%+.2f (%.2f)", means, apply(results, 1L, sd) / sqrt(runs))[-1L]
+  means <- rowMeans(results, dims = 2L)
+  cells <- sprintf("%+.2f (%.0f%%)", means[1L, ], means[2L, ])
   data.frame(
-    case = case$name, size = paste(case$n, "x", case$p), complete = round(means[1L], 1L),
-    as.list(setNames(gaps, paste0(100 * shares, "% missing"))),
+    case = case$name, size = paste(case$n, "x", case$p), runs,
+    as.list(setNames(cells, paste0(100 * shares, "% missing"))),
+    `standard error` = round(max(apply(results[1L, , ], 1L, sd)) / sqrt(runs), 2L),
     check.names = FALSE
   )
 }

@@ -72,7 +72,8 @@ SEXP fit_imputed(Runtime& runtime, const Source& source, SEXP table, SEXP option
                       fit, false);
   }
   return result.finish(prepared, fit,
-                       Rcpp::List::create(Named("imputer") = describe_imputer(imputation)));
+                       Rcpp::List::create(Named("imputer") = describe_imputer(imputation),
+                                          Named("mean_shifts") = to_r(imputation.mean_shifts())));
 }
 
 // The preparation of data that have this covariance matrix, which becomes their A'A.

@@ -25,6 +25,8 @@ class Imputation {
 
   Imputer imputer() const;
   bool unrestricted() const { return fit_.model.rank + 1 == fit_.model.mean.size(); }
+  // How far the mean of each varying column is from that of the values it has, in their SDs.
+  const Vector& mean_shifts() const { return fit_.model.mean; }
   Estimate estimate(Runtime& runtime) const;
 
  private:

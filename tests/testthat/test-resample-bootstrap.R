@@ -148,3 +148,19 @@ test_that("no level is printed where it cannot be reached", {
   found <- pca_bootstrap(pca_fit(rows, cluster = "site"), rows, 50L)
   expect_output(print(found), "^Rough.*of 5 clusters.*too few")
 })
+
+test_that("long tails and few rows take the level from the loadings first", {
+  withr::local_seed(1L)
+  x <- indicator_data(200L, 2L, 3L)
+  printed <- function(x) capture_output(print(pca_bootstrap(pca_fit(x), x, 50L, k = 1)))
+  expect_no_match(printed(x), "^Rough|Those are only rough")
+  expect_match(printed(x[1:40, ]), "^95%.*Those are only rough")
+  expect_match(printed(exp(2 * x)), "^Rough.*a few rows hold most")
+})
+
+test_that("the intervals of loadings are centred on the estimate", {
+  withr::local_seed(1L)
+  x <- indicator_data(60L, 2L, 3L)
+  loadings <- pca_bootstrap(pca_fit(x), x, 100L, k = 2, type = "scaled")$loadings
+  expect_within(with(loadings, (conf.low + conf.high) / 2), loadings$estimate, 1e-12)
+})
