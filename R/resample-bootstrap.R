@@ -107,7 +107,7 @@ pca_bootstrap <- function(
   scheme <- resampling_scheme(target$fit, source, rows, each)
   combine <- function(rows) combine_replicates(target, rows, scheme, threads)
   combined <- if (m > 0L) pool_replicates(lapply(each_imputation(rows), combine)) else combine(rows)
-  combined$size <- informative_size(target$fit, rows)
+  combined <- c(combined, informative_size(target$fit, rows, scheme))
   settings <- list(
     times = combined$count, level = level, type = target$type, replicates = scheme$type,
     rotation = target$rotation$method, clusters = scheme$clusters, imputations = if (m > 0L) m,

@@ -14,23 +14,26 @@ lost_rows <- 12
 # and of their bias. Each may be larger by this many times the share of draws that change places.
 hidden_by_ties <- 2
 
-# How many equally weighted normal rows the fitted `rows` are worth to an estimate of a covariance.
-informative_size <- function(fit, rows) {
+# How many independent normal rows of equal weight the fitted `rows` are worth to an estimate of a
+# covariance: their `size`, and the `plain` size that only their clusters have reduced.
+informative_size <- function(fit, rows, scheme) {
   weights <- replace(rows$options$weights %||% rep(1, rows$table$n), -rows$used, 0)
   frequencies <- rows$options$weight_type == "frequency"
-  by_weights <- if (frequencies) fit$n else effective_units(seq_along(weights), weights)
-  by_tails <- if (correlation_kind(fit) == "pearson") {
-    typical_shape(rows$table, seq_len(rows$table$p), weights, frequencies)$size
-  }
-  min(fit$n, by_weights, by_tails, na.rm = TRUE)
+  units <- scheme$stages[[1L]]$units
+  clusters <- if (anyDuplicated(units)) replace(integer(rows$table$n), rows$used, units)
+  shape <- typical_shape(rows$table, seq_len(rows$table$p), weights, frequencies, clusters)
+  plain <- fit$n / max(shape$clustering, 1, na.rm = TRUE)
+  evenness <- if (frequencies) 1 else effective_units(seq_along(weights), weights) / fit$n
+  by_tails <- if (correlation_kind(fit) == "pearson") shape$size
+  list(size = min(plain * evenness, by_tails, na.rm = TRUE), plain = plain)
 }
 
-# `combined` is what combine_replicates() gives, with the informative `size`.
+# `combined` is what combine_replicates() gives, with the informative_size().
 corrected_intervals <- function(target, combined, level) {
   estimate <- target$estimate
   ranked <- target$part %in% c("eigenvalues", "contributions") & is.null(target$rotation)
   hidden <- ranked * hidden_by_ties * rep_len(combined$swapped, length(ranked))
-  lost <- max(lost_freedom / combined$degf, lost_rows * (2 / combined$size - 1 / target$fit$n))
+  lost <- max(lost_freedom / combined$degf, lost_rows * (2 / combined$size - 1 / combined$plain))
   variance <- combined$variance * (1 + lost) * (1 + hidden)
   # Loadings shrink on average because their component turns, in no direction that is known. Undoing
   # that would lengthen the estimate, so their bias counts as error.

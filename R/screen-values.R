@@ -15,6 +15,12 @@ value_findings <- function(table, profile = NULL) {
 }
 
 table_column <- function(table, j) {
+  if (!is.null(table$sparse)) {
+    starts <- table$sparse$starts
+    counts <- starts[j + 1L] - starts[j]
+    entries <- lapply(table$sparse[c("rows", "values")], `[`, sequence(counts, starts[j] + 1L))
+    table$sparse <- c(list(starts = c(0L, cumsum(counts))), entries)
+  }
   table$select <- as.integer((table$select %||% seq_len(table$p))[j])
   table[c("p", "names", "row_names")] <- list(length(j), NULL, NULL)
   dense_values(table)

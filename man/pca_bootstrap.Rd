@@ -70,25 +70,37 @@ in \code{survey::svyvar()}. Resamples that cannot be fitted, such as those that
 empty a small domain, are dropped and counted in a warning.
 }
 
-\section{The intervals}{
+\section{How the intervals are made}{
 The leading eigenvalues of a sample are too large, often by several standard
-errors. So each interval is centred on the estimate less its \code{bias}, and need
-not contain the estimate itself. It is a t interval, on the log scale for
-eigenvalues and the logit scale for shares, and is widened where there are few
-clusters or close eigenvalues. In each draw the components are matched to those
-of the fit, and given their signs, before loadings are compared. Unrotated
-eigenvalues are compared by rank.
+errors. So the interval of an eigenvalue or a share is centred on the estimate
+less its \code{bias}, and need not contain the estimate itself. It is a t interval, on
+the log scale for eigenvalues and the logit scale for shares. The interval of a
+loading is centred on the estimate, and its \code{bias} counts as a further error.
 
-In simulations, 95\% intervals for the first eigenvalue and the cumulative share
-mostly covered the truth in 90 to 98\% of samples. They cover less under very
-unequal weights, and so do those of loadings in small or skewed samples. With
-about ten clusters or fewer, or under two rows per variable, the intervals are
-printed as rough, with no level.
+All are widened where there are few rows or clusters, unequal weights or long
+tails, and those of single eigenvalues also where their neighbours are close. In
+each draw the components are matched to those of the fit, and given their signs,
+before loadings are compared. Unrotated eigenvalues are compared by rank.
+}
+
+\section{How far to trust them}{
+In simulations of questionnaires with 30 rows or more, 95\% intervals that were
+printed with their level covered the truth in 90 to 98\% of samples. They are
+printed as rough, with the reason and no level, in these cases:
+\itemize{
+\item There are about ten clusters or fewer, or under two rows per variable.
+\item A few rows hold most of the variance, by their values or their weights.
+\item The fit warned that its imputation of skewed variables can be biased.
+\item Over 5\% of the resamples could not be fitted.
+}
+
+The intervals of loadings need more: they are rough unless the rows are worth
+50 normal ones of equal weight.
 
 A component is \code{unstable} if it changed places in over 5\% of the draws
 (unrotated components only), or if the standard errors of its loadings come to
-over 30\% of their length. Its intervals are then not to be trusted, nor is any
-reading of it apart from its neighbours.
+over 30\% of their length. Its own intervals are then rough, and it should not be
+interpreted apart from its neighbours.
 }
 
 \examples{

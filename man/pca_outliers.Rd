@@ -2,7 +2,7 @@
 % Please edit documentation in R/model-outliers.R
 \name{pca_outliers}
 \alias{pca_outliers}
-\title{Unusual rows}
+\title{Find unusual rows}
 \usage{
 pca_outliers(fit, data, k = NULL, level = 0.99, new = NULL, threads = NULL)
 }
@@ -29,40 +29,65 @@ A data frame of class \code{briskpca_outliers} with one row per input row:
 \code{t2}, \code{t2_limit}, \code{q}, \code{q_limit}, \code{outlier} (either limit is passed), and
 \code{t2_variable} and \code{q_variable}, the variables with the largest shares. The
 matrix columns \code{t2_share} and \code{q_share} hold every variable's share, and add
-up to 1 across a row. Incomplete rows give NA unless the fit imputes. If the
+up to 1 across a row. Where single values are checked, there are also
+\code{extreme}, \code{extreme_limit} and \code{extreme_variable}, and that limit counts
+towards \code{outlier}. Incomplete rows give NA unless the fit imputes. If the
 components span all the variables, Q and its limit are 0. \code{\link[=plot]{plot()}} shows the
-rows against the limits.
+rows against the limits of T-squared and Q.
 }
 \description{
-Hotelling's T-squared is a row's squared distance from the centre within the
-first \code{k} components, each scaled to variance 1. Q is its squared distance
-from those components. A large T-squared is an extreme case of the usual
-pattern, and a large Q is a break with that pattern.
+Finds the rows that do not fit the rest of the data, such as miskeyed records or
+careless answers, and names the variable that is most to blame for each.
 }
-\section{Limits}{
-Each limit is passed by about \code{1 - level} of ordinary rows, so up to twice that
-share is flagged. A row that was fitted has drawn the components towards
-itself, so it has lower limits than a new one.
+\details{
+Each row gets two distances. Hotelling's T-squared is its squared distance from
+the centre within the first \code{k} components, each scaled to variance 1. Q is its
+squared distance from those components. A large T-squared is an extreme case of
+the usual pattern, and a large Q is a break with that pattern.
+}
+\section{The limits}{
+Each limit is meant to be passed by \code{1 - level} of ordinary rows, so up to twice
+that share is flagged. A row that was fitted has drawn the components towards
+itself, so its limits differ from those of a new row.
 
-The limits start from normal theory: beta distributions for fitted rows and F
+The limits start from normal theory: beta distributions for fitted rows, and F
 distributions for new ones. Those of Q use the remaining eigenvalues or, if the
 fit did not compute them, the spread of Q in its rows. Under sampling weights
 the sample size is Kish's effective size.
 
 Binary and skewed variables give longer tails. So if clearly too many of the
 fitted rows pass a limit, it is raised towards their own \code{level} quantile, but
-only as far as the closest 90\% of them bear out. Gross outliers therefore stay
-beyond it while they are under a tenth of the rows. For more, use \code{\link[=pca_robust]{pca_robust()}}.
+only as far as the closest 90\% of them bear out. Gross outliers therefore do not
+raise it while they are under a tenth of the rows. For more, use \code{\link[=pca_robust]{pca_robust()}}.
 
-A fit without scores cannot do this for new rows. Its limits are then printed
-as assuming normal data, with no level, and binary items pass them several times
-too often. Where \code{k} is a large part of the sample size, as is the default for
-wide data, the limits for new rows are so wide that they find little; choose a
-small \code{k}. Imputed cells lie close to the components, which lowers their row's Q.
+New rows lie further from the fit than normal theory says if the tails are long,
+or if the rows are few for the variables or for \code{k}. The limits then come from
+ten-fold cross-validation, provided that the fit holds the scores of all its
+components, as it does by default. That takes ten times as long as the fit.
 
+In simulations, at most 2.5\% of clean rows passed a 99\% limit that was printed
+with its level. Where the fit holds too little to reach that, the limits are
+printed as rough, with the reason and the remedy.
+}
+
+\section{Single values}{
+Among 100 variables or more, one wrong value adds too little to either distance
+to be noticed. So each row's most extreme value is also checked, in SDs of its
+variable. Its limit is meant to be passed by a tenth as many ordinary rows as the
+other two. New rows of fewer variables get the same check where cross-validation
+has widened their limits. A robust fit, and a fit of moments or of a matrix,
+does not make it.
+
+If the variables have long tails or rare categories, far values are ordinary, and
+no limit can tell a wrong one from them. The printed result says so when a value
+7 SDs out would pass unnoticed.
+}
+
+\section{Other models}{
 A rotation changes neither distance. For a sparse fit, Q is what regression on
 the scores leaves. A robust fit has the squares of its own distances and
-limits, by default at its own \code{level}; see \code{\link[=pca_robust]{pca_robust()}}.
+limits, by default at its own \code{level}; see \code{\link[=pca_robust]{pca_robust()}}. Imputed values lie
+close to the components, which lowers the Q of their row.
 }
 
 \examples{

@@ -17,6 +17,7 @@ test_that("skewed items that are missing by other items are reported, and get no
 test_that("many missing values in few rows are reported", {
   x <- with_gaps(indicator_data(60L, 1L, 5L), 0.25)
   expect_message(pca_fit(x, missing = "impute"), "so few rows")
-  counted <- quietly(pca_fit(x, missing = "impute", weights = rep(20, 60), weight_type = "frequency"))
+  counts <- rep(20, 60)
+  counted <- quietly(pca_fit(x, missing = "impute", weights = counts, weight_type = "frequency"))
   expect_null(counted$details$imputation_doubts)
 })
