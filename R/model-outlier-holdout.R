@@ -42,13 +42,14 @@ held_out_limits <- function(bounds, normal, fit, k, level, threads) {
 }
 
 # Sampling spreads equal eigenvalues by about sqrt(p / n). Each kept one that is so close to the
-# rest has taken that much from them, and new rows give it back. This is the total, in SDs of Q.
+# rest, and under twice the next, has taken that much from them, and new rows give it back. This is
+# the total, in SDs of Q.
 q_shortfall <- function(fit, k) {
   p <- nrow(fit$loadings)
   spread <- sqrt(p / effective_size(fit))
   shares <- all_shares(fit)
   following <- max(shares[k + 1L], (1 - fit$cumulative[[k]]) / (p - k), na.rm = TRUE)
-  close <- sum(shares[seq_len(k)] < following * (1 + spread)^2)
+  close <- sum(shares[seq_len(k)] < following * min((1 + spread)^2, 2))
   close * spread / sqrt(2 * (p - k))
 }
 

@@ -19,7 +19,7 @@ by_amelia <- function(x, ...) {
 
 compare <- function(name, x, peer) {
   ours <- function() suppressMessages(pca_fit(x, scale. = TRUE, missing = "impute"))
-  theirs <- list(norm = by_norm, Amelia = by_amelia)[[peer]]
+  theirs <- list(norm = by_norm, Amelia = by_amelia, none = \(x) NA)[[peer]]
   answer <- NULL
   seconds <- c(best_time(ours), best_time(function() answer <<- theirs(x)))
   fit <- ours()
@@ -28,7 +28,7 @@ compare <- function(name, x, peer) {
   exact <- if (ncol(x) <= 30L) by_norm(x, criterion = 1e-11) else NA
   data.frame(
     data = name, peer = peer, ms = 1000 * seconds[1L], peer_ms = 1000 * seconds[2L],
-    ratio = seconds[2L] / seconds[1L],
+    ratio = if (peer == "none") NA else seconds[2L] / seconds[1L],
     from_peer = sprintf("%.0e", max(abs(correlations - answer))),
     error = sprintf("%.0e", max(abs(correlations - exact)))
   )
@@ -50,7 +50,8 @@ cases <- alist(
   compare("bfi", as.matrix(psych::bfi[1:25]), "norm"),
   simulated(1001L, 29L, 0.3, "norm"),
   simulated(100003L, 13L, 0.2, "norm"),
-  simulated(3001L, 83L, 0.05, "Amelia")
+  simulated(3001L, 83L, 0.05, "Amelia"),
+  compare("100 x 2000 noise, 10% missing", with_missing(factor_data(100L, 2000L, 0L), 0.1), "none")
 )
 chosen <- as.integer(commandArgs(TRUE))
 print_table(lapply(if (length(chosen) > 0L) cases[chosen] else cases, eval, globalenv()))

@@ -79,10 +79,12 @@ class StoredRows final : public Source {
   DenseSource dense_;
 };
 
-bool supports_any_matrix(Runtime& runtime, const Source& source, const Sample& sample,
-                         double size) {
+// No column has less than the share `least_observed` of the weight.
+bool supports_any_matrix(Runtime& runtime, const Source& source, const Sample& sample, double size,
+                         double least_observed) {
   const double needed = kRowsPerColumn * static_cast<double>(source.cols());
   if (size < needed) return false;
+  if (size * (2 * least_observed - 1) >= needed) return true;
   const Standardization as_given{Vector::Zero(source.cols()), Vector::Ones(source.cols())};
   const Matrix pairs = Presence(source).standardized(sample, as_given)->gram(runtime);
   return size * pairs.minCoeff() >= needed * sample.weight({0, sample.size()});
@@ -150,7 +152,7 @@ Matrix stretched_rows(Runtime& runtime, const Source& filled, const Prepared& ex
 Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed,
                        Preprocessing options, std::optional<Index> rank)
     : source_(source), observed_(std::move(observed)), options_(std::move(options)) {
-  find_columns(runtime);
+  find_columns();
   if (rank) {
     maximize(runtime, *rank);
     return;
@@ -158,7 +160,10 @@ Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed
   const SelectedColumns varying(source_, varying_);
   const Sample& sample = observed_.sample;
   const double size = observed_.count * (options_.frequency_weights ? 1 : sample.efficiency());
-  if (supports_any_matrix(runtime, varying, sample, size)) {
+  double least = kInfinity;
+  for (const Index j : varying_) least = std::min(least, observed_.summaries[j].weight);
+  if (supports_any_matrix(runtime, varying, sample, size,
+                          least / sample.weight({0, sample.size()}))) {
     try {
       maximize(runtime, varying.cols());
       return;
@@ -172,14 +177,13 @@ Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed
 Imputation::Imputation(Runtime& runtime, const Imputation& earlier, Prepared observed,
                        Preprocessing options)
     : source_(earlier.source_), observed_(std::move(observed)), options_(std::move(options)) {
-  find_columns(runtime);
+  find_columns();
   const NormalModel& model = earlier.fit_.model;
   maximize(runtime, model.rank, varying_ == earlier.varying_ ? &model : nullptr);
 }
 
-void Imputation::find_columns(Runtime& runtime) {
-  const std::vector<ColumnSummary> summaries =
-      summarize_observed(runtime, source_, observed_.sample);
+void Imputation::find_columns() {
+  const std::vector<ColumnSummary>& summaries = observed_.summaries;
   means_.resize(source_.cols());
   for (Index j = 0; j < source_.cols(); ++j) {
     const ColumnSummary& column = summaries[j];
@@ -248,6 +252,7 @@ Estimate Imputation::estimate(Runtime& runtime) const {
   for (Index j = 0; j < p; ++j) summaries[j] = moments.column(j);
   Estimate result{standardize(sample, summaries, options_)};
   result.prepared.audit = observed_.audit;
+  result.prepared.summaries = observed_.summaries;
 
   if (wide) {
     result.imputed = std::make_unique<StoredRows>(stretched_rows(

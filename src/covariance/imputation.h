@@ -30,7 +30,7 @@ class Imputation {
   Estimate estimate(Runtime& runtime) const;
 
  private:
-  void find_columns(Runtime& runtime);
+  void find_columns();
   void maximize(Runtime& runtime, Index rank, const NormalModel* start = nullptr);
   Matrix expected_covariance(Runtime& runtime) const;
 

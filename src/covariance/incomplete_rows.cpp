@@ -65,7 +65,7 @@ IncompleteRows::IncompleteRows(Runtime& runtime, const Source& source, const Sam
     places[pattern.member] = static_cast<Index>(starts_.size()) - 1;
     starts_.push_back(starts_.back() + pattern.count);
   }
-  const Index height = round_up(p_ + 1, 8);
+  const Index height = round_up(p_ + 1, simd().lanes);
   rows_ = large_matrix(height, static_cast<Index>(starts_.size()) - 1);
   missing_.resize(starts_.back());
   complete_.resize(height, height);

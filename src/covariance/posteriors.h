@@ -41,7 +41,7 @@ class PrecisionPosterior {
       column_.resize(count);
     }
     double log_determinant = 0;
-    with_size(count, [&](auto size) { log_determinant = sweep<size>(missing, count); });
+    with_size(count, [&](auto size) { log_determinant = sweep<size>(missing); });
     return -log_determinant;
   }
 
@@ -49,7 +49,7 @@ class PrecisionPosterior {
 
   void fill(const int* missing, Index count, double* row) {
     with_size(count, [&](auto size) {
-      auto slopes = column_.head<size>(count);
+      auto slopes = workspace<size, 1>(column_);
       for (Index a = 0; a < slopes.size(); ++a)
         slopes(a) = simd().dot(precision_.col(missing[a]).data(), row, precision_.rows());
       for (Index a = 0; a < slopes.size(); ++a)
@@ -70,28 +70,52 @@ class PrecisionPosterior {
     }
   }
 
+  // A local matrix if its size is fixed, since that can stay in registers; or else `stored`.
+  template <int Rows, int Cols, class Stored>
+  static auto workspace(Stored& stored) {
+    if constexpr (Rows == Eigen::Dynamic) {
+      return Eigen::Map<Stored>(stored.data(), stored.rows(), stored.cols());
+    } else {
+      return Eigen::Matrix<double, Rows, Cols>();
+    }
+  }
+
   // Goodnight's sweep operator turns K_mm into minus its inverse. Returns its log determinant.
+  // Only the lower triangle is swept.
   template <int Size>
-  double sweep(const int* missing, Index count) {
-    Eigen::Map<Eigen::Matrix<double, Size, Size>> s(swept_.data(), count, count);
-    auto column = column_.head<Size>(count);
-    for (Index b = 0; b < s.cols(); ++b) {
-      for (Index a = 0; a < s.rows(); ++a) s(a, b) = precision_(missing[a], missing[b]);
+  double sweep(const int* missing) {
+    auto s = workspace<Size, Size>(swept_);
+    auto column = workspace<Size, 1>(column_);
+    const Index count = s.cols();
+#pragma GCC unroll 6
+    for (Index b = 0; b < count; ++b) {
+#pragma GCC unroll 6
+      for (Index a = b; a < count; ++a) s(a, b) = precision_(missing[a], missing[b]);
     }
     double determinant = 1;
     double logarithm = 0;
-    for (Index k = 0; k < s.cols(); ++k) {
+#pragma GCC unroll 6
+    for (Index k = 0; k < count; ++k) {
       const double inverse = 1 / s(k, k);
       determinant *= s(k, k);
-      column = s.col(k) * inverse;
-      for (Index b = 0; b < s.cols(); ++b) {
-        s.col(b) -= column * double{s(k, b)};
-        s(k, b) = column(b);
+#pragma GCC unroll 6
+      for (Index a = 0; a < count; ++a) column(a) = s(std::max(a, k), std::min(a, k));
+#pragma GCC unroll 6
+      for (Index b = 0; b < count; ++b) {
+        const double ratio = column(b) * inverse;
+#pragma GCC unroll 6
+        for (Index a = b; a < count; ++a) s(a, b) -= column(a) * ratio;
       }
-      s.col(k) = column;
+#pragma GCC unroll 6
+      for (Index a = 0; a < count; ++a) s(std::max(a, k), std::min(a, k)) = column(a) * inverse;
       s(k, k) = -inverse;
       // A longer product might overflow.
       if (k % 16 == 15) logarithm += std::log(std::exchange(determinant, 1));
+    }
+#pragma GCC unroll 6
+    for (Index b = 0; b < count; ++b) {
+#pragma GCC unroll 6
+      for (Index a = b; a < count; ++a) swept_(b, a) = swept_(a, b) = s(a, b);
     }
     return logarithm + std::log(determinant);
   }

@@ -4,9 +4,12 @@
 #include <utility>
 
 #include "core/failure.h"
+#include "covariance/extrapolation.h"
 #include "data/filled_source.h"
+#include "linalg/jacobi.h"
 #include "linalg/orthonormalize.h"
 #include "linalg/panel_product.h"
+#include "linalg/product.h"
 #include "linalg/slices.h"
 #include "linalg/small_cholesky.h"
 #include "solvers/tracking.h"
@@ -16,6 +19,9 @@ namespace {
 
 constexpr Index kFewestWideColumns = 200;
 constexpr double kMostTrackingSteps = 12;
+
+// Clear components settle in about this many plain steps. Those close to the noise turn slowly.
+constexpr int kPlainIterations = 6;
 
 // The E step. For the columns G_m of a row's missing values and P = (I + G G' - G_m G_m')^-1, the
 // missing values have mean G_m' P G r for the deviations r of its observed values, and covariance
@@ -61,6 +67,7 @@ class ExpectedRows {
   }
 
   const Vector& center() const { return columns_.center; }
+  void set_center(const Vector& center) { columns_.center = center; }
   Vector filled_variances() const { return squares_ / roots_.squaredNorm(); }
 
   // Of the expected covariance matrix S.
@@ -195,6 +202,11 @@ class ExpectedRows {
   double total_ = 0;
 };
 
+// A model depends only on G'G. This is the G of that model which is nearest to `reference`.
+Matrix aligned_map(Runtime& runtime, const Matrix& g, const Matrix& reference) {
+  return product(runtime, polar_factor(runtime, product(runtime, reference, g.transpose())), g);
+}
+
 }  // namespace
 
 bool suits_wide_em(Index rows, Index cols, Index rank) {
@@ -221,12 +233,24 @@ EmFit wide_em(Runtime& runtime, const Source& source, const Sample& sample,
     fill_random(generator, pairs.vectors);
     orthonormalize(runtime, generator, pairs.vectors, 0);
   }
+  Extrapolation extrapolate;
+  Matrix g = model.latent_map();
+  Matrix plain;  // The same without extrapolation, if there was any.
   std::vector<double> log_likelihoods;
   for (int iteration = 0; iteration < plan.most_iterations; ++iteration) {
     runtime.begin_stage("Maximising the likelihood");
     const Vector center = rows.center();
     const double noise = model.noise;
-    log_likelihoods.push_back(rows.expect(model.latent_map(), noise));
+    const double log_likelihood = rows.expect(g, noise);
+    const double doubt = 64 * kEpsilon * std::abs(log_likelihood);
+    if (plain.size() > 0 && log_likelihood < log_likelihoods.back() - doubt) {
+      // A plain step never lowers the likelihood.
+      rows.set_center(center);
+      g = std::exchange(plain, {});
+      extrapolate = {};
+      continue;
+    }
+    log_likelihoods.push_back(log_likelihood);
     // Across a wide eigengap, one product improves the vectors faster than EM moves them.
     const double steps = pairs.values(rank - 1) > 4 * std::abs(pairs.values(width - 1))
                              ? 0
@@ -239,13 +263,25 @@ EmFit wide_em(Runtime& runtime, const Source& source, const Sample& sample,
     const double rounding = 64 * kEpsilon * rows.trace();
     const Eigen::ArrayXd sds =
         rows.filled_variances().array().max(noise).sqrt() / columns.factor.array().abs();
-    if ((residuals.array() <= kEmTolerance * pairs.values.array() + rounding).head(rank).all() &&
+    const bool settled =
+        (residuals.array() <= kEmTolerance * pairs.values.array() + rounding).head(rank).all() &&
         std::abs(model.noise - noise) <= kEmTolerance * noise + rounding &&
         ((rows.center() - center).array().abs() <=
          kEmTolerance * sds + 8 * kEpsilon * center.array().abs())
-            .all()) {
+            .all();
+    if (settled && plain.size() == 0) {
       model.mean = (rows.center() - columns.center).cwiseProduct(columns.factor);
       return {std::move(model), rows.diagonal(), {}, std::move(log_likelihoods)};
+    }
+    // Only a plain step can show that EM has settled. A component of noise has no direction.
+    const bool turns = g.rowwise().squaredNorm().minCoeff() > 0 && model.shrinkage().minCoeff() > 0;
+    if (settled || iteration < kPlainIterations || !turns) {
+      g = model.latent_map();
+      plain = Matrix();
+      extrapolate = {};
+    } else {
+      plain = aligned_map(runtime, model.latent_map(), g);
+      g = plain + extrapolate(g, plain);
     }
   }
   throw Failure("em_unsettled");

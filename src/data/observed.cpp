@@ -73,10 +73,11 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   const double weight = sample.weight({0, sample.size()});
   const double common = options.denominator(sample, weight, static_cast<double>(sample.size()));
   std::vector<ColumnSummary> summaries(source.cols());
+  std::vector<ColumnSummary> as_read(source.cols());
   std::vector<std::uint8_t> too_few(source.cols());
   runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
     Index count = 0;
-    ColumnSummary& column = summaries[j] = summarize_column(source, j, sample, count);
+    ColumnSummary& column = summaries[j] = as_read[j] = summarize_column(source, j, sample, count);
     // Restate the column as if it were complete and had the same variance.
     const double own = options.denominator(sample, column.weight, static_cast<double>(count));
     too_few[j] = count < 2 || !(own > 0) ? 1 : 0;
@@ -86,6 +87,7 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   refuse_columns("too_few_values", source.cols(), [&](Index j) { return too_few[j] != 0; });
   Prepared prepared = standardize(std::move(sample), summaries, options);
   prepared.audit = std::move(audit);
+  prepared.summaries = std::move(as_read);
   return prepared;
 }
 

@@ -50,7 +50,7 @@ struct Prepared {
   bool centered = false;   // Whether every column of A has weighted mean zero.
   // Absent if no cell needed a closer look. Its incomplete rows are those left out.
   std::optional<Audit> audit;
-  // Of the complete rows as they were read; only prepare() gives them.
+  // Of the values as they were read; only prepare() and prepare_observed() give them.
   std::vector<ColumnSummary> summaries = {};
 
   // The transformation that scores apply to a row.

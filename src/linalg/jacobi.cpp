@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/failure.h"
+#include "linalg/product.h"
 
 namespace briskpca {
 namespace {
@@ -85,6 +86,13 @@ void orthogonalize_by_rotations(Runtime& runtime, View b, View v) {
     if (!rotated) return;
   }
   throw Failure("no_convergence");
+}
+
+Matrix polar_factor(Runtime& runtime, Matrix m) {
+  Matrix v = Matrix::Identity(m.cols(), m.cols());
+  orthogonalize_by_rotations(runtime, m, v);
+  for (Index j = 0; j < m.cols(); ++j) m.col(j).normalize();
+  return product(runtime, m, v.transpose());
 }
 
 }  // namespace briskpca

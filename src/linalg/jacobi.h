@@ -10,4 +10,7 @@ namespace briskpca {
 // of B as its singular values.
 void orthogonalize_by_rotations(Runtime& runtime, View b, View v);
 
+// The orthonormal matrix closest to M: U V' for M = U D V'.
+Matrix polar_factor(Runtime& runtime, Matrix m);
+
 }  // namespace briskpca

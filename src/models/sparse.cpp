@@ -51,14 +51,6 @@ Matrix times_sparse(const Matrix& m, const Matrix& b) {
   return result;
 }
 
-// The orthonormal matrix closest to M: U V' for M = U D V'.
-Matrix polar_factor(Runtime& runtime, Matrix m) {
-  Matrix v = Matrix::Identity(m.cols(), m.cols());
-  orthogonalize_by_rotations(runtime, m, v);
-  for (Index j = 0; j < m.cols(); ++j) m.col(j).normalize();
-  return product(runtime, m, v.transpose());
-}
-
 // The pivots of Gaussian elimination.
 Vector unexplained_variances(Matrix covariance) {
   const Index k = covariance.cols();

@@ -120,3 +120,10 @@ test_that("invalid parameters, no noise and non-convergence are errors", {
   expect_refusal(pca_probabilistic(USArrests[1:3, ]), "no_noise")
   expect_refusal(pca_probabilistic(gappy, max_iter = 3), "em_unsettled")
 })
+
+test_that("a component that is close to the noise of wide data settles in few iterations", {
+  x <- with_gaps(random_matrix(40L, 400L), 0.1)
+  fit <- quietly(pca_probabilistic(x, 2))
+  expect_lt(length(fit$trace), 70L)
+  expect_gte(min(diff(fit$trace)), -1e-8)
+})
