@@ -12,8 +12,9 @@ long_tail_widening <- 1.25
 # Normal theory is trusted while it understates Q by less than this many of its SDs.
 most_q_shortfall <- 0.3
 
-# `bounds` are what calibrated_limits() gives for new rows, and `normal` what it started from. They
-# gain a `caveat` if they need held-out rows, and the fit cannot give them.
+# `bounds` are what calibrated_limits() gives for new rows, and `normal` what it started from. If they
+# need held-out rows, they gain the `modest` distances that nine in ten of those reach, or else a
+# `caveat` that the fit cannot give them.
 held_out_limits <- function(bounds, normal, fit, k, level, threads) {
   n <- effective_size(fit)
   p <- nrow(fit$loadings)
@@ -36,6 +37,7 @@ held_out_limits <- function(bounds, normal, fit, k, level, threads) {
     start <- if (unsound[[name]]) bulk_limit(held[[name]], level) else normal[[name]]
     bounds[[name]] <- tail_limit(start, held[[name]], row_frequencies(held, fit), level, TRUE)
   }
+  bounds$modest <- lapply(held[names(unsound)], stats::quantile, 0.1, names = FALSE)
   # Limits that long tails have widened could hide one wrong value. Rare answers vary in their size.
   if (widened) bounds$extreme <- max(normal_value_limit(fit, level), 1.1 * held$extreme)
   bounds

@@ -81,15 +81,15 @@ per_column_sd <- function(fit) {
 # A value this many SDs out is plainly wrong, so the user is told if the limits would let it pass.
 plain_outlier <- 7
 
-# How many SDs out one value of an average row must lie to pass a limit, in the median variable.
+# How many SDs out one value of a clean row must lie to pass a limit, in the median variable.
 # `model` is the distance_model() of the fit.
-least_found <- function(fit, model, bounds) {
-  k <- ncol(model$pattern)
+least_found <- function(model, bounds) {
   variances <- 1 / model$per_sd^2
   varying <- is.finite(variances)
   left <- max(sum(variances[varying]) - sum(model$pattern^2), 0)
-  t2 <- (bounds$t2 - k) / rowSums(model$whitening^2)
-  q <- (bounds$q - left) / pmax(1 - rowSums(model$whitening * model$pattern), 0)
+  clean <- bounds$modest %||% list(t2 = ncol(model$pattern), q = left)
+  t2 <- (bounds$t2 - clean$t2) / rowSums(model$whitening^2)
+  q <- (bounds$q - clean$q) / pmax(1 - rowSums(model$whitening * model$pattern), 0)
   squares <- pmax(pmin(t2, if (bounds$q > 0) q else Inf, na.rm = TRUE), 0) / variances
   min(sqrt(stats::median(squares[varying])), bounds$extreme)
 }

@@ -127,7 +127,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     bounds$extreme <- value_limit(base, level, new) %||% bounds$extreme
     settings$normal <- is.null(own)
     settings$caveat <- bounds$caveat
-    settings$least_found <- least_found(base, model, bounds)
+    settings$least_found <- least_found(model, bounds)
   }
   new_outliers(distances, bounds, unit, table$row_names, settings)
 }

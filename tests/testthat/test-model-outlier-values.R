@@ -30,5 +30,8 @@ test_that("rare answers and long tails are not taken for wrong values", {
     found <- pca_outliers(pca_fit(values[1:200, ], scale. = TRUE), values[201:400, ], 3)
     expect_lte(with(found, mean(extreme > extreme_limit)), 0.005)
   }
-  expect_output(print(found[0L, ]), "pass unnoticed")
+  tailed <- pca_fit(exp(x[1:80, ] / 2), scale. = TRUE)
+  expect_output(print(pca_outliers(tailed, exp(x[81:82, ] / 2))), "pass unnoticed")
+  normal <- pca_outliers(pca_fit(x[1:80, ], scale. = TRUE), x[81:82, ])
+  expect_no_match(capture_output(print(normal)), "unnoticed")
 })
