@@ -1,15 +1,22 @@
 #' Multiple imputations
 #'
-#' [pca_fit()] and [pca_sparse()] take several imputations of one data set, as `x`
-#' or as the `data` of a formula, and give one pooled fit. They read a `mids` from
-#' mice, its long format with the columns `.imp` and `.id`, and an `imputationList`
-#' from mitools, or a survey design made from one. In the long format, the
-#' incomplete rows that have `.imp == 0` are left out.
+#' Multiple imputation fills each missing value several times, so that an analysis
+#' can allow for not knowing it. [pca_fit()] and [pca_sparse()] take several
+#' imputations of one data set, as `x` or as the `data` of a formula, and give one
+#' pooled fit.
+#'
+#' They read a `mids` from mice, its long format with the columns `.imp` and `.id`,
+#' and an `imputationList` from mitools, or a survey design made from one. In the
+#' long format, the incomplete rows that have `.imp == 0` are left out.
 #'
 #' The fit analyses the mean of the covariance matrices of the imputations. With
 #' `scale. = TRUE`, that mean is turned into correlations. Spearman and polychoric
 #' correlations are computed in each imputation, and then averaged. The sample
 #' size is that of one imputation.
+#'
+#' Give the same imputations to [pca_bootstrap()] and [pca_retain()], which add the
+#' variation between them. The results are only as good as the imputation model,
+#' which should hold every analysed variable.
 #'
 #' The scores of a row are the mean of its scores in the imputations, so they vary
 #' a little less than the eigenvalues say. A supplementary value that differs

@@ -1,6 +1,9 @@
 #' Probabilistic PCA
 #'
-#' Fits by maximum likelihood the model in which a row is `center + W z + e`,
+#' Treats PCA as a statistical model, so that fits with different numbers of
+#' components can be compared by their likelihood, and rows may be incomplete.
+#'
+#' It fits by maximum likelihood the model in which a row is `center + W z + e`,
 #' where `z` holds `rank.` standard normal components and `e` is normal noise of
 #' equal variance in every column.
 #'

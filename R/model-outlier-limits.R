@@ -1,4 +1,4 @@
-# The limits of T-squared and Q for normal data; their formulas are in ?pca_outliers.
+# The limits of T-squared and Q for normal data.
 
 # The limit of Q needs the SDs that a truncating solver skipped. The fitted rows have them.
 with_all_sds <- function(fit, data, threads) {

@@ -1,8 +1,10 @@
 #' Confidence intervals by resampling
 #'
-#' Gives confidence intervals for the eigenvalues, their shares of the variance
-#' and the loadings. The whole fit is repeated on resampled data, with its
-#' scaling, weights, rule for missing values, kind of correlation and rotation.
+#' Shows how much a fit would change in another sample. It gives confidence
+#' intervals for the eigenvalues, their shares of the variance and the loadings, and
+#' marks the components that are too unstable to interpret. The whole fit is
+#' repeated on resampled data, with its scaling, weights, rule for missing values,
+#' kind of correlation and rotation.
 #'
 #' # What is resampled
 #'

@@ -1,6 +1,7 @@
 #' How many components to keep
 #'
-#' Applies one rule, or compares several.
+#' Suggests how many components hold more than noise, by one rule or by several side
+#' by side. The rules often disagree. For questionnaires, start from parallel analysis.
 #'
 #' | Rule | Keeps |
 #' |---|---|
@@ -12,6 +13,9 @@
 #' | `"cv"` | The number that best predicts held-out cells |
 #'
 #' # Parallel analysis
+#'
+#' Parallel analysis keeps the components whose eigenvalues are larger than those of
+#' data that are like yours, but have no correlations.
 #'
 #' Given `data`, each draw gives the centred values random signs, one for each
 #' column and row, and is analysed with the fit's weights and rule for missing
@@ -27,7 +31,8 @@
 #' does not if it holds the scores of all its components.
 #'
 #' In simulations of data without structure, the default `level` kept a component
-#' in under a tenth of the samples.
+#' in 4 to 9% of the samples, where 5% is intended. The rate was highest for
+#' polychoric correlations of rare binary items.
 #'
 #' # Minimum average partial
 #'
@@ -154,116 +159,6 @@ pca_retain <- function(
     ),
     class = "briskpca_retention"
   )
-}
-
-rule_titles <- c(
-  cumulative = "Cumulative",
-  kaiser = "Kaiser",
-  elbow = "Elbow",
-  parallel = "Parallel analysis",
-  map = "Minimum average partial",
-  cv = "Cross-validation"
-)
-
-unsuited_rules <- function(fit, data) {
-  c(
-    if (!suits_partials(fit, data)) "map",
-    if (!fit$settings$centered || has_fitted_values(fit)) c("parallel", "cv"),
-    if (has_categories(fit) || !is.null(fit$spec$imputations)) "cv",
-    if (is_survey_design(data) && has_negative(unpack_design(data)$weights)) "cv",
-    if (is.null(data) && is.na(fit$n)) "parallel"
-  )
-}
-
-retention_rules <- function(rule, fit, data) {
-  needing_data <- if (is.null(data)) {
-    c("cv", if (!suits_normal_draws(fit) && !holds_weighted_rows(fit)) "parallel")
-  }
-  if (identical(rule, "all")) {
-    return(setdiff(names(rule_titles), c(needing_data, unsuited_rules(fit, data))))
-  }
-  if (!is.character(rule) || length(rule) == 0L) {
-    check_choice(rule, "rule", names(rule_titles))
-  }
-  for (name in rule) {
-    check_choice(name, "rule", names(rule_titles))
-  }
-  if (any(rule %in% needing_data)) {
-    abort_briskpca(
-      "no_data",
-      c(
-        "For this fit, {.val {intersect(rule, needing_data)}} cannot be applied without the rows.",
-        i = if (had_clustered_design(fit)) {
-          "Supply the survey design as {.arg data}."
-        } else if (!is.null(fit$spec$imputations)) {
-          "Supply the imputations as {.arg data}."
-        } else {
-          "Supply the rows that were fitted as {.arg data}."
-        }
-      )
-    )
-  }
-  unique(rule)
-}
-
-# How many shares exceed their thresholds, by more than rounding, before the
-# first that does not.
-leading_count <- function(shares, thresholds) {
-  above <- shares > thresholds * (1 + 1e-10)
-  end <- match(TRUE, is.na(above) | !above, nomatch = length(above) + 1L)
-  if (end <= length(above) && is.na(above[end])) NA_integer_ else end - 1L
-}
-
-elbow_count <- function(shares) {
-  if (anyNA(shares)) {
-    return(NA_integer_)
-  }
-  chord <- seq(shares[1L], shares[length(shares)], length.out = length(shares))
-  max(which.max(chord - shares) - 1L, 1L)
-}
-
-# The error with 0, 1, 2, ... components, relative to the first.
-cell_errors <- function(rows, folds, threads) {
-  if (!is.null(rows$imputations)) {
-    abort_briskpca("imputations", c(
-      "Cross-validation would predict imputed values from the values that gave them.",
-      i = "Use parallel analysis."
-    ))
-  }
-  n <- length(rows$used)
-  folds <- min(folds, max(rows$clusters %||% n))
-  most <- min(rows$table$p - 1L, n - ceiling(n / folds) - 1L, 100L)
-  if (most < 1L) {
-    abort_briskpca(
-      "too_few_rows",
-      c(
-        "Cross-validation needs two variables, and two rows outside each fold.",
-        i = "Use another rule."
-      )
-    )
-  }
-  errors <- run_core(
-    cpp_cross_validate,
-    rows$table,
-    rows$options,
-    c(draw_plan(folds, most + 1L), list(clusters = rows$clusters)),
-    threads = threads
-  )
-  count_failed_draws(errors, "folds", rows)
-  totals <- colSums(errors, na.rm = TRUE)
-  totals / totals[1L]
-}
-
-report_undecided <- function(k) {
-  if (anyNA(k)) {
-    warn_briskpca(
-      "undecided",
-      c(
-        "The fit computed too few eigenvalues to apply {.val {names(k)[is.na(k)]}}.",
-        i = "Fit again with more components, or with {.code solver = \"eigen\"}."
-      )
-    )
-  }
 }
 
 #' @export
