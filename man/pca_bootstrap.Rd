@@ -47,9 +47,11 @@ rotated), \code{contributions}, \code{cumulative} and \code{loadings} are data f
 \code{relative_error} and \code{unstable} flag. \code{\link[=plot]{plot()}} shows the intervals.
 }
 \description{
-Gives confidence intervals for the eigenvalues, their shares of the variance
-and the loadings. The whole fit is repeated on resampled data, with its
-scaling, weights, rule for missing values, kind of correlation and rotation.
+Shows how much a fit would change in another sample. It gives confidence
+intervals for the eigenvalues, their shares of the variance and the loadings, and
+marks the components that are too unstable to interpret. The whole fit is
+repeated on resampled data, with its scaling, weights, rule for missing values,
+kind of correlation and rotation.
 }
 \section{What is resampled}{
 \tabular{ll}{

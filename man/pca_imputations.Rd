@@ -4,17 +4,24 @@
 \alias{pca_imputations}
 \title{Multiple imputations}
 \description{
-\code{\link[=pca_fit]{pca_fit()}} and \code{\link[=pca_sparse]{pca_sparse()}} take several imputations of one data set, as \code{x}
-or as the \code{data} of a formula, and give one pooled fit. They read a \code{mids} from
-mice, its long format with the columns \code{.imp} and \code{.id}, and an \code{imputationList}
-from mitools, or a survey design made from one. In the long format, the
-incomplete rows that have \code{.imp == 0} are left out.
+Multiple imputation fills each missing value several times, so that an analysis
+can allow for not knowing it. \code{\link[=pca_fit]{pca_fit()}} and \code{\link[=pca_sparse]{pca_sparse()}} take several
+imputations of one data set, as \code{x} or as the \code{data} of a formula, and give one
+pooled fit.
 }
 \details{
+They read a \code{mids} from mice, its long format with the columns \code{.imp} and \code{.id},
+and an \code{imputationList} from mitools, or a survey design made from one. In the
+long format, the incomplete rows that have \code{.imp == 0} are left out.
+
 The fit analyses the mean of the covariance matrices of the imputations. With
 \code{scale. = TRUE}, that mean is turned into correlations. Spearman and polychoric
 correlations are computed in each imputation, and then averaged. The sample
 size is that of one imputation.
+
+Give the same imputations to \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}}, which add the
+variation between them. The results are only as good as the imputation model,
+which should hold every analysed variable.
 
 The scores of a row are the mean of its scores in the imputations, so they vary
 a little less than the eigenvalues say. A supplementary value that differs

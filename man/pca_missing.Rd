@@ -36,14 +36,19 @@ With fewer rows than columns, the components are those of the filled rows, and
 the variance that filling leaves out is shared among them.
 }
 
-\section{Limits}{
+\section{When the estimate is biased}{
 In simulations of 500 or more rows with up to 30\% of the values missing, the
 share of three components was on average within half a percentage point of that
-of the complete data. That held for skewed items, for weights, and for
-missingness that depended on other items. It was too high by about a point with
-50 or 100 rows, and by about two points when strongly skewed items were also
-missing according to other items. For such data, consider multiple imputation
-by a method that does not assume normality.
+of the complete data. That held for skewed items, for weights, and for normal
+items whose missingness depended on other items. It fails in two cases, which
+the message, the printed fit and the report point out:
+\itemize{
+\item With 50 or 100 rows and 20 to 30\% missing, the share was too high by up to
+about a point. The intervals of \code{\link[=pca_bootstrap]{pca_bootstrap()}} allow for that bias.
+\item When strongly skewed items were also missing according to other items, it was
+too high by up to two points, and the intervals are printed as rough. For such
+data, consider multiple imputation by a method that does not assume normality.
+}
 }
 
 \section{Scores}{

@@ -100,11 +100,14 @@ Its \code{x}, and the result of \code{predict()}, are the posterior means of \co
 the values that each row has. \code{logLik()} serves \code{\link[=AIC]{AIC()}} and \code{\link[=BIC]{BIC()}}.
 }
 \description{
-Fits by maximum likelihood the model in which a row is \verb{center + W z + e},
-where \code{z} holds \code{rank.} standard normal components and \code{e} is normal noise of
-equal variance in every column.
+Treats PCA as a statistical model, so that fits with different numbers of
+components can be compared by their likelihood, and rows may be incomplete.
 }
 \details{
+It fits by maximum likelihood the model in which a row is \verb{center + W z + e},
+where \code{z} holds \code{rank.} standard normal components and \code{e} is normal noise of
+equal variance in every column.
+
 Complete data have a closed form. With missing values, which must be missing
 at random, EM maximises the likelihood of the observed ones. It stops when no
 mean or covariance moves by more than 1e-9 of its scale.

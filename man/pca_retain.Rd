@@ -48,7 +48,8 @@ threshold and the \code{cv_error} relative to predicting every cell by its mean.
 \code{map} is the average squared partial correlation. \code{\link[=plot]{plot()}} shows the evidence.
 }
 \description{
-Applies one rule, or compares several.
+Suggests how many components hold more than noise, by one rule or by several side
+by side. The rules often disagree. For questionnaires, start from parallel analysis.
 }
 \details{
 \tabular{ll}{
@@ -62,6 +63,9 @@ Applies one rule, or compares several.
 }
 }
 \section{Parallel analysis}{
+Parallel analysis keeps the components whose eigenvalues are larger than those of
+data that are like yours, but have no correlations.
+
 Given \code{data}, each draw gives the centred values random signs, one for each
 column and row, and is analysed with the fit's weights and rule for missing
 values. Spearman and polychoric fits take the signs on their ranks and normal
@@ -76,7 +80,8 @@ independent rows of equal weight, so other fits need \code{data}. A weighted fit
 does not if it holds the scores of all its components.
 
 In simulations of data without structure, the default \code{level} kept a component
-in under a tenth of the samples.
+in 4 to 9\% of the samples, where 5\% is intended. The rate was highest for
+polychoric correlations of rare binary items.
 }
 
 \section{Minimum average partial}{

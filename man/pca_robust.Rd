@@ -51,8 +51,8 @@ least outlying rows.}
 divides by the MAD. Where that is zero, as when most people give an item the
 same answer, it divides by 1.25 times the mean absolute deviation.}
 
-\item{level}{A number from 0.5 to below 1: the probability that a clean row
-stays within each limit.}
+\item{level}{A number from 0.5 to below 1: the probability that a clean normal
+row stays within each limit.}
 
 \item{retx}{A flag: whether to return scores and distances. If \code{FALSE}, the
 fit holds nothing about single rows.}
@@ -94,15 +94,17 @@ close to the subspace. \code{predict(type = "distances")} gives such a data
 frame for new rows.
 }
 \description{
-ROBPCA fits the bulk of the rows, however wild the rest are, and says how far
-each row lies from the fit. It works with more columns than rows.
+Finds the components of the bulk of the rows, and says how far each row lies from
+them. Use it when there may be enough outliers to pull ordinary components
+towards themselves. It also works with more columns than rows.
 }
 \details{
-The least outlying rows, judged in 256 directions, give a first subspace. That
-is refitted to all rows close to it. The axes within it are those of the
-reweighted minimum covariance determinant estimate. Random choices come from
-a private generator, so fits repeat and R's random numbers are left alone.
-The method works on a dense copy of the data; see \link{pca_limits}.
+The method is ROBPCA. The least outlying rows, judged in 256 directions, give a
+first subspace, which is then fitted again to all the rows that are close to it.
+The axes within it are those of the reweighted minimum covariance determinant
+estimate. Random choices come from a private generator, so fits repeat and R's
+random numbers are left alone. The method works on a dense copy of the data; see
+\link{pca_limits}.
 
 If a share of about \code{coverage} or more give an item the same answer, the rest
 can look like contamination. The item then gets little or no loading, and a
@@ -111,9 +113,12 @@ message says so.
 \section{Outliers}{
 A row's \emph{score distance} is its Mahalanobis distance within the subspace, and
 its \emph{orthogonal distance} is its distance from the subspace. A row is an
-outlier if either passes its limit, so at the default \code{level} about 5\% of
-clean normal rows are flagged, and more of skewed or discrete ones. The limits
-allow for the size of the sample. A fit lies closer to its own rows than to new
+outlier if either passes its limit, so the default \code{level} is meant to flag 5\% of
+clean normal rows. In simulations it flagged 1 to 6\%, and the fewest in wide data.
+The limits assume that the clean rows are normal, so more of skewed or discrete
+ones are flagged.
+
+The limits allow for the sample size. A fit lies closer to its own rows than to new
 ones, so in small or wide data the orthogonal limit comes from cross-validation.\tabular{lll}{
    \code{type} \tab Score distance \tab Orthogonal distance \cr
    Regular \tab Within the limit \tab Within the limit \cr
