@@ -78,10 +78,11 @@ arrow_scores <- function(x, equations) {
   query <- dplyr::select(dplyr::ungroup(x), dplyr::everything())
   columns <- query$selected_columns[equations$columns]
   each <- function(operation, ...) Map(function(...) arrow_call(operation, ...), ...)
+  dialects <- rep(list(arrow_dialect), length(columns))
   scores <- render_scores(
-    equations, columns, rep(list(arrow_dialect), length(columns)),
+    equations, columns, dialects,
     times = \(values, center, slopes) each("multiply", each("subtract", values, center), slopes),
     add = function(a, b) each("add", a, b)
   )
-  replace_by_scores(query, equations, scores)
+  replace_by_scores(query, equations, c(scores, render_domain_report(equations, columns, dialects)))
 }

@@ -55,6 +55,6 @@ page_through_copy <- function(con, sql, columns, rows, consume) {
 scratch_name <- function() basename(tempfile("briskpca_"))
 
 database_scores <- function(x, equations) {
-  scores <- lapply(score_sql(equations, dbplyr::remote_con(x)), dbplyr::sql)
+  scores <- lapply(score_sql(equations, dbplyr::remote_con(x), TRUE), dbplyr::sql)
   replace_by_scores(dplyr::ungroup(x), equations, scores)
 }

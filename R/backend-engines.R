@@ -2,8 +2,9 @@
 #'
 #' [pca_fit()][pca_fit.briskpca_moments], [pca_moments()] and
 #' [predict()][predict.briskpca] take tables that do not fit in R's memory.
-#' Choose rows and compute columns with dplyr first, and leave out other columns
-#' with `select()` or `supplementary`. NULL is a missing value. Row numbers in
+#' Choose rows with dplyr first, and columns with a formula, `select()` or
+#' `supplementary`. A formula's terms must not depend on other rows.
+#' NULL is a missing value. Row numbers in
 #' messages count rows in the order read.
 #'
 #' | Table | How it is read | Needs |
@@ -76,6 +77,9 @@ open_remote <- function(x, reading) {
   prototype <- engine$prototype(x)
   empty <- batch_moments(prototype, reading)
   columns <- setdiff(names(prototype), setdiff(reading$supplementary, reading$weights))
+  if (!is.null(reading$formula) && !"." %in% all.vars(reading$formula)) {
+    columns <- intersect(columns, c(all.vars(reading$formula), reading$weights))
+  }
   check_unique_names(columns, names(prototype))
   if (!is.null(reading$mixed)) {
     reading$mixed$nominal <- empty$encoder$variables[nominal_variables(empty$encoder)]

@@ -8,34 +8,66 @@ predict_remote <- function(fit, newdata, factors, missing) {
   engine$score(newdata, equations)
 }
 
-# A score has a term for each of the `columns`, which is read by its entry in `records`. `rows` are
-# that term's rows of `center` and `slopes`: one, or one for each category.
+# A score is a sum of terms. Each has its `rows` of `center` and `slopes`: one, or one for each
+# category. It `reads` some of the `columns`, each by its entry in `records`, and has an entry in
+# `calls` if it is computed from them. Covariates are `kept` beside the scores.
 score_equations <- function(fit, factors, missing) {
-  require_loadings(fit)
-  slopes <- score_coefficients(fit)
-  computed <- records_with(fit$encoder$records, "term")
-  if (length(computed) > 0L) {
+  require_scorer(fit)
+  form <- linear_form(fit)
+  check_engine_rule(fit, missing)
+  encoder <- form$encoder
+  first <- term_columns(encoder)
+  records <- records_by_column(encoder)[first]
+  names <- filled_names(encoder$columns, encoder$width)[first]
+  nominal <- is_indicator(encoder)[first]
+  names[nominal] <- encoder$variables[column_variables(encoder)[first][nominal]]
+  check_unique_names(names, names)
+
+  inputs <- lapply(seq_along(names), function(i) stats::setNames(records[i], names[i]))
+  calls <- vector("list", length(names))
+  computed <- records_with(records, "term")
+  translated <- lapply(records[computed], engine_variable)
+  check_translated(encoder$variables[column_variables(encoder)[first][computed]], translated)
+  inputs[computed] <- field_of(translated, "inputs")
+  calls[computed] <- field_of(translated, "call")
+  terms <- rep(seq_along(inputs), lengths(inputs))
+  inputs <- do.call(c, inputs)
+  list(
+    columns = names(inputs), records = unname(inputs), logical = logical(length(terms)),
+    kept = first[terms] > fit$encoder$width, reads = split(seq_along(terms), terms),
+    names = names, calls = calls, rows = Map(seq, first, c(first[-1L] - 1L, encoder$width)),
+    center = form$center, slopes = scale_columns(form$slopes, factors)
+  )
+}
+
+# The `inputs` of a computed variable and its `call`; NULL if an engine cannot compute it.
+engine_variable <- function(record) {
+  term <- record$term
+  if (!is.null(record$levels)) {
+    # The levels of factor(x) are looked up in the column itself.
+    plain <- rlang::is_call(term, c("as.character", "factor", "ordered")) && is.name(term[[2L]]) &&
+      all(rlang::names2(term)[-(1:2)] == "levels")
+    own <- record[!names(record) %in% c("term", "inputs")]
+    return(if (plain) list(inputs = stats::setNames(list(own), as.character(term[[2L]]))))
+  }
+  call <- if (is.language(term) && is.null(record$parts)) engine_term(term)
+  if (!is.null(call)) {
+    inputs <- record$inputs
+    inputs[text_inputs(call)] <- list(list(compared = TRUE))
+    list(inputs = inputs, call = call)
+  }
+}
+
+check_translated <- function(names, translated) {
+  refused <- unique(names[lengths(translated) == 0L])
+  if (length(refused) > 0L) {
     abort_briskpca("computed_term", c(
-      "{columns_phrase(column_labels(fit$encoder$variables, computed), 'Term')} cannot be \\
-       computed outside R.",
-      i = "Add the values to the table as a column, and fit that."
+      "{columns_phrase(column_labels(refused, seq_along(refused)), 'Term')} cannot be computed \\
+       outside R.",
+      i = "Add the values to the table as a column, and fit that. {.code ?pca_sql} lists the \\
+       functions that an engine can compute."
     ))
   }
-  check_engine_rule(fit, missing)
-  transform <- known_transform(fit)
-  encoder <- fit$encoder
-  first <- term_columns(encoder)
-  indicator <- is_indicator(encoder)
-  columns <- variable_names(fit)
-  columns[indicator] <- encoder$variables[column_variables(encoder)[indicator]]
-  columns <- columns[first]
-  check_unique_names(columns, columns)
-  list(
-    columns = columns, records = records_by_column(encoder)[first],
-    rows = Map(seq, first, c(first[-1L] - 1L, encoder$width)),
-    logical = logical(length(columns)), center = unname(transform$center),
-    slopes = scale_columns(slopes / transform$scale, factors)
-  )
 }
 
 check_engine_rule <- function(fit, missing) {
@@ -53,11 +85,14 @@ check_engine_rule <- function(fit, missing) {
 
 # Finds the columns in a table with this prototype, and checks their types.
 match_equations <- function(equations, fit, prototype) {
-  named <- if (!is.null(fit$encoder$columns)) equations$columns
-  encoder <- new_encoder(named, width = length(equations$columns))
-  used <- .subset(prototype, match_variables(encoder, prototype, "newdata"))
+  wanted <- unique(equations$columns)
+  named <- !is.null(fit$encoder$columns) || is_adjusted(fit)
+  encoder <- new_encoder(if (named) wanted, width = length(wanted))
+  positions <- match_variables(encoder, prototype, "newdata")
+  used <- .subset(prototype, positions[match(equations$columns, wanted)])
   own <- column_records(used)
-  ranked <- lengths(field_of(equations$records, "levels")) > 0L
+  ranked <- lengths(field_of(equations$records, "levels")) > 0L |
+    lengths(field_of(equations$records, "compared")) > 0L
   for (j in which(!ranked)) {
     # An engine would read a duration's ticks, and cannot match codes by their labels.
     if (!is.null(own[[j]]$duration)) {
@@ -86,7 +121,7 @@ match_equations <- function(equations, fit, prototype) {
 
 # In SQL, a column that stays would hide a score whose name differs only in case.
 check_score_names <- function(equations, names, ignore_case) {
-  scores <- colnames(equations$slopes)
+  scores <- c(colnames(equations$slopes), if (has_domains(equations)) "out_of_domain")
   hiding <- ignore_case & toupper(names) %in% toupper(scores) & !names %in% equations$columns
   taken <- which(names %in% scores | hiding)
   if (length(taken) > 0L) {
@@ -97,10 +132,25 @@ check_score_names <- function(equations, names, ignore_case) {
   }
 }
 
+has_domains <- function(equations) length(unlist(lapply(equations$calls, domain_tests))) > 0L
+
+# A function that writes a lowered `call` on the columns that term `i` reads.
+term_writer <- function(equations, columns, dialects) {
+  function(i, call = equations$calls[[i]], type = "n") {
+    own <- equations$reads[[i]]
+    inputs <- Map(render_value, columns[own], equations$records[own], dialects[own])
+    if (is.null(call)) {
+      return(inputs[[1L]])
+    }
+    render_term(call, stats::setNames(inputs, equations$columns[own]), dialects[[own[1L]]], type)
+  }
+}
+
 # Each component's score in a dialect, whose `times(value, center, slope)` writes one term.
 render_scores <- function(equations, columns, dialects, times, add) {
-  nominal <- vapply(equations$records, is_nominal, NA)
-  values <- Map(render_value, columns[!nominal], equations$records[!nominal], dialects[!nominal])
+  leading <- vapply(equations$reads, `[`, 1L, 1L)
+  nominal <- vapply(equations$records[leading], is_nominal, NA)
+  values <- lapply(which(!nominal), term_writer(equations, columns, dialects))
   single <- unlist(equations$rows[!nominal])
   lapply(asplit(equations$slopes, 2L), function(slopes) {
     terms <- vector("list", length(nominal))
@@ -108,10 +158,29 @@ render_scores <- function(equations, columns, dialects, times, add) {
     terms[nominal] <- lapply(which(nominal), function(i) {
       own <- as.vector(slopes[equations$rows[[i]]])
       by_category <- own - sum(own * equations$center[equations$rows[[i]]])
-      render_value(columns[[i]], equations$records[[i]], dialects[[i]], by_category)
+      j <- leading[i]
+      render_value(columns[[j]], equations$records[[j]], dialects[[j]], by_category)
     })
     balanced_sum(terms, add)
   })
+}
+
+# The column `out_of_domain`, in a list, if any term has a domain. It names the first term that has
+# no value in a row for that reason.
+render_domain_report <- function(equations, columns, dialects) {
+  write <- term_writer(equations, columns, dialects)
+  dialect <- dialects[[1L]]
+  limited <- which(lengths(lapply(equations$calls, domain_tests)) > 0L)
+  reports <- lapply(limited, function(i) {
+    term <- equations$calls[[i]]
+    # A missing input leaves the tests unknown, and is no fault.
+    passed <- Reduce(function(a, b) call("&", a, b), unique(domain_tests(term)))
+    failed <- write(i, call("&", call("!", passed), call("is.na", term)), "l")
+    names <- lapply(c(equations$names[i], NA), dialect$constant)
+    dialect$apply("choose", c(list(failed), names))
+  })
+  first_of <- function(a, b) Map(function(...) dialect$apply("coalesce", list(...)), a, b)
+  if (length(reports) > 0L) list(out_of_domain = balanced_sum(reports, first_of))
 }
 
 # Engines limit the depth of an expression, so the terms are added in a balanced tree.
@@ -125,5 +194,6 @@ balanced_sum <- function(terms, add) {
 }
 
 replace_by_scores <- function(x, equations, scores) {
-  dplyr::select(dplyr::mutate(x, !!!scores), !dplyr::all_of(equations$columns))
+  replaced <- setdiff(equations$columns, equations$columns[equations$kept])
+  dplyr::select(dplyr::mutate(x, !!!scores), !dplyr::all_of(replaced))
 }

@@ -22,6 +22,7 @@ spark_parts <- function(remote, step, emit) {
 
   reading <- remote$reading
   reading$threads <- reading$threads %||% 1L
+  if (!is.null(reading$formula)) environment(reading$formula) <- globalenv()
   # Reading the job back loads briskpca, so it stays packed until the libraries are set.
   job <- serialize(list(step = step, reading = reading, columns = remote$columns), NULL)
   worker <- spark_worker

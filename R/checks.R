@@ -59,7 +59,7 @@ check_no_dots <- function(...) {
   }
   given <- ...names() %||% character(...length())
   labels <- ifelse(nzchar(given), paste0("`", given, "`"), "without a name")
-  known <- setdiff(names(formals(sys.function(sys.parent()))), c("...", ".mixed"))
+  known <- setdiff(names(formals(sys.function(sys.parent()))), c("...", ".mixed", ".formula"))
   abort_briskpca("argument", c(
     "Unknown {columns_phrase(labels, 'argument')}.",
     i = "The arguments are {enumerate(paste0('`', known, '`'), Inf)}."

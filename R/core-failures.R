@@ -27,6 +27,10 @@ failure_messages <- list(
     "{subject} {cli::qty(count)}{?has/have} fewer than two values.",
     i = "{cli::qty(count)}Remove {?it/them} from the data."
   ),
+  explained = c(
+    "{subject} {cli::qty(count)}{?is/are} wholly explained by the covariates.",
+    i = "Analyse a column or adjust for it, not both, and use fewer covariates than rows."
+  ),
   no_variance = c(
     "Every column is constant in the rows used, so there are no components.",
     i = "Check that the right rows and columns were selected."
@@ -37,7 +41,7 @@ failure_messages <- list(
   ),
   negative_weights = c(
     "Some weights are negative. Those allow only a plain fit of Pearson correlations or \\
-     covariances, to complete rows.",
+     covariances, to complete rows and without covariates.",
     i = "Calibrate with {.code calfun = \"raking\"}, or set such weights to 0."
   ),
   outweighed = c(

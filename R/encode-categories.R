@@ -10,6 +10,16 @@ nominal_variables <- function(encoder) {
 # Unlike as.integer(), this does not copy a factor.
 level_numbers <- function(x) if (is.factor(x)) `attributes<-`(x, NULL) else as.integer(x)
 
+# f(x), for a function of a long column that can as well be given each value once.
+by_distinct_values <- function(x, f) {
+  if (!typeof(x) %in% c("logical", "integer", "double", "character")) {
+    return(f(x))
+  }
+  found <- cpp_number_values(x)
+  values <- f(x[found$first])
+  if (identical(values, seq_along(values))) found$numbers else values[found$numbers]
+}
+
 has_categories <- function(fit) length(nominal_variables(fit$encoder)) > 0L
 
 is_indicator <- function(encoder) column_variables(encoder) %in% nominal_variables(encoder)
@@ -39,7 +49,7 @@ declare_categories <- function(columns, reading) {
 # Categories are told apart as answers are matched: whatever their case, and spaces around them.
 as_categories <- function(column) {
   labels <- column_record(attributes(column))$value_labels
-  groups <- if (is.factor(column)) column else factor(plain_values(column))
+  groups <- if (is.factor(column)) column else by_distinct_values(plain_values(column), factor)
   words <- levels(groups)
   if (is.numeric(labels)) {
     codes <- as.double(words)

@@ -25,6 +25,16 @@ merge_difference <- function(a, b) {
   if (!identical(a$levels, b$levels) || !identical(a$duration, b$duration)) {
     return(c(coding_text(a), coding_text(b)))
   }
+  if (!identical(a$term, b$term)) {
+    return(sprintf("the term `%s`", c(deparse1(a$term), deparse1(b$term))))
+  }
+  if (identical(a$term, NA)) {
+    return(c("values that depend on the other rows", "values that depend on different rows"))
+  }
+  inputs <- Filter(length, Map(merge_difference, a$inputs, b$inputs[names(a$inputs)]))
+  if (length(inputs) > 0L) {
+    return(inputs[[1L]])
+  }
   if (length(unique(tidy_words(c(a$label, b$label)))) > 1L) {
     return(paste("the label", quoted(c(a$label, b$label))))
   }
@@ -39,6 +49,7 @@ merge_records <- function(a, b) {
   merged$codes <- if (length(codes) > 0L) codes
   codes <- c(a$category_codes, b$category_codes)
   merged$category_codes <- codes[!duplicated(codes)]
+  if (!is.null(a$inputs)) merged$inputs <- Map(merge_records, a$inputs, b$inputs[names(a$inputs)])
   merged$skipped <- unique(c(a$skipped, b$skipped))
   merged$ranges <- if (identical(a$ranges, b$ranges)) a$ranges
   labels <- c(a$value_labels, b$value_labels)

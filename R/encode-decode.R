@@ -62,6 +62,7 @@ store_as <- function(values, types) {
 # whole         Whether they are whole numbers, by their type or as labelled codes.
 # choices       The values, if they are labelled and there are no others.
 column_domains <- function(table, options, threads) {
+  table <- given_table(table)
   # A filled indicator stays a probability, until its variable takes the likeliest category.
   counts <- table$categories %||% integer(length(table$blocks))
   types <- replace(vapply(table$blocks, typeof, ""), counts > 0L, "double")

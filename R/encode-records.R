@@ -5,6 +5,7 @@
 # records    One record per variable, or NULL if all are plain numbers.
 # columns    The names of the numeric columns that the variables fill, or NULL.
 # width      How many such columns there are.
+# adjustment Only in an adjusted fit; see encode-adjust.R.
 new_encoder <- function(variables, records = NULL, width = length(variables)) {
   if (all(lengths(records) == 0L)) records <- NULL
   wide <- records_with(records, "parts")
@@ -85,6 +86,11 @@ filled_names <- function(names, count) {
   names <- names %||% character(count)
   unnamed <- which(is.na(names) | !nzchar(names))
   replace(names, unnamed, paste0("V", unnamed))
+}
+
+# The names of an encoder's variables, and of the columns that their terms read.
+input_names <- function(encoder) {
+  c(encoder$variables, unlist(lapply(field_of(encoder$records, "inputs"), names)))
 }
 
 records_with <- function(records, field) {

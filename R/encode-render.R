@@ -3,7 +3,16 @@
 # lookup(column, levels, values)  The entry of `values` for the column's level, or else its rank.
 # number(column, record)          The column as a number.
 # blank(value, record)            That number, or a missing value where it is a missing code.
+#
+# That of an engine has three more, for the terms of encode-translate.R:
+#
+# text(column)                    The column as text.
+# constant(value)                 A number, a string or NA.
+# apply(operation, arguments)     One of `term_operations`.
 render_value <- function(column, record, dialect, values = record$values) {
+  if (isTRUE(record$compared)) {
+    return(dialect$text(column))
+  }
   codes <- record$category_codes
   if (!is.null(codes)) {
     # The column holds the codes of its categories.
@@ -139,6 +148,22 @@ sql_dialect <- function(con, is_logical = FALSE) {
       bounds <- matrix(sql_number(pmin(pmax(code_bounds(record), -1e308), 1e308)), 2L)
       codes <- paste(value, "BETWEEN", bounds[1L, ], "AND", bounds[2L, ], collapse = " OR ")
       sprintf("CASE WHEN %s THEN NULL ELSE %s END", codes, value)
+    },
+    text = function(column) sprintf("CAST(%s AS %s)", column, text_type),
+    constant = function(value) {
+      if (is.na(value)) {
+        return(if (is.character(value)) "NULL" else as_double("NULL"))
+      }
+      if (is.character(value)) sql_text(value, con) else as_double(sql_number(value))
+    },
+    apply = function(operation, arguments) {
+      form <- term_operations[[operation]]$sql
+      # LOG() has the base 10 in some builds of SQLite and e in others, and only some have LN().
+      if (operation == "ln" && (sqlite || inherits(con, "Microsoft SQL Server"))) {
+        form <- sprintf("(LOG10(%%s) * %s)", sql_number(log(10)))
+      }
+      if (operation == "floor") form <- as_double(form)
+      do.call(sprintf, c(form, arguments))
     }
   )
 }
@@ -182,6 +207,13 @@ arrow_dialect <- list(
     bounds <- matrix(code_bounds(record), 2L)
     found <- Map(function(low, high) value >= low & value <= high, bounds[1L, ], bounds[2L, ])
     arrow_call("if_else", Reduce(`|`, found), NA_real_, value)
+  },
+  text = function(column) column$cast(arrow::utf8()),
+  constant = function(value) {
+    arrow::Expression$scalar(if (is.character(value)) value else as.double(value))
+  },
+  apply = function(operation, arguments) {
+    arrow_call(term_operations[[operation]]$arrow, args = unname(arguments))
   }
 )
 

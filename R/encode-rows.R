@@ -1,5 +1,10 @@
 # Finds a fit's variables in new rows, and reads them as the fit read its own.
 encode_rows <- function(encoder, newdata, name = "newdata") {
+  adjust_rows(encode_variables(encoder, newdata, name), encoder$adjustment, newdata, name)
+}
+
+# The same without any adjustment.
+encode_variables <- function(encoder, newdata, name) {
   newdata <- as_new_rows(newdata, encoder$width > 1L, name)
   given <- column_names(newdata)
   if (holds_encoded_columns(encoder, newdata)) encoder <- flat_encoder(encoder)

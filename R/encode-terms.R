@@ -1,6 +1,7 @@
 # Computes the terms of a formula, for the fitted rows and for new ones.
 
-# The `columns` of the terms, their `records`, and the `inputs` and `terms` of computed ones.
+# The `columns` of the terms, their `records`, and the `inputs`, `terms` and `undefined` rows of
+# computed ones.
 # `declared` names the columns whose levels the call gave.
 evaluate_terms <- function(terms, data, env, declared) {
   computed <- vapply(terms, is.call, NA)
@@ -14,6 +15,7 @@ evaluate_terms <- function(terms, data, env, declared) {
     columns[j] <- list(term_value(terms[[j]], emptyenv(), env))
   }
   records <- column_records(columns)
+  undefined <- list()
   for (j in which(computed)) {
     inputs <- .subset(data %||% list(), intersect(all.vars(terms[[j]]), names(data)))
     guard_code_tests(terms[[j]], inputs, env)
@@ -21,11 +23,12 @@ evaluate_terms <- function(terms, data, env, declared) {
     call <- product_call(terms[[j]])
     if (!identical(call, terms[[j]])) check_factors(terms[[j]], mask, env)
     columns[j] <- list(term_value(call, mask, env))
+    undefined[[names(terms)[j]]] <- undefined_rows(columns[[j]], as.list(mask))
     records[[j]] <- term_record(call, columns[[j]], inputs, mask, env, declared)
   }
   check_term_lengths(columns[!stored], if (!is.null(data)) .row_names_info(data, 2L), "data")
   list(
-    columns = columns, records = records,
+    columns = columns, records = records, undefined = undefined,
     inputs = .subset(data %||% list(), intersect(variables_in(terms[computed]), names(data))),
     terms = c(terms[computed], field_of(records[computed], "term"))
   )
@@ -76,6 +79,30 @@ term_value <- function(term, mask, env) {
     if (inherits(value, "haven_labelled")) value <- unclass(value)
   }
   value
+}
+
+# The rows in which a term gave NaN of known `inputs`, as log(-1) does. They would otherwise pass
+# for missing values, and be imputed.
+undefined_rows <- function(value, inputs) {
+  if (!is.double(value) || !anyNA(value)) {
+    return(integer())
+  }
+  in_any_column <- function(marks) if (is.matrix(marks)) rowSums(marks) > 0L else marks
+  lacking <- Reduce(`|`, lapply(inputs, function(column) in_any_column(is.na(column))), FALSE)
+  which(in_any_column(is.nan(unclass(value))) & !lacking)
+}
+
+# `undefined` has those rows by term. Only the `used` ones matter, or all if that is NULL.
+refuse_undefined <- function(undefined, used = NULL) {
+  if (!is.null(used)) undefined <- lapply(undefined, intersect, used)
+  undefined <- Filter(length, undefined)
+  if (length(undefined) > 0L) {
+    abort_briskpca("domain", c(
+      "{.code {names(undefined)[1]}} is not defined for the values in \\
+       {columns_phrase(undefined[[1]], 'row')}.",
+      i = "Correct those values, or set them to NA if they are unknown."
+    ))
+  }
 }
 
 # As all.vars(), without the `b` of a$b, the names in pkg::f, or a function given as FUN.
@@ -155,6 +182,7 @@ compute_variables <- function(encoder, data, name) {
   inputs <- lapply(records, read_inputs, data)
   columns[!stored] <- Map(compute_term, records, inputs)
   check_term_lengths(columns, .row_names_info(data, 2L), name)
+  refuse_undefined(Map(undefined_rows, columns[!stored], inputs))
   structure(columns, inputs = input_table(unlist(inputs, FALSE), field_of(records, "term")))
 }
 

@@ -127,7 +127,7 @@ check_alike <- function(table, other) {
     c("rows", "Choose the rows by values that were not imputed.")
   } else if (differs("weights")) {
     c("weights", "Use weights that were not imputed.")
-  } else if (differs("encoder")) {
+  } else if (differs("encoder") || !identical(table$covariates$encoder, other$covariates$encoder)) {
     c(
       "variables, coded in the same way",
       "Give them the same columns and levels. In a formula, write a number in place of a \\
@@ -178,7 +178,8 @@ fit_imputations <- function(table, options, threads) {
   if (!options$scores) {
     return(core)
   }
-  total <- Reduce(function(sum, one) sum + dense_values(one), table$imputations, 0)
+  values <- function(one) dense_values(overlay(one, list(effects = table$effects)))
+  total <- Reduce(function(sum, one) sum + values(one), table$imputations, 0)
   add_scores(core, total / length(parts), threads)
 }
 

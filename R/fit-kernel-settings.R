@@ -1,6 +1,6 @@
 # The checks of pca_kernel()'s arguments, and the words for its failures.
 
-row_arguments <- c("center", "scale.", "supplementary")
+row_arguments <- c("center", "scale.", "supplementary", "adjust", "cluster")
 
 # The optional arguments that each kernel takes.
 kernel_parameters <- list(

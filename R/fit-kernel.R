@@ -78,6 +78,7 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
                                rank. = NULL, landmarks = NULL, center = NULL, scale. = FALSE,
                                retx = TRUE, missing = "omit", supplementary = NULL,
                                memory_limit = 2, threads = NULL, ...,
+                               adjust = NULL, cluster = NULL, level = "total",
                                na_codes = NULL, levels = NULL, screen = TRUE) {
   check_no_dots(...)
   check_choice(kernel, "kernel", names(kernel_parameters))
@@ -85,7 +86,8 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   check_flag(retx, "retx")
   given <- list(
     gamma = gamma, degree = degree, offset = offset, landmarks = landmarks, center = center,
-    scale. = if (!isFALSE(scale.)) scale., supplementary = supplementary
+    scale. = if (!isFALSE(scale.)) scale., supplementary = supplementary, adjust = adjust,
+    cluster = cluster
   )
   check_kernel_arguments(kernel, given)
   reading <- table_reading()
@@ -101,6 +103,7 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
   }
   # Centring changes nothing for these, but keeps large means from cancelling.
   if (kernel %in% c("rbf", "linear")) options$center <- TRUE
+  table <- adjust_table(table, overlay(options, list(center = TRUE)), threads)
 
   run <- function(job, ...) run_core(job, table, ..., threads = threads, messages = kernel_failures)
   core <- if (kernel == "precomputed") {
@@ -130,8 +133,8 @@ pca_kernel.default <- function(x, kernel = "rbf", gamma = NULL, degree = NULL, o
 #' @rdname pca_kernel
 #' @export
 pca_kernel.formula <- function(formula, data = NULL, subset = NULL, ...,
-                               supplementary = NULL, na_codes = NULL, levels = NULL,
-                               screen = TRUE) {
+                               supplementary = NULL, adjust = NULL, cluster = NULL,
+                               level = "total", na_codes = NULL, levels = NULL, screen = TRUE) {
   table <- unweighted_formula_table(formula, data, rlang::enquo(subset), table_reading())
   pca_kernel.default(table, ...)
 }

@@ -132,7 +132,10 @@ report_missing <- function(core, table, missing, options = list(missing = missin
   }
   omitted <- core$gaps$omitted
   # Rows that are left out as empty lack every column, so name no column.
-  partial <- if (missing == "omit") cells else cells - omitted
+  partial <- cells - if (missing == "omit") table$uncovered %||% 0 else omitted
+  if (isTRUE(table$uncovered == omitted) && sum(partial) == 0) {
+    return(invisible())
+  }
   # A nominal variable's value is missing once, though all its indicators are.
   variables <- column_variables(table$encoder)
   indicator <- is_indicator(table$encoder)

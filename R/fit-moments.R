@@ -24,6 +24,9 @@
 #' @param solver A string, as in [pca_fit()]. Every solver starts from the moments.
 #' @inheritParams pca_moments
 #' @inheritParams pca_fit
+#' @param adjust `NULL` or a one-sided formula whose terms are columns of the summary: the
+#'   covariates to take out of the others. See [pca_adjustment].
+#' @param .formula For the formula method alone.
 #' @param ... Must be empty.
 #' @return A fit without scores; see [briskpca-fit].
 #' @examples
@@ -35,16 +38,21 @@
 #' @export
 pca_fit.briskpca_moments <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol = NULL,
                                      rank. = NULL, cutoff = NULL, solver = "auto",
-                                     divisor = "n-1", threads = NULL, ..., .mixed = NULL) {
+                                     divisor = "n-1", threads = NULL, ..., adjust = NULL,
+                                     .mixed = NULL) {
   check_no_dots(...)
   refuse_scores(retx)
   moments <- open_moments(x, "x")
+  check_enough_rows(moments, moments_table(moments))
+  spec <- new_spec("pca", NULL, "pca_fit")
+  if (!is.null(adjustment_reading(adjust, "total", NULL)$adjust)) {
+    moments <- adjust_moments(without_absent_categories(moments), adjust, center, threads)
+  }
   options <- fit_options(
     moments_table(moments), center, scale., tol, rank., cutoff, solver,
     moments$weight_type %||% "sampling",
     divisor = divisor
   )
-  spec <- new_spec("pca", NULL, "pca_fit")
   fit_moments(moments, spec, options, .mixed, threads)
 }
 
@@ -54,18 +62,23 @@ pca_fit.tbl_lazy <- function(x, retx = FALSE, center = TRUE, scale. = FALSE, tol
                              rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                              weight_type = "sampling", missing = "omit", supplementary = NULL,
                              divisor = "n-1", threads = NULL, ..., na_codes = NULL, levels = NULL,
-                             screen = TRUE, .mixed = NULL) {
+                             screen = TRUE, .mixed = NULL, .formula = NULL) {
+  if (any(c("adjust", "level") %in% ...names())) refuse_remote_adjustment()
   check_no_dots(...)
   refuse_scores(retx)
-  remote <- open_remote(x, batch_reading(weights, weight_type, missing, threads, table_reading()))
+  reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
+  reading$formula <- .formula
+  remote <- open_remote(x, reading)
   # Every argument is checked before the long pass over the rows.
   options <- fit_options(
     moments_table(remote$empty), center, scale., tol, rank., cutoff, solver,
     weight_type, missing, divisor
   )
   moments <- remote_moments(remote)
-  report_missing(moments, moments_table(moments), "omit")
+  if (is.null(moments$pairs)) report_missing(moments, moments_table(moments), "omit")
+  check_enough_rows(moments, moments_table(moments))
   spec <- new_spec("pca", list(origin = list(weights = weights)), "pca_fit")
+  spec$formula <- if (!is.null(.formula)) TRUE
   fit_moments(moments, spec, options, .mixed, threads, remote)
 }
 
@@ -79,6 +92,29 @@ pca_fit.ArrowObject <- pca_fit.tbl_lazy
 #' @export
 pca_fit.arrow_dplyr_query <- pca_fit.tbl_lazy
 
+fit_remote_formula <- function(.formula, .data, .subset, .weights, .reading, ...) {
+  if (!is.null(.reading$adjust) || .reading$level != "total") refuse_remote_adjustment()
+  if (!rlang::quo_is_null(.subset) || length(c(.reading$cluster, .reading$supplementary)) > 0L) {
+    abort_briskpca("argument", c(
+      "A table outside R takes no {.arg subset}, {.arg cluster} or {.arg supplementary} here.",
+      i = "Choose the rows with {.fn dplyr::filter}, and the variables in the formula."
+    ))
+  }
+  pca_fit(
+    .data, ...,
+    weights = batch_weights_argument(.weights, .data), na_codes = .reading$na_codes,
+    levels = .reading$levels, screen = .reading$screen, .mixed = .reading$mixed, .formula = .formula
+  )
+}
+
+refuse_remote_adjustment <- function() {
+  abort_briskpca("unsupported", c(
+    "A table outside R is read in batches, which cannot be adjusted one by one.",
+    i = "For covariates, summarise them with the variables by {.fn pca_moments}, and give \\
+     {.arg adjust} to the fit of that summary."
+  ))
+}
+
 refuse_scores <- function(retx) {
   if (check_flag(retx, "retx")) {
     abort_briskpca("no_scores", c(
@@ -89,26 +125,39 @@ refuse_scores <- function(retx) {
 }
 
 fit_moments <- function(moments, spec, options, mixed, threads, remote = NULL) {
-  check_enough_rows(moments, moments_table(moments))
   check_summarised_categories(moments$encoder, mixed)
-  absent <- absent_categories(moments$encoder, moments$sums$mean)
-  if (length(absent) > 0L) {
-    encoder <- without_categories(moments$encoder, absent)
-    moments <- select_moments(moments, seq_len(moments$encoder$width)[-absent], encoder)
-  }
+  moments <- without_absent_categories(moments)
   table <- moments_table(moments)
+  table[c("cells", "regression")] <- list(moments$cells, moments$regression)
+  paired <- !is.null(moments$pairs)
+  if (paired) options$missing <- "pairwise"
   options <- add_category_options(options, table$encoder, mixed$indicators)
-  core <- run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
+  core <- if (paired) {
+    fit_pairs(moments, options, threads)
+  } else {
+    run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
+  }
   # Each batch has categories of its own, which a second pass could not rotate alike.
   rereadable <- isTRUE(remote$rereadable) && !any(is_indicator(table$encoder))
   if (!is.null(core$details$withheld) && rereadable) {
     core <- second_pass(remote, table, moments$sums, options, threads)
   }
   report_withheld(core$details$withheld)
-  if (moments$gaps$omitted > 0) core$gaps <- moments$gaps
-  core$effective_n <- moments$effective_n
+  if (sum(moments$gaps$cells) > 0) core$gaps <- moments$gaps
+  if (paired) report_missing(core, table, "pairwise")
+  core$effective_n <- moments$effective_n * core$n / moments$n
   options$weighted <- !is.null(moments$weight_type)
   fitted_model(core, table, mixed_spec(spec, mixed), options)
+}
+
+without_absent_categories <- function(moments) {
+  encoder <- moments$encoder
+  means <- moments$sums$mean %||% diag(moments$pairs$mean)
+  absent <- absent_categories(encoder, means)
+  if (length(absent) == 0L) {
+    return(moments)
+  }
+  select_moments(moments, seq_len(encoder$width)[-absent], without_categories(encoder, absent))
 }
 
 check_summarised_categories <- function(encoder, mixed) {

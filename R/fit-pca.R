@@ -80,6 +80,10 @@
 #'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along
 #'   but not analyse. See [pca_supplementary()].
+#' @param adjust `NULL` or a one-sided formula, such as `~ age + sex + site`: covariates
+#'   to take out of every variable first. See [pca_adjustment].
+#' @param level A string: `"total"`, or `"within"` or `"between"` to analyse only the
+#'   variation within the clusters or between them. See [pca_adjustment].
 #' @param cluster `NULL` or a string: the column that says which rows belong
 #'   together, such as the visits of a patient or the pupils of a school. It is not
 #'   analysed. [pca_bootstrap()] and [pca_retain()] keep such rows together.
@@ -117,8 +121,9 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
                             rank. = NULL, cutoff = NULL, solver = "auto", weights = NULL,
                             weight_type = "sampling", missing = "omit", impute_rank = NULL,
                             correlation = "pearson", supplementary = NULL, divisor = "n-1",
-                            threads = NULL, ..., cluster = NULL, na_codes = NULL, levels = NULL,
-                            screen = TRUE, min_observed = 0.5, .mixed = NULL) {
+                            threads = NULL, ..., adjust = NULL, cluster = NULL, level = "total",
+                            na_codes = NULL, levels = NULL, screen = TRUE, min_observed = 0.5,
+                            .mixed = NULL) {
   check_no_dots(...)
   reading <- table_reading()
   table <- read_imputations(x, function(x) as_table(x, weights, reading))
@@ -140,7 +145,7 @@ pca_fit.default <- function(x, retx = TRUE, center = TRUE, scale. = FALSE, tol =
     options$rank <- options$rank %||% 2L
     table <- scale_optimally(table, options, threads)
   }
-  fit_table(table, mixed_spec(spec, mixed), options, threads)
+  fit_table(adjust_table(table, options, threads), mixed_spec(spec, mixed), options, threads)
 }
 
 fit_table <- function(table, spec, given, threads) {
@@ -171,8 +176,9 @@ fit_table <- function(table, spec, given, threads) {
 #' @rdname pca_fit
 #' @export
 pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NULL, ...,
-                            weights = NULL, supplementary = NULL, cluster = NULL, na_codes = NULL,
-                            levels = NULL, screen = TRUE, .mixed = NULL) {
+                            weights = NULL, supplementary = NULL, adjust = NULL, cluster = NULL,
+                            level = "total", na_codes = NULL, levels = NULL, screen = TRUE,
+                            .mixed = NULL) {
   if (is.null(data) && "design" %in% ...names()) {
     abort_briskpca("argument", c(
       "Unknown argument {.arg design}.",
@@ -182,6 +188,9 @@ pca_fit.formula <- function(formula, data = NULL, subset = NULL, na.action = NUL
   subset <- rlang::enquo(subset)
   weights <- rlang::enquo(weights)
   reading <- table_reading()
+  if (is_remote(data)) {
+    return(fit_remote_formula(formula, data, subset, weights, reading, ...))
+  }
   table <- read_imputations(data, \(data) formula_table(formula, data, subset, weights, reading))
   action <- if (is.null(na.action)) "na.exclude" else na_action_name(na.action)
   if (action == "na.fail") {

@@ -15,6 +15,7 @@
 #' those of the scaled columns, so compare AIC or BIC only between fits of the
 #' same data with the same scaling.
 #'
+#' @inheritParams pca_fit
 #' @inheritParams pca_robust
 #' @param rank. A whole number below the number of columns.
 #' @param scale. A flag, or a numeric vector with one value per column. `TRUE`
@@ -48,6 +49,7 @@ pca_probabilistic <- function(x, ...) UseMethod("pca_probabilistic")
 pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "auto",
                                       missing = "impute", max_iter = 10000, retx = TRUE,
                                       supplementary = NULL, threads = NULL, ...,
+                                      adjust = NULL, cluster = NULL, level = "total",
                                       na_codes = NULL, levels = NULL, screen = TRUE,
                                       min_observed = 0.5) {
   check_no_dots(...)
@@ -67,6 +69,7 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
   options$max_iter <- check_count(max_iter, "max_iter", limits$iterations)
   options$scores <- retx
   check_fit_size(table, options)
+  table <- adjust_table(table, options, threads)
   iterates <- method == "em" || (missing == "impute" && anyNA(table$sparse$values))
   if (method == "em") check_expansion(table, table$p, "The rows that EM reads", "Fit fewer rows.")
   # Looking for missing values would read every zero of a sparse matrix.
@@ -93,7 +96,8 @@ pca_probabilistic.default <- function(x, rank. = 2, scale. = FALSE, method = "au
 #' @rdname pca_probabilistic
 #' @export
 pca_probabilistic.formula <- function(formula, data = NULL, subset = NULL, ...,
-                                      supplementary = NULL, na_codes = NULL, levels = NULL,
+                                      supplementary = NULL, adjust = NULL, cluster = NULL,
+                                      level = "total", na_codes = NULL, levels = NULL,
                                       screen = TRUE) {
   table <- unweighted_formula_table(formula, data, rlang::enquo(subset), table_reading())
   pca_probabilistic.default(table, ...)
@@ -106,8 +110,8 @@ logLik.briskpca_probabilistic <- function(object, ...) {
   fit <- open_model(object, "object")
   p <- nrow(fit$loadings)
   k <- kept_count(fit)
-  # The means, W up to a rotation, and the noise.
-  df <- p + p * k - k * (k - 1) / 2 + 1
+  # The means, any slopes, W up to a rotation, and the noise.
+  df <- p * (1 + fit$encoder$adjustment$rank %||% 0) + p * k - k * (k - 1) / 2 + 1
   structure(fit$log_likelihood, df = df, nobs = fit$n, class = "logLik")
 }
 

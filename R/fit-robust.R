@@ -69,6 +69,12 @@ pca_robust.default <- function(x, rank. = NULL, coverage = 0.75, scale. = FALSE,
                                retx = TRUE, missing = "omit", supplementary = NULL,
                                threads = NULL, ...,
                                na_codes = NULL, levels = NULL, screen = TRUE) {
+  if ("adjust" %in% ...names()) {
+    abort_briskpca("unsupported", c(
+      "Least squares would be bent by the outliers that a robust fit is meant to find.",
+      i = "Use {.fn pca_fit} with {.arg adjust}, and then {.fn pca_outliers}."
+    ))
+  }
   check_no_dots(...)
   if (!is_number(coverage) || coverage < 0.5 || coverage > 1) {
     abort_argument("coverage", "a number from 0.5 to 1", coverage)

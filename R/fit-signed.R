@@ -1,7 +1,7 @@
 # Calibration can give a row of a survey design a negative weight. The covariance matrix then
 # comes from src/resampling/signed_weights.h.
 
-has_negative <- function(weights) !is.null(weights) && min(weights) < 0
+has_negative <- function(weights) !is.null(weights) && min(weights, 0) < 0
 
 check_signed_weights <- function(weights, options) {
   plain <- options$missing %in% c("omit", "fail") &&

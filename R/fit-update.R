@@ -55,10 +55,14 @@ update.briskpca <- function(object, formula = NULL, data, ...) {
 # components     The `signs` that the user gave the components, and which they `named`.
 new_spec <- function(model, table, fitter = paste0("pca_", model), frame = parent.frame()) {
   names <- names(formals(sys.function(sys.parent())))
-  arguments <- mget(setdiff(names, c("x", "cov", "weights", "...", "threads", ".mixed")), frame)
+  passing <- c("x", "cov", "weights", "...", "threads", ".mixed", ".formula")
+  arguments <- mget(setdiff(names, passing), frame)
   arguments$supplementary <- names(table$supplementary) %||% arguments$supplementary
   declared <- intersect(c("na_codes", "levels", "screen", "cluster"), names(arguments))
+  if ("cluster" %in% declared) declared <- c(declared, "adjust", "level")
   if (!is.null(table$reading)) arguments[declared] <- table$reading[declared]
+  # Without its environment, which may hold the data.
+  if (!is.null(arguments$adjust)) arguments$adjust <- call("~", arguments$adjust[[2L]])
   spec <- c(list(model = model, fitter = fitter, arguments = arguments), table$origin)
   if (!is.null(spec$subset) && !isTRUE(arguments$retx)) spec$subset <- NA
   spec
@@ -80,6 +84,7 @@ refit <- function(fit, data, formula, changes, env) {
   if (!is.null(spec$start) && !inherits(data, "briskpca_model")) {
     arguments <- c(arguments, chosen_arguments(spec$start))
   }
+  arguments$adjust <- eval(arguments$adjust, env)
   arguments <- overlay(arguments, lapply(changes[!by_row], rlang::eval_tidy))
   if (!is.null(changes$weights) && identical(fit$settings$weight_type, "frequency")) {
     arguments$weight_type <- arguments$weight_type %||% "frequency"
@@ -88,7 +93,7 @@ refit <- function(fit, data, formula, changes, env) {
     arguments$nominal <- terms_among(arguments$nominal, updated_formula(fit, formula, env))
   }
   by_formula <- !is.null(formula) || !is.null(changes$subset) || is_survey_design(rows) ||
-    (isTRUE(spec$formula) && is_in_memory(data))
+    (isTRUE(spec$formula) && !inherits(data, c("briskpca_moments", "briskpca_model")))
   if (by_formula) {
     first <- list(updated_formula(fit, formula, env), data = quote(data))
     if (identical(spec$na.action, "na.omit")) arguments$na.action <- spec$na.action
@@ -96,7 +101,10 @@ refit <- function(fit, data, formula, changes, env) {
   } else {
     columns <- if (is.data.frame(rows)) rows
     arguments$weights <- if (any(by_row)) weights_argument(changes$weights, columns)
-    others <- c(arguments$supplementary, arguments$cluster, arguments$weights[[1L]])
+    others <- c(
+      arguments$supplementary, arguments$cluster, all.vars(arguments$adjust),
+      arguments$weights[[1L]]
+    )
     data <- map_imputations(data, \(rows) fitted_columns(fit, rows, others))
     first <- list(quote(data))
   }

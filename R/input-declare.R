@@ -7,6 +7,10 @@ table_reading <- function(frame = parent.frame()) {
     na_codes = NULL, levels = NULL, screen = TRUE, supplementary = NULL, cluster = NULL
   )
   reading <- mget(names(defaults), frame, ifnotfound = defaults)
+  # Only where there are clusters does `level` name one of theirs.
+  if (exists("cluster", frame, inherits = FALSE)) {
+    reading <- c(reading, adjustment_reading(frame$adjust, frame$level, reading$cluster))
+  }
   reading$mixed <- get0(".mixed", frame, inherits = FALSE)
   check_flag(reading$screen, "screen")
   for (name in c("na_codes", "levels")) check_declaration(reading[[name]], name)
@@ -120,8 +124,13 @@ add_declared_codes <- function(encoder, na_codes) {
     }
     record
   }
+  covariates <- encoder$adjustment$covariates
+  of_covariates <- is.list(na_codes) & names(na_codes) %in% input_names(covariates)
+  if (any(of_covariates)) {
+    encoder$adjustment$covariates <- add_declared_codes(covariates, na_codes[of_covariates])
+  }
   names <- filled_names(encoder$variables, max(column_variables(encoder)))
-  known <- c(names, unlist(lapply(field_of(encoder$records, "inputs"), names)))
+  known <- c(names, input_names(encoder), input_names(covariates))
   unknown <- if (is.list(na_codes)) setdiff(names(na_codes), known)
   if (length(unknown) > 0L) abort_absent(unknown, "object")
   replace(encoder, "records", list(unname(Map(declare, encoder$records %||% list(NULL), names))))

@@ -6,8 +6,9 @@
 #' # The dot
 #'
 #' A `.` stands for every column, other than those that are `supplementary`, that
-#' hold the weights, or that a survey design names as its clusters, strata or
-#' population sizes. A message lists the columns of weights and of a design. A
+#' hold the weights, the `cluster` or a covariate of `adjust`, or that a survey design
+#' names as its clusters, strata or population sizes.
+#' A message lists the columns of weights and of a design. A
 #' column from which weights are only computed, as in `weights = 1 / beds`, is analysed.
 #'
 #' A formula has no ranges: `q1:q6` is a product and `q1 - q6` a removal. Where
@@ -45,7 +46,7 @@ NULL
 # copies every column, and a terms object because it keeps its environment.
 
 # `subset` and `weights` are quosures, evaluated among the columns of `data`.
-formula_table <- function(formula, data, subset, weights, reading) {
+formula_table <- function(formula, data, subset, weights, reading, check = check_shape) {
   if (length(formula) != 2L) {
     abort_briskpca("formula", c(
       "The formula must have no left-hand side.",
@@ -59,7 +60,8 @@ formula_table <- function(formula, data, subset, weights, reading) {
   check_table_form(data, reading)
   extra <- find_columns(data, reading$supplementary, "supplementary")
   weighting <- read_weights(weights, data, design)
-  aside <- c(names(extra), names(find_cluster(data, reading$cluster)))
+  aside <- c(names(extra), names(find_cluster(data, reading$cluster)), all.vars(reading$adjust))
+  given <- data
   delayedAssign("dot", dot_variables(data, aside, weighting, design))
   terms <- formula_terms(written, names(data), function() dot)
   if (!is.null(data) && length(c(reading$na_codes, reading$levels)) > 0L) {
@@ -72,16 +74,13 @@ formula_table <- function(formula, data, subset, weights, reading) {
 
   env <- environment(formula) %||% baseenv()
   variables <- evaluate_terms(terms, data, env, reading$applied$levels)
-  columns <- variables$columns
-  columns <- declare_categories(columns, reading)
-  for (j in which(vapply(columns, inherits, NA, "briskpca_nominal"))) {
-    term <- variables$records[[j]][intersect(c("term", "inputs"), names(variables$records[[j]]))]
-    variables$records[[j]] <- c(column_records(columns[j])[[1L]], term)
-  }
+  columns <- declare_categories(variables$columns, reading)
+  records <- with_category_records(variables$records, columns)
   check_text_columns(columns, reading)
   row_names <- attr(data, "row.names") %||% seq_len(NROW(columns[1L][[1L]]))
   values <- weighting$values
   rows <- subset_rows(subset, data, row_names)
+  refuse_undefined(variables$undefined, rows)
   if (!is.null(rows)) {
     if (!is.null(values) && length(values) != length(row_names)) {
       check_weights(values, list(n = length(row_names)))
@@ -92,7 +91,7 @@ formula_table <- function(formula, data, subset, weights, reading) {
     row_names <- row_names[rows]
   }
   row_names <- as.character(row_names)
-  table <- encode_columns(columns, length(row_names), row_names, own = variables$records)
+  table <- encode_columns(columns, length(row_names), row_names, own = records)
   table[c("source_rows", "reading")] <- list(rows, reading)
   inputs <- if (is.null(rows)) variables$inputs else lapply(variables$inputs, take_rows, rows)
   table$inputs <- input_table(inputs, variables$terms)
@@ -100,7 +99,16 @@ formula_table <- function(formula, data, subset, weights, reading) {
     formula = TRUE, weights = weighting$source, design = if (!is.null(design)) design_note(design),
     subset = if (!is.null(rows)) written_expression(subset) %||% NA, cluster = reading$cluster
   )
-  add_companions(check_shape(table), values, extra)
+  add_companions(add_row_groups(check(table), given, rows), values, extra)
+}
+
+# The records of terms, once some of their `columns` have been made nominal.
+with_category_records <- function(records, columns) {
+  for (j in which(vapply(columns, inherits, NA, "briskpca_nominal"))) {
+    term <- records[[j]][intersect(c("term", "inputs"), names(records[[j]]))]
+    records[[j]] <- c(column_records(columns[j])[[1L]], term)
+  }
+  records
 }
 
 dot_variables <- function(data, supplementary, weighting, design) {

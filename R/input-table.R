@@ -8,6 +8,8 @@
 # categories     By block, how many indicators its codes stand for.
 # encoder        What the columns mean; see encode-records.R.
 # weights, supplementary  Row-level companions of the columns.
+# covariates, clusters    The table of the covariates, and each row's cluster from 1.
+# split, effects What the core takes from the values as it reads them; see encode-adjust.R.
 # source_rows    The user's row numbers, where a subset has changed them.
 # reading        What the call declared, and whether it is screened; see table_reading().
 # inputs         The table of the columns that the terms of a formula read.
@@ -25,8 +27,10 @@ as_table <- function(x, weights, reading) {
   if (inherits(x, "briskpca_table")) {
     return(x)
   }
-  parts <- set_aside(as_rectangle(x), weights, reading)
-  add_companions(check_shape(parts$table), parts$weights, parts$supplementary)
+  x <- as_rectangle(x)
+  parts <- set_aside(x, weights, reading)
+  table <- add_row_groups(check_shape(parts$table), x)
+  add_companions(table, parts$weights, parts$supplementary)
 }
 
 # The `table` of the columns to analyse, the `weights`, and the `supplementary` columns.
@@ -40,7 +44,8 @@ set_aside <- function(x, weights, reading) {
     own <- columns_equal_to(x, list(weights))
     report_left_out(column_names(x), setdiff(own, extra), "weights")
   }
-  aside <- c(extra, own, find_cluster(x, reading$cluster))
+  covariates <- if (!is.null(reading$adjust)) which(column_names(x) %in% all.vars(reading$adjust))
+  aside <- c(extra, own, find_cluster(x, reading$cluster), covariates)
   analysed <- if (length(aside) > 0L) seq_len(ncol(x))[-aside]
   if (is.matrix(x) && (is.character(x) || !is.null(reading$mixed$nominal))) {
     x <- as.data.frame(unclass(x), optional = TRUE)

@@ -55,7 +55,7 @@ anti_image <- function(correlations, fit) {
 
 check_adequacy_shape <- function(fit) {
   p <- nrow(fit$loadings)
-  if (p < 2L || isTRUE(fit$n <= p)) {
+  if (p < 2L || isTRUE(free_rows(fit) <= p)) {
     abort_briskpca(
       "singular",
       c(
@@ -143,10 +143,10 @@ refuse_dependent <- function(spectrum, fit) {
 
 bartlett_sphericity <- function(eigenvalues, fit) {
   p <- length(eigenvalues)
-  statistic <- -(fit$n - 1 - (2 * p + 5) / 6) * sum(log(eigenvalues))
+  statistic <- -(free_rows(fit) - 1 - (2 * p + 5) / 6) * sum(log(eigenvalues))
   df <- p * (p - 1) / 2
   exact <- correlation_kind(fit) == "pearson" && is.null(fit$spec$imputations) &&
-    !identical(fit$settings$weight_type, "sampling") &&
+    !identical(fit$settings$weight_type, "sampling") && !had_clusters(fit) &&
     !(fit$settings$missing == "impute" && sum(fit$gaps$cells) > 0L)
   structure(
     list(

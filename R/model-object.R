@@ -101,7 +101,11 @@ detail_fields <- c(
   # Why maximum likelihood may be biased; see find_imputation_doubts().
   "imputation_doubts",
   # Of many variables, how far out their values lie; see value_tail().
-  "value_tail"
+  "value_tail",
+  # Of an adjusted fit.
+  "explained", "level_shares",
+  # What pca_share() must know; see small_cells().
+  "cells"
 )
 
 # The one constructor. `fields` has at least the `sdev` and `contribution` of the components, and
@@ -149,7 +153,7 @@ model_class <- function(spec) {
 
 # The model of a `table`, from what the core found with these `options`.
 fitted_model <- function(core, table, spec, options, scorer = list(), threads = NULL) {
-  screen_table(table, core$profile)
+  screen_table(given_table(table), if (is.null(table$profile)) core$profile else own_profile(table))
   for (name in c("center", "scale")) {
     if (isFALSE(options[[name]])) core[[name]] <- FALSE
   }
@@ -159,8 +163,13 @@ fitted_model <- function(core, table, spec, options, scorer = list(), threads = 
   efficiency <- if (identical(settings$weight_type, "sampling")) core$efficiency else 1
   core$effective_n <- core$effective_n %||% (core$n * efficiency)
   core$details$value_tail <- value_tail(table, core, spec, settings, threads)
-  fields <- core[setdiff(names(core), c("scores", "squared_lengths", "efficiency", "profile"))]
-  model <- new_model(fields, table$encoder, spec, settings, scorer)
+  if (settings$source == "data") {
+    core$details <- c(core$details, list(cells = fitted_cells(table, options, core$gaps, threads)))
+  }
+  adjusted <- account_for_adjustment(core, table, options)
+  fields <- adjusted$core
+  fields[c("scores", "squared_lengths", "efficiency", "profile")] <- NULL
+  model <- new_model(fields, adjusted$encoder, spec, settings, scorer)
   retx <- isTRUE(spec$arguments$retx)
   if (!retx && is.null(table$supplementary)) {
     return(model)

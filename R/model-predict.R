@@ -89,8 +89,9 @@ score_table <- function(fit, table, missing = NULL, factors = NULL, threads = NU
     run_core(cpp_project, table, transform, coefficients, threads = threads)
   }
   if (missing == "fail" && anyNA(scores)) {
-    lacking <- is.na(dense_values(table))
-    columns <- column_labels(table$names, which(colSums(lacking) > 0L))
+    covariates <- if (!is.null(table$covariates)) dense_values(table$covariates)
+    lacking <- is.na(cbind(dense_values(given_table(table)), covariates))
+    columns <- column_labels(c(table$names, table$covariates$names), which(colSums(lacking) > 0L))
     abort_briskpca("missing", c(
       "Values are missing in {columns_phrase(columns, 'column')}, in \\
        {columns_phrase(which(rowSums(lacking) > 0L), 'row')}.",

@@ -49,7 +49,14 @@ pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
   if (!is.null(scores)) scores <- check_scores(scores, fit)
   available <- ncol(scores) %||% kept_count(fit)
   used <- seq_len(check_count(k %||% available, "k", available))
-  if (!is.null(newdata)) scores <- score_table(fit, encode_rows(fit$encoder, newdata), used = used)
+  rows <- if (!is.null(newdata)) encode_rows(fit$encoder, newdata)
+  if (is.null(rows) && is_adjusted(fit)) {
+    abort_briskpca("no_data", c(
+      "Scores alone cannot give back what the adjustment took from each row.",
+      i = "Supply the rows as {.arg newdata}."
+    ))
+  }
+  if (!is.null(rows)) scores <- score_table(fit, rows, used = used)
   synthesis <- synthesis_matrix(fit, used)
 
   # cbind(1, scores) times these coefficients, without copying the scores.
@@ -61,7 +68,8 @@ pca_reconstruct <- function(fit, newdata = NULL, k = NULL, scores = NULL) {
   encoder <- new_encoder(c("", component_names(fit)[used]))
   table <- new_table(list(rep(1, nrow(scores)), scores), nrow(scores), rownames(scores), encoder)
   table$select <- c(1L, used + 1L)
-  run_core(cpp_project, table, no_transform(table$p), coefficients)
+  values <- run_core(cpp_project, table, no_transform(table$p), coefficients)
+  if (is_adjusted(fit)) values + removed_part(rows) else values
 }
 
 # The standardised rows are their `used` scores times the transpose of this.
@@ -110,7 +118,11 @@ pca_complete <- function(fit, newdata) {
   table <- encode_rows(fit$encoder, newdata)
   domains <- (fit$unrotated %||% fit)$scorer$domains
   values <- completed_values(fit, table, imputer)
-  if (!is.null(domains)) values <- confine_values(values, is.na(dense_values(table)), domains)
+  if (is_adjusted(fit) || !is.null(domains)) {
+    given <- dense_values(given_table(table))
+    if (is_adjusted(fit)) values <- ifelse(is.na(given), values + removed_part(table), given)
+    if (!is.null(domains)) values <- confine_values(values, is.na(given), domains)
+  }
   decode_columns(fit$encoder, values, domains$type, is.matrix(newdata))
 }
 

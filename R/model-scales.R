@@ -72,6 +72,12 @@ pca_scales <- function(fit, data, keys = NULL, k = NULL, threshold = 0.3, range 
   fit <- open_model(fit)
   base <- spectral_model(fit, "Reliability")
   check_correlated(base, "Reliability")
+  if (is_adjusted(fit)) {
+    abort_briskpca("unsupported", c(
+      "A scale is the mean of answers as they were given, but this fit is of adjusted values.",
+      i = "Fit again without {.arg adjust} and {.arg level}."
+    ))
+  }
   check_threshold(threshold)
   times <- check_count(times, "times", limits$draws, least_draws)
   level <- check_level(level)

@@ -10,8 +10,29 @@ pca_merge <- function(...) {
     ))
   }
   total <- pairwise_total(merge_moments)
-  for (i in present) total$add(open_moments(given[[i]], paste0("..", i)))
-  total$value()
+  written <- as.list(substitute(list(...)))[-1L]
+  names <- vapply(written, function(x) if (is.name(x)) as.character(x) else "", "")
+  names <- ifelse(nzchar(rlang::names2(given)), rlang::names2(given), names)
+  names <- paste0(ifelse(nzchar(names), "", "summary "), column_labels(names, seq_along(names)))
+  for (i in present) {
+    part <- open_moments(given[[i]], paste0("..", i))
+    part$min_cell <- NULL
+    total$add(structure(part, class = "briskpca_moments", parts = names[i]))
+  }
+  structure(total$value(), parts = NULL)
+}
+
+# What a message calls the first or second `side` of a merge.
+part_name <- function(moments, side) {
+  parts <- attr(moments, "parts")
+  if (is.null(parts)) c("one summary", "another")[side] else enumerate(parts, 4L)
+}
+
+abort_mismatch <- function(a, b, subject, sides, remedy) {
+  abort_briskpca("mismatch", c(
+    "{subject} {sides[1]} in {part_name(a, 1L)}, but {sides[2]} in {part_name(b, 2L)}.",
+    i = remedy
+  ))
 }
 
 # Combines parts in order, in a balanced tree: rounding errors then grow with the
@@ -35,47 +56,61 @@ pairwise_total <- function(combine) {
 merge_moments <- function(a, b) {
   a <- add_categories(a, b$encoder)
   b <- add_categories(b, a$encoder)
+  paired <- !is.null(a$pairs) || !is.null(b$pairs)
+  if (paired) {
+    a <- add_absent_columns(as_pairwise(a), b)
+    b <- add_absent_columns(as_pairwise(b), a)
+  }
   order <- matching_order(a, b)
   encoder <- merge_encoders(a, b, order %||% seq_len(a$encoder$width))
   if (!is.null(order)) b <- select_moments(b, order, b$encoder)
   if (!identical(a$weight_type, b$weight_type)) {
-    abort_briskpca("mismatch", c(
-      "One summary has {a$weight_type %||% 'no'} weights, but another has \\
-       {b$weight_type %||% 'no'} weights.",
-      i = "Give every batch the same {.arg weight_type}, with weights of 1 where it has none."
-    ))
+    abort_mismatch(
+      a, b, "There are", paste(c(a$weight_type %||% "no", b$weight_type %||% "no"), "weights"),
+      "Give every batch the same {.arg weight_type}, with weights of 1 where it has none."
+    )
   }
-  sums <- run_core(cpp_merge_moments, moments_table(a), a$sums, b$sums)
+  sums <- if (paired) {
+    add_parts(a$sums, b$sums)
+  } else {
+    run_core(cpp_merge_moments, moments_table(a), a$sums, b$sums)
+  }
   # The squared weights of a summary add up to its weight squared over its effective size.
   shares <- c(a$sums$weight, b$sums$weight) / sums$weight
   size <- 1 / sum((shares^2 / c(a$effective_n, b$effective_n))[which(shares > 0)])
-  new_moments(sums, add_parts(a$gaps, b$gaps), a$seen + b$seen, a$weight_type, size, encoder)
+  gaps <- add_parts(a$gaps, b$gaps)
+  both <- new_moments(sums, gaps, a$seen + b$seen, a$weight_type, size, encoder)
+  both$pairs <- if (paired) merge_pairs(a$pairs, b$pairs)
+  both$cells <- merge_cells(a, b)
+  structure(both, parts = c(attr(a, "parts"), attr(b, "parts")))
 }
 
 # The position in `b` of each column of `a`, or NULL if they are in the same order.
 matching_order <- function(a, b) {
   first <- a$encoder$columns
   second <- b$encoder$columns
-  sizes <- c(length(a$sums$mean), length(b$sums$mean))
+  sizes <- c(length(a$gaps$cells), length(b$gaps$cells))
   if (identical(first, second) && sizes[1L] == sizes[2L]) {
     return(NULL)
   }
   if (is.null(first) || is.null(second)) {
     kinds <- paste(sizes, ifelse(c(is.null(first), is.null(second)), "unnamed", "named"))
-    abort_briskpca("mismatch", c(
-      "One summary has {kinds[1]} columns, but another has {kinds[2]} columns.",
-      i = "Give the columns of every batch the same names."
-    ))
+    remedy <- "Give the columns of every batch the same names."
+    abort_mismatch(a, b, "There are", paste(kinds, "columns"), remedy)
   }
   check_unique_names(first, first)
   check_unique_names(second, second)
-  odd <- c(setdiff(first, second), setdiff(second, first))
-  if (length(odd) > 0L) {
-    abort_briskpca("mismatch", c(
-      "{columns_phrase(column_labels(odd, seq_along(odd)))} {cli::qty(length(odd))}{?is/are} in \\
-       some summaries but not in others.",
-      i = "Summarise the same columns everywhere. Names must match in case and spacing too."
-    ))
+  only <- list(setdiff(first, second), setdiff(second, first))
+  side <- match(TRUE, lengths(only) > 0L)
+  if (!is.na(side)) {
+    odd <- only[[side]]
+    subject <- columns_phrase(column_labels(odd, seq_along(odd)))
+    abort_mismatch(
+      a, b, paste(subject, if (length(odd) > 1L) "are" else "is"),
+      c("present", "absent")[c(side, 3L - side)],
+      "Names must match in case and spacing too. If a site lacks a column, summarise with \\
+       {.code missing = \"pairwise\"}."
+    )
   }
   match(first, second)
 }
@@ -83,9 +118,16 @@ matching_order <- function(a, b) {
 # The summary with its columns in this `order`, where NA is a column of zeros.
 select_moments <- function(moments, order, encoder) {
   zeroed <- function(x) replace(x, is.na(x), 0)
-  by_column <- c("mean", "remainder", "spread")
-  moments$sums[by_column] <- lapply(moments$sums[by_column], function(x) zeroed(x[order]))
-  moments$sums$correlation <- zeroed(moments$sums$correlation[order, order, drop = FALSE])
+  chosen <- function(x) zeroed(if (is.matrix(x)) x[order, order, drop = FALSE] else x[order])
+  if (is.null(moments$pairs)) {
+    moments$sums[column_sums] <- lapply(moments$sums[column_sums], chosen)
+  } else {
+    moments$pairs <- lapply(moments$pairs, chosen)
+  }
+  if (!is.null(moments$cells$exceptions)) {
+    names <- filled_names(encoder$columns, encoder$width)
+    moments$cells$exceptions <- stats::setNames(as.integer(chosen(moments$cells$exceptions)), names)
+  }
   moments$gaps$cells <- stats::setNames(moments$gaps$cells[order], encoder$columns)
   moments$encoder <- encoder
   moments
@@ -118,23 +160,23 @@ add_categories <- function(moments, other) {
 # `order` has the position in `b` of each column of `a`.
 merge_encoders <- function(a, b, order) {
   encoder <- a$encoder
-  if (identical(encoder, b$encoder)) {
+  if (identical(encoder, b$encoder) && !anyNA(field_of(encoder$records, "term"))) {
     return(encoder)
   }
   variables <- column_variables(encoder)
   first <- records_by_column(encoder)
   second <- records_by_column(b$encoder)[order]
-  # A table without rows need not know the levels of its factors.
-  if (a$seen == 0) first <- second
-  if (b$seen == 0) second <- first
+  # A column without values need not know its levels.
+  unseen <- function(moments) moments$gaps$cells == moments$seen
+  first[unseen(a)] <- second[unseen(a)]
+  second[unseen(b)[order]] <- first[unseen(b)[order]]
   for (j in seq_along(first)) {
     sides <- merge_difference(first[[j]], second[[j]])
     if (!is.null(sides)) {
-      abort_briskpca("mismatch", c(
-        "Column {column_labels(encoder$columns, j)} has {sides[1]} in one summary, but \\
-         {sides[2]} in another.",
-        i = "Give it the same coding, unit and label in every batch, and summarise again."
-      ))
+      abort_mismatch(
+        a, b, paste("Column", column_labels(encoder$columns, j), "has"), sides,
+        "Give it the same coding, unit, label and constants in every batch, and summarise again."
+      )
     }
   }
   records <- Map(merge_records, first, second)[match(seq_len(max(variables)), variables)]

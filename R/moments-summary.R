@@ -17,21 +17,31 @@
 #' both. With fewer rows than columns, it shows the space in which they lie. Two
 #' summaries that differ by one person reveal that person, and a 0/1 column that
 #' marks one person reveals their other values, as a category with one member does.
-#' Check the `n` that `print()`
-#' shows against your site's disclosure rules before you share one.
+#' Pass a summary through [pca_share()] before it leaves your site, and give it one
+#' row per person.
 #'
-#' @param x A matrix, data frame or sparse `Matrix`, or a table in Arrow, a
-#'   database or Spark; see [pca_engines].
+#' # Sites
+#'
+#' Give every site the same formula. With `missing = "pairwise"`, each pair of columns
+#' is summarised on the rows that have both, so a site that lacks one assay keeps its
+#' patients. The fit then equals that of `pca_fit(missing = "pairwise")` on all the rows.
+#' Name the summaries in `pca_merge()`, and its errors name the site. [pca_drift()] finds
+#' a site that reports in another unit, and `pca_fit(adjust = )` takes out covariates
+#' that the summary holds.
+#'
+#' @param x A matrix, data frame or sparse `Matrix`, a table in an
+#'   [engine][pca_engines], or a one-sided [formula][pca_formulas].
+#' @param data A data frame, a survey design or a table in an engine, for the formula.
 #' @param weights `NULL`, the name of a column as a string or, for data in
 #'   memory, a numeric vector with one weight per row. All batches must give
 #'   their weights in the same unit, so do not normalise them batch by batch.
-#' @param missing A string: `"omit"` or `"fail"`.
+#' @param missing A string: `"omit"`, `"fail"` or `"pairwise"`.
 #' @param supplementary `NULL` or a character vector of columns to leave out.
 #' @param nominal `NULL` or a character vector, as in [pca_mixed()]. Text and
 #'   unordered factors are categories too. Batches may differ in which they have,
 #'   and a summary with categories is fitted by [pca_mixed()].
 #' @inheritParams pca_fit
-#' @param ... For `pca_merge()`, summaries. Columns are matched by name, and
+#' @param ... For `pca_merge()`, summaries, which may be named. Columns are matched by name, and
 #'   take the order of the first. `NULL` is skipped, so a loop can start from it.
 #'   Columns must agree in their levels, units and labels. A missing code applies
 #'   to the rows of the batch that declares it; the fit takes a code as missing in
@@ -47,76 +57,53 @@
 #' pooled
 #' pca_fit(pooled, scale. = TRUE)
 #' @export
-pca_moments <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
-                        supplementary = NULL, threads = NULL, na_codes = NULL, levels = NULL,
-                        screen = TRUE, nominal = NULL) {
-  refuse_imputations(x)
+pca_moments <- function(x, ...) UseMethod("pca_moments")
+
+#' @rdname pca_moments
+#' @export
+pca_moments.default <- function(x, weights = NULL, weight_type = "sampling", missing = "omit",
+                                supplementary = NULL, threads = NULL, na_codes = NULL,
+                                levels = NULL, screen = TRUE, nominal = NULL, ...) {
+  check_no_dots(...)
   .mixed <- mixed_reading(nominal)
+  summarise_rows(x, batch_reading(weights, weight_type, missing, threads, table_reading()))
+}
+
+#' @rdname pca_moments
+#' @export
+pca_moments.formula <- function(x, data, weights = NULL, weight_type = "sampling", missing = "omit",
+                                threads = NULL, na_codes = NULL, levels = NULL, screen = TRUE,
+                                nominal = NULL, ...) {
+  check_no_dots(...)
+  .mixed <- mixed_reading(nominal)
+  if (base::missing(data)) abort_argument("data", "the rows to summarise", NULL)
+  weights <- batch_weights_argument(rlang::enquo(weights), data)
+  if (is_survey_design(data)) data <- unpack_design(data)$data
   reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
+  summarise_rows(data, c(reading, list(formula = x)))
+}
+
+# The weights that go with a formula, as a vector or the name of a column.
+batch_weights_argument <- function(weights, data) {
+  if (is_remote(data)) {
+    written <- rlang::quo_get_expr(weights)
+    is_column <- is.name(written) && as.character(written) %in% dplyr::tbl_vars(data)
+    return(if (is_column) as.character(written) else rlang::eval_tidy(weights))
+  }
+  design <- if (is_survey_design(data)) data
+  read <- read_weights(weights, if (is.null(design)) as_data_frame(data, "data"), design)
+  if (rlang::is_string(read$source)) read$source else read$values
+}
+
+summarise_rows <- function(x, reading) {
+  refuse_imputations(x)
   moments <- if (is_remote(x)) {
     remote_moments(open_remote(x, reading))
   } else {
     batch_moments(x, reading)
   }
-  report_missing(moments, moments_table(moments), "omit")
+  if (is.null(moments$pairs)) report_missing(moments, moments_table(moments), "omit")
   moments
-}
-
-# How each batch is read. It travels to Spark's workers, so it holds plain values only.
-batch_reading <- function(weights, weight_type, missing, threads, reading) {
-  c(reading, list(
-    weights = weights,
-    weight_type = check_choice(weight_type, "weight_type", c("sampling", "frequency")),
-    missing = check_choice(missing, "missing", c("omit", "fail")),
-    threads = threads,
-    first_row = 1
-  ))
-}
-
-batch_moments <- function(x, reading) {
-  table <- batch_table(x, reading)
-  check_matrix_order(table$p, "A summary")
-  core <- run_on_batch(cpp_moments, table, reading)
-  screen_table(table, core$profile)
-  gaps <- list(omitted = core$omitted, cells = stats::setNames(core$cells, table$names))
-  weight_type <- if (!is.null(reading$weights)) reading$weight_type
-  counts <- identical(weight_type, "frequency")
-  size <- if (counts) core$sums$weight else core$sums$rows * core$efficiency
-  new_moments(core$sums, gaps, as.double(table$n), weight_type, size, table$encoder)
-}
-
-run_on_batch <- function(job, table, reading, ...) {
-  options <- fit_options(table, weight_type = reading$weight_type, missing = reading$missing)
-  run_core(job, table, options, ..., threads = reading$threads, messages = batch_messages)
-}
-
-batch_messages <- list(
-  missing = c(
-    "{subject} {cli::qty(count)}{?has/have} missing values, in {columns_phrase(rows, 'row')}.",
-    i = "Set {.arg missing} to {.val omit}."
-  ),
-  changed_source = c(
-    "The rows changed between the first and the second pass.",
-    i = "Fit a table that stays the same, such as a stored copy of the query."
-  )
-)
-
-# As as_table(), but a batch may have fewer than two rows, and none that count.
-batch_table <- function(x, reading) {
-  parts <- set_aside(as_rectangle(x), reading$weights, reading)
-  table <- parts$table
-  if (table$p == 0L) check_shape(table)
-  if (reading$first_row > 1) table$source_rows <- reading$first_row:(reading$first_row + table$n)
-  if (!is.null(parts$weights)) table$weights <- batch_weights(parts$weights, table)
-  table
-}
-
-batch_weights <- function(weights, table) {
-  weights <- plain_values(weights)
-  # An engine may give the type logical to a column that has no value in this batch.
-  if (is.logical(weights) && all(is.na(weights))) weights <- as.double(weights)
-  none_count <- is.numeric(weights) && length(weights) == table$n && isTRUE(all(weights == 0))
-  if (none_count) as.double(weights) else check_weights(weights, table)
 }
 
 # `sums` mirrors Moments in src/data/moments.h. `seen` counts every row, used or not.
@@ -130,14 +117,21 @@ new_moments <- function(sums, gaps, seen, weight_type, effective_n, encoder) {
   moments
 }
 
+column_sums <- c("mean", "remainder", "spread", "correlation")
+
 open_moments <- function(moments, name) {
   if (!inherits(moments, "briskpca_moments")) {
     abort_argument(name, "a summary from `pca_moments()`", moments)
   }
   moments <- migrate_moments(open_saved(moments, name, "briskpca_moments"))
   p <- length(moments$gaps$cells)
-  sizes <- lengths(moments$sums[c("rows", "weight", "mean", "remainder", "spread", "correlation")])
-  if (!identical(unname(sizes), c(1L, 1L, p, p, p, p * p)) || anyNA(moments$sums, TRUE)) {
+  paired <- !is.null(moments$pairs)
+  parts <- c(
+    moments$sums[c("rows", "weight")],
+    if (paired) moments$pairs[pair_fields] else moments$sums[column_sums]
+  )
+  sizes <- c(1L, 1L, if (paired) rep(p * p, 5L) else c(p, p, p, p * p))
+  if (!identical(unname(lengths(parts)), sizes) || anyNA(parts, TRUE)) {
     abort_briskpca("damaged_moments", c(
       "The parts of this summary do not match each other.",
       i = "Compute it again with {.fn pca_moments}, rather than editing it."
@@ -167,11 +161,12 @@ print.briskpca_moments <- function(x, ...) {
     if (moments$gaps$omitted > 0) {
       paste("*", count_of(moments$gaps$omitted, "row"), "omitted for missing values.")
     },
-    if (any(is_indicator(moments$encoder) & moments$sums$mean * rows < 5 & moments$sums$mean > 0)) {
-      "* A category with few rows reveals them; see ?pca_moments."
+    if (!is.null(moments$pairs)) "* Each pair of columns uses the rows that have both.",
+    if (rows > 10L && any(moments$cells$exceptions %in% 1:4) && is.null(x$min_cell)) {
+      "* A category with few rows reveals them; see ?pca_share."
     },
-    if (rows > 0 && rows <= max(table$p, 10L)) {
-      "* So few rows may be recovered from their summary; see ?pca_moments."
+    if (rows > 0 && rows <= max(table$p, 10L) && is.null(x$min_cell)) {
+      "* So few rows may be recovered from their summary; see ?pca_share."
     }
   ))
   invisible(x)

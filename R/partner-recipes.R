@@ -1,13 +1,19 @@
 #' A recipes step
 #'
-#' Replaces the selected columns by their principal component scores. Unlike
-#' `recipes::step_pca()`, it centres by default. It uses case weights of either
-#' kind: importance weights count as sampling weights.
+#' Replaces the selected columns by their principal component scores. It is used as
+#' `recipes::step_pca()` is, but centres by default and takes the arguments of
+#' [pca_fit()], such as `missing = "impute"` and `adjust`.
+#'
+#' `num_comp` and `threshold` can be marked with `tune()`. As in other unsupervised
+#' steps, frequency weights are used and importance weights are ignored. To use
+#' importance weights as sampling weights, add `weight_type = "sampling"` to `options`.
 #'
 #' @param recipe A recipe.
 #' @param ... Selectors of the columns, as in other steps.
-#' @param num_comp,threshold `NULL` or a number: the `rank.` and the `cutoff` of
-#'   [pca_fit()].
+#' @param num_comp `NULL` or a whole number: how many components to keep. `NULL` keeps
+#'   all, and 0 leaves the columns as they are.
+#' @param threshold `NULL`, `NA` or a number up to 1: the share of the variance that the
+#'   components must reach. It takes the place of a positive `num_comp`.
 #' @param options A named list of other arguments for [pca_fit()].
 #' @param prefix A string that starts the names of the new columns.
 #' @param role A string: the role of the new columns.
@@ -28,7 +34,19 @@ step_briskpca <- function(recipe, ..., num_comp = NULL, threshold = NULL, option
                           prefix = "PC", role = "predictor", keep_original_cols = FALSE,
                           skip = FALSE, id = recipes::rand_id("briskpca")) {
   rlang::check_installed("recipes")
-  own <- intersect(names(options), c("rank.", "cutoff", "retx"))
+  if (!is.list(options) || !rlang::is_dictionaryish(options)) {
+    abort_argument("options", "a list of named arguments for `pca_fit()`", options)
+  }
+  if (!rlang::is_string(prefix)) abort_argument("prefix", "a string", prefix)
+  unknown <- setdiff(names(options), setdiff(names(formals(pca_fit.default)), c("x", "...")))
+  unknown <- unknown[is.na(pmatch(unknown, c("scale.", "rank.")))]
+  if (length(unknown) > 0L) {
+    abort_briskpca("argument", c(
+      "{.arg options} has {.arg {unknown}}, which {.fn pca_fit} does not take.",
+      i = "See {.code ?pca_fit} for its arguments."
+    ))
+  }
+  own <- intersect(names(options), c("rank.", "rank", "cutoff", "retx"))
   if (length(own) > 0L) {
     abort_briskpca("argument", c(
       "The step sets {.arg {own}} itself.",
@@ -50,6 +68,7 @@ step_briskpca <- function(recipe, ..., num_comp = NULL, threshold = NULL, option
       trained = FALSE,
       fit = NULL,
       columns = NULL,
+      case_weights = NULL,
       skip = skip,
       id = id
     )
@@ -60,19 +79,32 @@ step_briskpca <- function(recipe, ..., num_comp = NULL, threshold = NULL, option
 prep.step_briskpca <- function(x, training, info = NULL, ...) {
   x$columns <- unname(recipes::recipes_eval_select(x$terms, training, info))
   x$trained <- TRUE
-  if (length(x$columns) == 0L) {
+  x["fit"] <- list(NULL)
+  count <- if (!is.null(x$num_comp)) check_count(x$num_comp, "num_comp", least = 0L)
+  unset <- is.null(x$threshold) || identical(is.na(x$threshold), TRUE)
+  share <- if (!unset && !identical(x$threshold, 0)) check_share(x$threshold, "threshold")
+  # A grid of thresholds starts at 0, which the first component reaches.
+  if (!unset && !identical(count, 0L)) count <- if (is.null(share)) 1L
+  weights <- recipes::get_case_weights(info, training)
+  weighting <- step_weighting(weights, x$options$weight_type)
+  if (!is.null(weights)) x$case_weights <- !is.null(weighting)
+  if (length(x$columns) == 0L || identical(count, 0L)) {
     return(x)
   }
-  weights <- recipes::get_case_weights(info, training)
-  weighting <- if (!is.null(weights)) {
-    type <- if (inherits(weights, "hardhat_frequency_weights")) "frequency" else "sampling"
-    list(weights = as.double(unclass(weights)), weight_type = type)
-  }
+  others <- intersect(c(all.vars(x$options$adjust), x$options$cluster), names(training))
+  x$columns <- setdiff(x$columns, others)
   x$fit <- rlang::inject(pca_fit(
-    training[x$columns],
-    retx = FALSE, rank. = x$num_comp, cutoff = x$threshold, !!!x$options, !!!weighting
+    training[c(x$columns, others)],
+    retx = FALSE, rank. = count, cutoff = share, !!!overlay(x$options, weighting)
   ))
   x
+}
+
+step_weighting <- function(weights, type) {
+  if (inherits(weights, "hardhat_frequency_weights")) type <- type %||% "frequency"
+  if (!is.null(weights) && !is.null(type)) {
+    list(weights = as.double(unclass(weights)), weight_type = type)
+  }
 }
 
 #' @exportS3Method recipes::bake
@@ -80,6 +112,8 @@ bake.step_briskpca <- function(object, new_data, ...) {
   if (is.null(object$fit)) {
     return(new_data)
   }
+  absent <- setdiff(object$columns, names(new_data))
+  if (length(absent) > 0L) abort_absent(absent, "new_data")
   scores <- predict(object$fit, new_data)
   if (!object$keep_original_cols) new_data[object$columns] <- NULL
   names <- recipes::names0(ncol(scores), object$prefix)
@@ -96,7 +130,10 @@ bake.step_briskpca <- function(object, new_data, ...) {
 
 #' @export
 print.step_briskpca <- function(x, width = max(20, getOption("width") - 30), ...) {
-  recipes::print_step(x$columns, x$terms, x$trained, "PCA with ", width)
+  recipes::print_step(
+    x$columns, x$terms, x$trained, "PCA with ", width,
+    case_weights = x$case_weights
+  )
   invisible(x)
 }
 
@@ -131,3 +168,16 @@ step_variances <- function(fit) {
 #' @importFrom generics required_pkgs
 #' @export
 required_pkgs.step_briskpca <- function(x, ...) "briskpca"
+
+#' @importFrom generics tunable
+#' @export
+tunable.step_briskpca <- function(x, ...) {
+  tibble::tibble(
+    name = c("num_comp", "threshold"),
+    call_info = list(
+      list(pkg = "dials", fun = "num_comp", range = c(1L, 4L)),
+      list(pkg = "dials", fun = "threshold")
+    ),
+    source = "recipe", component = "step_briskpca", component_id = x$id
+  )
+}

@@ -9,7 +9,8 @@
 #'
 #' `cbind(1, X) %*% coef(fit)` equals the scores, where `X` holds those encoded
 #' columns. A row of `coef()` that wants ranks in place of the levels themselves
-#' has `(rank)` after its name.
+#' has `(rank)` after its name. The covariates of an [adjusted][pca_adjustment] fit
+#' follow the variables, with one row for each category.
 #'
 #' @param object,fit A fit of any model that has loadings.
 #' @param digits `NULL` or a whole number of significant digits. The default is
@@ -27,20 +28,18 @@
 pca_formula <- function(fit, digits = NULL) {
   fit <- open_model(fit)
   coefficients <- coef(fit)
-  transform <- known_transform(fit)
+  form <- linear_form(fit)
   if (!is.null(digits)) digits <- check_count(digits, "digits", 17L)
-  # A typical row is a few SDs from the centre.
-  reach <- 3 * (fit$column_sd %||% fit$sdev[1L]) * transform$scale
-  first <- term_columns(fit$encoder)
-  records <- records_by_column(fit$encoder)[first]
-  sources <- r_sources(fit$encoder)
+  first <- term_columns(form$encoder)
+  records <- records_by_column(form$encoder)[first]
+  sources <- r_sources(form$encoder)
   variables <- vapply(Map(render_value, sources, records, list(r_dialect)), r_text, "")
   names <- component_names(fit)
   left <- paste0("z", seq_along(names))
   left <- ifelse(is_named_component(fit), vapply(lapply(names, as.name), r_text, ""), left)
   equations <- vapply(seq_along(names), FUN.VALUE = "", function(j) {
     terms <- coefficients[, j]
-    digits <- digits %||% fewest_digits(terms, transform$center, reach, 1e-5 * score_sd(fit)[j])
+    digits <- digits %||% fewest_digits(terms, form$center, form$reach, 1e-5 * score_sd(fit)[j])
     signs <- c("+", "-")[1L + (terms[1L + first] < 0)]
     slopes <- sprintf(" %s %.*g*%s", signs, digits, abs(terms[1L + first]), variables)
     for (i in which(vapply(records, is_nominal, NA))) {
@@ -75,11 +74,9 @@ print.briskpca_formula <- function(x, ...) {
 coef.briskpca <- function(object, ...) {
   check_no_dots(...)
   fit <- open_model(object, "object")
-  require_loadings(fit)
-  weights <- score_coefficients(fit)
-  transform <- if (anyNA(fit$scale)) known_transform(fit) else fit_transform(fit)
-  intercept <- 0 - colSums(weights * (transform$center / transform$scale))
-  coefficients <- rbind(intercept, weights / transform$scale)
-  names <- filled_names(encoded_names(fit$encoder), nrow(weights))
+  require_scorer(fit)
+  form <- linear_form(fit, if (anyNA(fit$scale)) known_transform(fit) else fit_transform(fit))
+  coefficients <- rbind(0 - colSums(form$slopes * form$center), form$slopes)
+  names <- filled_names(encoded_names(form$encoder), nrow(form$slopes))
   `rownames<-`(coefficients, c("(Intercept)", names))
 }

@@ -4,8 +4,8 @@
 fit_notes <- function(fit) {
   if (!is.null(fit$settings)) {
     as_bullets(c(
-      describe_model(fit)$notes, missing_note(fit), ordinal_note(fit), correlation_notes(fit),
-      dominance_note(fit), degeneracy_notes(fit)
+      describe_model(fit)$notes, adjustment_notes(fit), missing_note(fit), ordinal_note(fit),
+      correlation_notes(fit), dominance_note(fit), degeneracy_notes(fit)
     ))
   }
 }

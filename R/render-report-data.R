@@ -32,7 +32,7 @@ row_counts <- function(fit, rows) {
 descriptive_cells <- function(fit, rows) {
   counts <- row_counts(fit, rows)
   weights <- rows$weights %||% counts
-  found <- apply(dense_values(rows$table), 2L, function(x) {
+  found <- apply(dense_values(given_table(rows$table)), 2L, function(x) {
     seen <- !is.na(x)
     n <- sum(counts[seen])
     center <- stats::weighted.mean(x[seen], weights[seen])

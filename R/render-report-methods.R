@@ -11,6 +11,7 @@ methods_sentences <- function(study) {
     } else {
       c(design_sentence(fit), weights_sentence(settings), missing_sentence(fit))
     },
+    adjustment_notes(fit),
     ordinal_note(fit),
     retention_sentences(study),
     if (!is.null(fit$loadings)) rotation_sentences(fit),

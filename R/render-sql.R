@@ -10,8 +10,22 @@
 #' units. In PostgreSQL, cast boolean columns to integers first;
 #' [predict()][predict.briskpca] on a table does that itself.
 #'
-#' @param fit A fit of any model that has loadings, with no computed terms such
-#'   as `log(x)`.
+#' # Terms of a formula
+#'
+#' An engine computes arithmetic, `%%`, `%/%`, comparisons, `%in%`, `&`, `|`, `!`,
+#' `log()`, `log2()`, `log10()`, `log1p()`, `exp()`, `expm1()`, `sqrt()`, `abs()`,
+#' `sign()`, `floor()`, `ceiling()`, `asinh()`, `plogis()`, `qlogis()`, `scale()`,
+#' `ifelse()`, `is.na()`, `factor()`, and `pmin()` and `pmax()` of two values. Any other
+#' term is refused by name. Logarithms and division mean what they do in R, whatever
+#' the database's own rules. The covariates of an [adjusted][pca_adjustment] fit are
+#' part of each expression.
+#'
+#' A value outside a function's domain, such as the logarithm of 0 or a division by 0,
+#' makes the row's scores NULL. The column `out_of_domain` then names the term.
+#' [predict()][predict.briskpca] on a table adds that column whenever a term has a domain.
+#'
+#' @param fit A fit of any model that has loadings.
+#' @param out_of_domain A flag: whether to add the expression for that column.
 #' @param con A DBI connection, which may be a Spark connection or
 #'   `DBI::ANSI()`.
 #' @param missing `NULL` or `"omit"`. SQL cannot fill missing values, so a fit that
@@ -21,7 +35,7 @@
 #' @examplesIf rlang::is_installed("DBI")
 #' pca_sql(pca_fit(cars, rank. = 1), DBI::ANSI())
 #' @export
-pca_sql <- function(fit, con, whiten = FALSE, missing = NULL) {
+pca_sql <- function(fit, con, whiten = FALSE, missing = NULL, out_of_domain = FALSE) {
   fit <- open_model(fit)
   rlang::check_installed("DBI", "to write SQL.")
   if (!inherits(con, c("DBIConnection", "spark_connection"))) {
@@ -29,15 +43,25 @@ pca_sql <- function(fit, con, whiten = FALSE, missing = NULL) {
   }
   factors <- if (check_flag(whiten, "whiten")) whitening_factors(fit)
   equations <- score_equations(fit, factors, missing)
-  sql <- score_sql(equations, con)
+  if (has_domains(equations) && !check_flag(out_of_domain, "out_of_domain")) {
+    inform_briskpca("out_of_domain", c(
+      "A row with a value outside the domain of a term, such as the logarithm of 0, scores NULL.",
+      i = "To tell such rows from incomplete ones, set {.code out_of_domain = TRUE}."
+    ))
+  }
+  sql <- score_sql(equations, con, out_of_domain)
   DBI::SQL(sql, names = names(sql))
 }
 
-score_sql <- function(equations, con) {
+score_sql <- function(equations, con, report) {
   dialects <- list(sql_dialect(con), sql_dialect(con, is_logical = TRUE))[1L + equations$logical]
   times <- function(values, center, slopes) {
     sprintf("(%s - %s) * %s", unlist(values), sql_number(center), sql_number(slopes))
   }
   add <- function(a, b) sprintf("(%s + %s)", unlist(a), unlist(b))
-  unlist(render_scores(equations, sql_name(equations$columns, con), dialects, times, add))
+  columns <- sql_name(equations$columns, con)
+  unlist(c(
+    render_scores(equations, columns, dialects, times, add),
+    if (report) render_domain_report(equations, columns, dialects)
+  ))
 }

@@ -83,8 +83,8 @@ replicate_clusters <- function(design) {
 
 # One number for each combination of values, from 1 in order of appearance.
 group_numbers <- function(...) {
-  number <- function(x) match(x, unique(x))
-  codes <- lapply(list(...), function(x) number(if (is.factor(x)) as.integer(x) else x))
+  number <- function(x) by_distinct_values(x, function(values) match(values, unique(values)))
+  codes <- lapply(list(...), function(x) number(if (is.factor(x)) level_numbers(x) else x))
   Reduce(function(a, b) number(as.double(a) * length(a) + b), codes)
 }
 

@@ -11,9 +11,17 @@ imputed_rows <- function(fit, data, weights, threads, whole) {
       i = "Supply the data that were fitted."
     ))
   }
-  tables <- lapply(sets, function(set) encode_rows(fit$encoder, set, "data"))
+  tables <- lapply(sets, function(set) encode_variables(fit$encoder, set, "data"))
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, sets[[1L]], weights, tables[[1L]])
+  tables <- Map(tables, sets, f = function(table, set) {
+    table <- adjust_rows(table, fit$encoder$adjustment, set, "data", options$weights)
+    if (is.null(table$effects)) {
+      return(table)
+    }
+    table$effects <- NULL
+    overlay(table, list(effects = regress_table(table, options, threads)[c("centers", "slopes")]))
+  })
   pooled <- suppressWarnings(suppressMessages(fit_imputations(
     overlay(tables[[1L]], list(imputations = tables)),
     c(options, list(solver = "auto", scores = FALSE)), threads

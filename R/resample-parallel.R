@@ -12,13 +12,15 @@ is_complete_pearson <- function(fit) {
 }
 
 has_unequal_weights <- function(fit) {
-  identical(fit$settings$weight_type, "sampling") && !isTRUE(all.equal(fit$effective_n, fit$n))
+  identical(fit$settings$weight_type, "sampling") &&
+    !isTRUE(all.equal(fit$effective_n, free_rows(fit)))
 }
 
 # Whether the scores of a weighted fit give back its rows.
 holds_weighted_rows <- function(fit) {
   is_complete_pearson(fit) && !had_clusters(fit) && !is.null(fit$x) &&
-    !is.null(fit$rows$weights) && keeps_everything(fit) && !has_categories(fit)
+    !is.null(fit$rows$weights) && keeps_everything(fit) && !has_categories(fit) &&
+    !is_adjusted(fit)
 }
 
 # Those rows as fitted_rows() would give them, but centred and scaled.
@@ -41,7 +43,7 @@ parallel_thresholds <- function(fit, rows, settings, threads) {
     require_sample_size(fit, "Parallel analysis")
     check_dense_size(length(fit$sdev), nrow(fit$loadings), "Each draw", "Use another rule.")
     sds <- fit$column_sd / max(fit$column_sd)
-    run_core(cpp_normal_shares, sds, max(round(fit$n) - 1, 1), plan, threads = threads)
+    run_core(cpp_normal_shares, sds, max(round(free_rows(fit)) - 1, 1), plan, threads = threads)
   } else {
     check_expansion(rows$table, rows$table$p, "Each draw", "Leave out {.arg data}.")
     plan$clusters <- rows$clusters

@@ -10,9 +10,10 @@ fitted_rows <- function(fit, data, weights, threads = NULL, whole = FALSE) {
   if (is_imputations(data) || !is.null(fit$spec$imputations)) {
     return(imputed_rows(fit, data, weights, threads, whole))
   }
-  table <- encode_rows(fit$encoder, data, "data")
+  table <- encode_variables(fit$encoder, data, "data")
   options <- refit_options(fit)
   options$weights <- fitted_weights(fit, data, weights, table)
+  table <- adjust_rows(table, fit$encoder$adjustment, data, "data", options$weights)
   # The components must be eigenvectors of the analysed matrix. Sums of them test that in one pass.
   k <- kept_count(fit)
   sums <- diag(min(k, 8L))[rep_len(1:8, k), , drop = FALSE]
@@ -96,7 +97,12 @@ single_observations <- function(rows) {
     return(rows)
   }
   check_frequencies(counts, limits$drawn_values / rows$table$p)
-  rows$table <- table_of(dense_values(rows$table)[rep(rows$used, counts), , drop = FALSE])
+  copies <- function(table) table_of(dense_values(table)[rep(rows$used, counts), , drop = FALSE])
+  table <- rows$table
+  rows$table <- copies(given_table(table))
+  if (!is.null(table$effects)) {
+    rows$table[c("covariates", "effects")] <- list(copies(table$covariates), table$effects)
+  }
   rows$options$weights <- NULL
   rows$used <- seq_len(rows$table$n)
   rows
@@ -108,7 +114,8 @@ ready_for_draws <- function(rows) {
   table <- rows$table
   cells <- as.double(table$n) * table$p
   if (cells <= min(16 * length(table$sparse$values), limits$drawn_values)) {
-    rows$table <- table_of(dense_values(table))
+    rows$table$blocks <- list(dense_values(given_table(table)))
+    rows$table$sparse <- NULL
   }
   rows
 }

@@ -86,12 +86,12 @@ screen_new_rows <- function(fit, table, reading) {
   if (length(table$blocks) == 0L || table$n == 0L) {
     return(invisible())
   }
+  table <- given_table(table)
   table$reading <- c(reading, list(applied = list(na_codes = table$names)))
   profile <- run_core(cpp_profile, table)
-  transform <- fit_transform(fit)
-  if (any(lengths(transform) != table$p)) abort_failure(list(status = "damaged_fit"), NULL)
-  sds <- (fit$column_sd %||% NA) * transform$scale
-  far <- function(values, least) abs(values - transform$center) > least * sds
+  if (any(lengths(fit_transform(fit)) != table$p)) abort_failure(list(status = "damaged_fit"), NULL)
+  fitted <- given_moments(fit)
+  far <- function(values, least) abs(values - fitted$center) > least * fitted$sd
   found <- stray_codes(table, profile)
   usual <- !(far(profile$low, 3) | far(profile$high, 3))
   found <- Filter(function(one) !is.null(one$shown) || isFALSE(usual[one$column]), found)

@@ -15,6 +15,7 @@ value_findings <- function(table, profile = NULL) {
 }
 
 table_column <- function(table, j) {
+  table <- given_table(table)
   if (!is.null(table$sparse)) {
     starts <- table$sparse$starts
     counts <- starts[j + 1L] - starts[j]
@@ -134,7 +135,7 @@ refuse_constant <- function(table, columns) {
   labels <- column_labels(table$names, columns)
   verb <- if (length(columns) > 1L) "are" else "is"
   problem <- paste(columns_phrase(labels), verb, "constant in the rows used, and cannot be scaled.")
-  profile <- if (length(table$blocks) > 0L) run_core(cpp_profile, table)
+  profile <- if (length(table$blocks) > 0L) run_core(cpp_profile, given_table(table))
   high <- profile$high[columns]
   cause <- if (!is.null(profile) && any(high - profile$low[columns] > 1e-12 * abs(high))) {
     "The other values are in rows that are left out, for missing values or a weight of zero."

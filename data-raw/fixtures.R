@@ -59,6 +59,21 @@ saved <- list(
     comparison = pca_compare(pca_fit(iris[1:4]), iris, "Species", 50, k = 2)
   )
 )
-path <- sprintf("tests/testthat/fixtures/objects-v%d.rds", plain$format_version)
-stopifnot(!file.exists(path))
-saveRDS(saved, path, compress = "xz")
+save_once <- function(objects, name) {
+  path <- sprintf("tests/testthat/fixtures/%s-v%d.rds", name, plain$format_version)
+  if (!file.exists(path)) saveRDS(objects, path, compress = "xz")
+}
+save_once(saved, "objects")
+
+panel <- ~ mpg + log(hp) + carb
+summarised <- pca_moments(~ mpg + log(hp) + wt + site, rows)
+adjusted <- list(
+  covariates = pca_fit(panel, rows, adjust = ~ wt + site, missing = "impute"),
+  within = pca_fit(panel, rows, adjust = ~wt, cluster = "site", level = "within"),
+  shared = pca_share(pca_fit(pca_share(summarised), adjust = ~ wt + site))
+)
+pairs <- pca_moments(panel, rows, missing = "pairwise")
+save_once(name = "clinical", list(
+  rows = rows, models = adjusted, scores = lapply(adjusted, predict, rows), pairs = pairs,
+  pairs_sdev = pca_fit(pairs)$sdev, drift = pca_drift(adjusted$shared, rows)
+))

@@ -6,8 +6,9 @@
 \description{
 \link[=pca_fit.briskpca_moments]{pca_fit()}, \code{\link[=pca_moments]{pca_moments()}} and
 \link[=predict.briskpca]{predict()} take tables that do not fit in R's memory.
-Choose rows and compute columns with dplyr first, and leave out other columns
-with \code{select()} or \code{supplementary}. NULL is a missing value. Row numbers in
+Choose rows with dplyr first, and columns with a formula, \code{select()} or
+\code{supplementary}. A formula's terms must not depend on other rows.
+NULL is a missing value. Row numbers in
 messages count rows in the order read.
 }
 \details{

@@ -28,7 +28,9 @@ pca_fit(x, ...)
   divisor = "n-1",
   threads = NULL,
   ...,
+  adjust = NULL,
   cluster = NULL,
+  level = "total",
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
@@ -44,7 +46,9 @@ pca_fit(x, ...)
   ...,
   weights = NULL,
   supplementary = NULL,
+  adjust = NULL,
   cluster = NULL,
+  level = "total",
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
@@ -102,9 +106,15 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
 
+\item{adjust}{\code{NULL} or a one-sided formula, such as \code{~ age + sex + site}: covariates
+to take out of every variable first. See \link{pca_adjustment}.}
+
 \item{cluster}{\code{NULL} or a string: the column that says which rows belong
 together, such as the visits of a patient or the pupils of a school. It is not
 analysed. \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}} keep such rows together.}
+
+\item{level}{A string: \code{"total"}, or \code{"within"} or \code{"between"} to analyse only the
+variation within the clusters or between them. See \link{pca_adjustment}.}
 
 \item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
 values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.

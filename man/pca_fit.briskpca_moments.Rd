@@ -19,6 +19,7 @@
   divisor = "n-1",
   threads = NULL,
   ...,
+  adjust = NULL,
   .mixed = NULL
 )
 
@@ -41,7 +42,8 @@
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
-  .mixed = NULL
+  .mixed = NULL,
+  .formula = NULL
 )
 }
 \arguments{
@@ -70,6 +72,9 @@ their cumulative contribution reaches 80\%.}
 
 \item{...}{Must be empty.}
 
+\item{adjust}{\code{NULL} or a one-sided formula whose terms are columns of the summary: the
+covariates to take out of the others. See \link{pca_adjustment}.}
+
 \item{.mixed}{For \code{\link[=pca_mixed]{pca_mixed()}} alone.}
 
 \item{weights}{\code{NULL} or a string: the name of a column.}
@@ -77,7 +82,7 @@ their cumulative contribution reaches 80\%.}
 \item{weight_type}{A string. \code{"sampling"} gives the variances of
 \code{survey::svyvar()}, and \code{"frequency"} those of repeated rows.}
 
-\item{missing}{A string: \code{"omit"} or \code{"fail"}.}
+\item{missing}{A string: \code{"omit"}, \code{"fail"} or \code{"pairwise"}.}
 
 \item{supplementary}{\code{NULL} or a character vector of columns to leave out.}
 
@@ -92,6 +97,8 @@ error. A single vector passes over columns that have none of its answers.}
 
 \item{screen}{A flag: whether to refuse a table that plainly has codes for no
 answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
+
+\item{.formula}{For the formula method alone.}
 }
 \value{
 A fit without scores; see \link{briskpca-fit}.

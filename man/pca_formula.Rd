@@ -34,7 +34,8 @@ gives NA for a declared missing code. It never fills a missing value.
 
 \code{cbind(1, X) \%*\% coef(fit)} equals the scores, where \code{X} holds those encoded
 columns. A row of \code{coef()} that wants ranks in place of the levels themselves
-has \code{(rank)} after its name.
+has \code{(rank)} after its name. The covariates of an \link[=pca_adjustment]{adjusted} fit
+follow the variables, with one row for each category.
 }
 \examples{
 fit <- pca_power(five_subjects[paste0("x", 1:5)], cutoff = 0.8)

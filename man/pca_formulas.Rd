@@ -9,8 +9,9 @@ The transformation is stored, and is applied to new rows.
 }
 \section{The dot}{
 A \code{.} stands for every column, other than those that are \code{supplementary}, that
-hold the weights, or that a survey design names as its clusters, strata or
-population sizes. A message lists the columns of weights and of a design. A
+hold the weights, the \code{cluster} or a covariate of \code{adjust}, or that a survey design
+names as its clusters, strata or population sizes.
+A message lists the columns of weights and of a design. A
 column from which weights are only computed, as in \code{weights = 1 / beds}, is analysed.
 
 A formula has no ranges: \code{q1:q6} is a product and \code{q1 - q6} a removal. Where

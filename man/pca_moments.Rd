@@ -3,11 +3,15 @@
 \name{pca_merge}
 \alias{pca_merge}
 \alias{pca_moments}
+\alias{pca_moments.default}
+\alias{pca_moments.formula}
 \title{Summaries of rows that merge exactly}
 \usage{
 pca_merge(...)
 
-pca_moments(
+pca_moments(x, ...)
+
+\method{pca_moments}{default}(
   x,
   weights = NULL,
   weight_type = "sampling",
@@ -17,18 +21,33 @@ pca_moments(
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
-  nominal = NULL
+  nominal = NULL,
+  ...
+)
+
+\method{pca_moments}{formula}(
+  x,
+  data,
+  weights = NULL,
+  weight_type = "sampling",
+  missing = "omit",
+  threads = NULL,
+  na_codes = NULL,
+  levels = NULL,
+  screen = TRUE,
+  nominal = NULL,
+  ...
 )
 }
 \arguments{
-\item{...}{For \code{pca_merge()}, summaries. Columns are matched by name, and
+\item{...}{For \code{pca_merge()}, summaries, which may be named. Columns are matched by name, and
 take the order of the first. \code{NULL} is skipped, so a loop can start from it.
 Columns must agree in their levels, units and labels. A missing code applies
 to the rows of the batch that declares it; the fit takes a code as missing in
 other rows only if every batch declared it.}
 
-\item{x}{A matrix, data frame or sparse \code{Matrix}, or a table in Arrow, a
-database or Spark; see \link{pca_engines}.}
+\item{x}{A matrix, data frame or sparse \code{Matrix}, a table in an
+\link[=pca_engines]{engine}, or a one-sided \link[=pca_formulas]{formula}.}
 
 \item{weights}{\code{NULL}, the name of a column as a string or, for data in
 memory, a numeric vector with one weight per row. All batches must give
@@ -37,7 +56,7 @@ their weights in the same unit, so do not normalise them batch by batch.}
 \item{weight_type}{A string. \code{"sampling"} gives the variances of
 \code{survey::svyvar()}, and \code{"frequency"} those of repeated rows.}
 
-\item{missing}{A string: \code{"omit"} or \code{"fail"}.}
+\item{missing}{A string: \code{"omit"}, \code{"fail"} or \code{"pairwise"}.}
 
 \item{supplementary}{\code{NULL} or a character vector of columns to leave out.}
 
@@ -59,6 +78,8 @@ answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca
 \item{nominal}{\code{NULL} or a character vector, as in \code{\link[=pca_mixed]{pca_mixed()}}. Text and
 unordered factors are categories too. Batches may differ in which they have,
 and a summary with categories is fitted by \code{\link[=pca_mixed]{pca_mixed()}}.}
+
+\item{data}{A data frame, a survey design or a table in an engine, for the formula.}
 }
 \value{
 A list of class \code{briskpca_moments}. \code{n} is the number of rows used or
@@ -83,8 +104,17 @@ anonymous.} The summary of one row is that row, and the summary of two gives
 both. With fewer rows than columns, it shows the space in which they lie. Two
 summaries that differ by one person reveal that person, and a 0/1 column that
 marks one person reveals their other values, as a category with one member does.
-Check the \code{n} that \code{print()}
-shows against your site's disclosure rules before you share one.
+Pass a summary through \code{\link[=pca_share]{pca_share()}} before it leaves your site, and give it one
+row per person.
+}
+
+\section{Sites}{
+Give every site the same formula. With \code{missing = "pairwise"}, each pair of columns
+is summarised on the rows that have both, so a site that lacks one assay keeps its
+patients. The fit then equals that of \code{pca_fit(missing = "pairwise")} on all the rows.
+Name the summaries in \code{pca_merge()}, and its errors name the site. \code{\link[=pca_drift]{pca_drift()}} finds
+a site that reports in another unit, and \code{pca_fit(adjust = )} takes out covariates
+that the summary holds.
 }
 
 \examples{

@@ -20,6 +20,9 @@ pca_probabilistic(x, ...)
   supplementary = NULL,
   threads = NULL,
   ...,
+  adjust = NULL,
+  cluster = NULL,
+  level = "total",
   na_codes = NULL,
   levels = NULL,
   screen = TRUE,
@@ -32,6 +35,9 @@ pca_probabilistic(x, ...)
   subset = NULL,
   ...,
   supplementary = NULL,
+  adjust = NULL,
+  cluster = NULL,
+  level = "total",
   na_codes = NULL,
   levels = NULL,
   screen = TRUE
@@ -41,7 +47,7 @@ pca_probabilistic(x, ...)
 }
 \arguments{
 \item{x}{A numeric matrix, a data frame or a sparse \code{Matrix}, with one row
-per observation.}
+per observation, or \link[=pca_imputations]{multiple imputations} of a data frame.}
 
 \item{...}{Arguments of the default method. An unknown one is an error.}
 
@@ -67,6 +73,16 @@ but not analyse. See \code{\link[=pca_supplementary]{pca_supplementary()}}.}
 \item{threads}{\code{NULL} or a whole number. The default is the option
 \code{briskpca.threads}, or else every available core.}
 
+\item{adjust}{\code{NULL} or a one-sided formula, such as \code{~ age + sex + site}: covariates
+to take out of every variable first. See \link{pca_adjustment}.}
+
+\item{cluster}{\code{NULL} or a string: the column that says which rows belong
+together, such as the visits of a patient or the pupils of a school. It is not
+analysed. \code{\link[=pca_bootstrap]{pca_bootstrap()}} and \code{\link[=pca_retain]{pca_retain()}} keep such rows together.}
+
+\item{level}{A string: \code{"total"}, or \code{"within"} or \code{"between"} to analyse only the
+variation within the clusters or between them. See \link{pca_adjustment}.}
+
 \item{na_codes}{\code{NULL}, a vector, or a list of vectors named by column: the exact
 values or words that mean "no answer", such as \code{c(98, 99)} or \code{list(q1 = 9)}.
 New rows, equations and SQL follow them.}
@@ -85,7 +101,8 @@ values counts in the fit, but gets NA scores, here and in \code{predict()}.}
 \item{formula}{A one-sided formula, such as \code{~ age + log(bili)} or
 \code{~ . - id}; see \link{pca_formulas}.}
 
-\item{data}{A data frame.}
+\item{data}{A data frame, a list of columns, a design from the survey
+package, or multiple imputations.}
 
 \item{subset}{A logical or index vector that selects rows, evaluated in
 \code{data}.}

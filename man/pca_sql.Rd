@@ -4,11 +4,10 @@
 \alias{pca_sql}
 \title{Score equations as SQL}
 \usage{
-pca_sql(fit, con, whiten = FALSE, missing = NULL)
+pca_sql(fit, con, whiten = FALSE, missing = NULL, out_of_domain = FALSE)
 }
 \arguments{
-\item{fit}{A fit of any model that has loadings, with no computed terms such
-as \code{log(x)}.}
+\item{fit}{A fit of any model that has loadings.}
 
 \item{con}{A DBI connection, which may be a Spark connection or
 \code{DBI::ANSI()}.}
@@ -18,6 +17,8 @@ are zero to rounding have no SD to divide by, and give 0.}
 
 \item{missing}{\code{NULL} or \code{"omit"}. SQL cannot fill missing values, so a fit that
 imputes is refused unless you accept NULL for incomplete rows with \code{"omit"}.}
+
+\item{out_of_domain}{A flag: whether to add the expression for that column.}
 }
 \value{
 A \code{\link[DBI:SQL]{DBI::SQL()}} vector, named by component.
@@ -34,6 +35,20 @@ expected as the text of their levels, and durations as numbers in the fitted
 units. In PostgreSQL, cast boolean columns to integers first;
 \link[=predict.briskpca]{predict()} on a table does that itself.
 }
+\section{Terms of a formula}{
+An engine computes arithmetic, \code{\%\%}, \code{\%/\%}, comparisons, \code{\%in\%}, \code{&}, \code{|}, \code{!},
+\code{log()}, \code{log2()}, \code{log10()}, \code{log1p()}, \code{exp()}, \code{expm1()}, \code{sqrt()}, \code{abs()},
+\code{sign()}, \code{floor()}, \code{ceiling()}, \code{asinh()}, \code{plogis()}, \code{qlogis()}, \code{scale()},
+\code{ifelse()}, \code{is.na()}, \code{factor()}, and \code{pmin()} and \code{pmax()} of two values. Any other
+term is refused by name. Logarithms and division mean what they do in R, whatever
+the database's own rules. The covariates of an \link[=pca_adjustment]{adjusted} fit are
+part of each expression.
+
+A value outside a function's domain, such as the logarithm of 0 or a division by 0,
+makes the row's scores NULL. The column \code{out_of_domain} then names the term.
+\link[=predict.briskpca]{predict()} on a table adds that column whenever a term has a domain.
+}
+
 \examples{
 \dontshow{if (rlang::is_installed("DBI")) withAutoprint(\{ # examplesIf}
 pca_sql(pca_fit(cars, rank. = 1), DBI::ANSI())

@@ -22,8 +22,11 @@ step_briskpca(
 
 \item{...}{Selectors of the columns, as in other steps.}
 
-\item{num_comp, threshold}{\code{NULL} or a number: the \code{rank.} and the \code{cutoff} of
-\code{\link[=pca_fit]{pca_fit()}}.}
+\item{num_comp}{\code{NULL} or a whole number: how many components to keep. \code{NULL} keeps
+all, and 0 leaves the columns as they are.}
+
+\item{threshold}{\code{NULL}, \code{NA} or a number up to 1: the share of the variance that the
+components must reach. It takes the place of a positive \code{num_comp}.}
 
 \item{options}{A named list of other arguments for \code{\link[=pca_fit]{pca_fit()}}.}
 
@@ -43,9 +46,14 @@ the loadings as \code{terms}, \code{value}, \code{component} and \code{id}, or w
 \code{type = "variance"} the variances, as for \code{recipes::step_pca()}.
 }
 \description{
-Replaces the selected columns by their principal component scores. Unlike
-\code{recipes::step_pca()}, it centres by default. It uses case weights of either
-kind: importance weights count as sampling weights.
+Replaces the selected columns by their principal component scores. It is used as
+\code{recipes::step_pca()} is, but centres by default and takes the arguments of
+\code{\link[=pca_fit]{pca_fit()}}, such as \code{missing = "impute"} and \code{adjust}.
+}
+\details{
+\code{num_comp} and \code{threshold} can be marked with \code{tune()}. As in other unsupervised
+steps, frequency weights are used and importance weights are ignored. To use
+importance weights as sampling weights, add \code{weight_type = "sampling"} to \code{options}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("recipes")) withAutoprint(\{ # examplesIf}

@@ -11,6 +11,58 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_split_by_cluster
+SEXP cpp_split_by_cluster(SEXP table, SEXP options, int count, bool within, SEXP context);
+RcppExport SEXP _briskpca_cpp_split_by_cluster(SEXP tableSEXP, SEXP optionsSEXP, SEXP countSEXP, SEXP withinSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type within(withinSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_split_by_cluster(table, options, count, within, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_regress
+SEXP cpp_regress(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_regress(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_regress(table, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve_slopes
+SEXP cpp_solve_slopes(SEXP gram, SEXP cross, SEXP context);
+RcppExport SEXP _briskpca_cpp_solve_slopes(SEXP gramSEXP, SEXP crossSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type gram(gramSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type cross(crossSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_slopes(gram, cross, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_exceptions
+SEXP cpp_count_exceptions(SEXP table, SEXP weights, bool complete, int enough, SEXP context);
+RcppExport SEXP _briskpca_cpp_count_exceptions(SEXP tableSEXP, SEXP weightsSEXP, SEXP completeSEXP, SEXP enoughSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type complete(completeSEXP);
+    Rcpp::traits::input_parameter< int >::type enough(enoughSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_exceptions(table, weights, complete, enough, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_correlation
 SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context);
 RcppExport SEXP _briskpca_cpp_fit_correlation(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
@@ -241,6 +293,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_number_values
+SEXP cpp_number_values(SEXP x);
+RcppExport SEXP _briskpca_cpp_number_values(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_number_values(x));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernel_fit
 SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP context);
 RcppExport SEXP _briskpca_cpp_kernel_fit(SEXP tableSEXP, SEXP optionsSEXP, SEXP kernelSEXP, SEXP contextSEXP) {
@@ -289,6 +351,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_moments(table, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pair_moments
+SEXP cpp_pair_moments(SEXP table, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_pair_moments(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pair_moments(table, options, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -577,6 +651,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_briskpca_cpp_split_by_cluster", (DL_FUNC) &_briskpca_cpp_split_by_cluster, 5},
+    {"_briskpca_cpp_regress", (DL_FUNC) &_briskpca_cpp_regress, 3},
+    {"_briskpca_cpp_solve_slopes", (DL_FUNC) &_briskpca_cpp_solve_slopes, 3},
+    {"_briskpca_cpp_count_exceptions", (DL_FUNC) &_briskpca_cpp_count_exceptions, 5},
     {"_briskpca_cpp_fit_correlation", (DL_FUNC) &_briskpca_cpp_fit_correlation, 3},
     {"_briskpca_cpp_fit_signed", (DL_FUNC) &_briskpca_cpp_fit_signed, 3},
     {"_briskpca_cpp_analysed_matrix", (DL_FUNC) &_briskpca_cpp_analysed_matrix, 4},
@@ -596,10 +674,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_imputer", (DL_FUNC) &_briskpca_cpp_imputer, 3},
     {"_briskpca_cpp_ranges", (DL_FUNC) &_briskpca_cpp_ranges, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},
+    {"_briskpca_cpp_number_values", (DL_FUNC) &_briskpca_cpp_number_values, 1},
     {"_briskpca_cpp_kernel_fit", (DL_FUNC) &_briskpca_cpp_kernel_fit, 4},
     {"_briskpca_cpp_kernel_precomputed", (DL_FUNC) &_briskpca_cpp_kernel_precomputed, 3},
     {"_briskpca_cpp_kernel_scores", (DL_FUNC) &_briskpca_cpp_kernel_scores, 5},
     {"_briskpca_cpp_moments", (DL_FUNC) &_briskpca_cpp_moments, 3},
+    {"_briskpca_cpp_pair_moments", (DL_FUNC) &_briskpca_cpp_pair_moments, 3},
     {"_briskpca_cpp_merge_moments", (DL_FUNC) &_briskpca_cpp_merge_moments, 4},
     {"_briskpca_cpp_fit_moments", (DL_FUNC) &_briskpca_cpp_fit_moments, 4},
     {"_briskpca_cpp_plan_second_pass", (DL_FUNC) &_briskpca_cpp_plan_second_pass, 4},

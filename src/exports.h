@@ -1,6 +1,18 @@
 // Written by tools/generate.R.
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_split_by_cluster(SEXP table, SEXP options, int count, bool within, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_regress(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_solve_slopes(SEXP gram, SEXP cross, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_count_exceptions(SEXP table, SEXP weights, bool complete, int enough, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_fit_correlation(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
@@ -58,6 +70,9 @@ SEXP cpp_ranges(SEXP table, SEXP options, SEXP context);
 SEXP cpp_fit_covariance(SEXP table, SEXP covariance, double count, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_number_values(SEXP x);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_kernel_fit(SEXP table, SEXP options, SEXP kernel, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
@@ -68,6 +83,9 @@ SEXP cpp_kernel_scores(SEXP table, SEXP transform, SEXP fit, SEXP stored, SEXP c
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_moments(SEXP table, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_pair_moments(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_merge_moments(SEXP table, SEXP a, SEXP b, SEXP context);

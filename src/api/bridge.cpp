@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "data/cluster_source.h"
 #include "data/dense_source.h"
 #include "data/sparse_source.h"
 
@@ -48,6 +49,17 @@ void append_indicators(SEXP codes, Index rows, int count, std::vector<Column>& c
     columns.push_back({data_of(codes), Column::Storage::kInteger, {}, category});
 }
 
+// One level of a source whose columns are those of the table's `split` from `first` on.
+std::unique_ptr<Source> split_source(std::unique_ptr<Source> source, SEXP table, Index first) {
+  SEXP split = field(table, "split");
+  if (split == R_NilValue) return source;
+  const Operand all = as_operand(field(split, "offsets"));
+  const Operand offsets = all.block({first, source->cols()}, {0, all.cols});
+  return std::make_unique<ClusterSource>(std::move(source),
+                                         static_cast<const int*>(data_of(field(table, "clusters"))),
+                                         doubles_of(field(split, "keep")) + first, offsets);
+}
+
 Adjustment as_adjustment(SEXP x) {
   if (TYPEOF(x) == LGLSXP) return {Rf_asLogical(x) != 0, {}};
   return {false, as_vector(x)};
@@ -85,7 +97,7 @@ bool is_choice(SEXP options, const char* name, const char* choice) {
   return std::strcmp(CHAR(Rf_asChar(field(options, name))), choice) == 0;
 }
 
-std::unique_ptr<Source> as_source(SEXP table) {
+std::unique_ptr<Source> as_given_source(SEXP table) {
   const Index rows = Rf_asInteger(field(table, "n"));
   const Index cols = Rf_asInteger(field(table, "p"));
   if (SEXP sparse = field(table, "sparse"); sparse != R_NilValue) {
@@ -112,6 +124,32 @@ std::unique_ptr<Source> as_source(SEXP table) {
     for (Index j = 0; j < cols; ++j) columns.push_back(all.at(INTEGER_ELT(select, j) - 1));
   }
   return std::make_unique<DenseSource>(rows, std::move(columns));
+}
+
+std::unique_ptr<Source> as_source(SEXP table) {
+  std::unique_ptr<Source> source = split_source(as_given_source(table), table, 0);
+  SEXP effects = field(table, "effects");
+  if (effects == R_NilValue) return source;
+  return std::make_unique<ResidualSource>(
+      std::move(source), as_covariates(table),
+      Effects{as_vector(field(effects, "centers")), as_matrix(field(effects, "slopes"))});
+}
+
+Covariates as_covariates(SEXP table) {
+  SEXP given = field(table, "covariates");
+  Covariates covariates{
+      split_source(as_given_source(given), table, Rf_asInteger(field(table, "p")))};
+  SEXP categories = field(given, "categories");
+  if (categories == R_NilValue || field(table, "split") != R_NilValue) return covariates;
+  SEXP blocks = field(given, "blocks");
+  for (Index b = 0, first = 0; b < Rf_xlength(blocks); ++b) {
+    SEXP block = VECTOR_ELT(blocks, b);
+    const int count = INTEGER_ELT(categories, b);
+    if (count > 0)
+      covariates.factors.push_back({static_cast<const int*>(data_of(block)), {first, count}});
+    first += count > 0 ? count : Rf_ncols(block);
+  }
+  return covariates;
 }
 
 Preprocessing as_preprocessing(SEXP options) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/failure.h"
+#include "covariance/residual_source.h"
 #include "pca/pca.h"
 
 namespace briskpca {
@@ -16,8 +17,11 @@ const void* data_of(SEXP x);
 SEXP field(SEXP list, const char* name);
 bool is_choice(SEXP options, const char* name, const char* choice);
 
-// The table made by new_table() in R/input-table.R. It must outlive the source.
+// The table made by new_table() in R/input-table.R, which must outlive the source. The first gives
+// its values after any `split` and `effects`, and the second before them.
 std::unique_ptr<Source> as_source(SEXP table);
+std::unique_ptr<Source> as_given_source(SEXP table);
+Covariates as_covariates(SEXP table);
 
 // These read the list made by fit_options() in R/fit-options.R.
 Preprocessing as_preprocessing(SEXP options);

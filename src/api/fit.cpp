@@ -22,21 +22,27 @@ SEXP fit_rows(Runtime& runtime, const Source& source, SEXP table, SEXP options) 
   return result.finish(prepared, fit);
 }
 
+// The fit of pairwise covariances, with the scores of `scored` unless that is null.
+SEXP fit_repaired(Runtime& runtime, Matrix covariance, const Prepared& prepared,
+                  const Source* scored, SEXP table, SEXP options) {
+  const Repair repair = repair_covariance(runtime, covariance);
+  FitResult result(runtime, table);
+  const Components fit = decompose_covariance(runtime, std::move(covariance), prepared,
+                                              as_truncation(options), result.loadings_allocator());
+  if (scored != nullptr) result.add_scores(*scored, prepared, fit, false);
+  return result.finish(
+      prepared, fit,
+      Rcpp::List::create(Named("negative_eigenvalues") = to_r(repair.negative_eigenvalues),
+                         Named("largest_change") = repair.largest_change));
+}
+
 SEXP fit_pairwise(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
   const Preprocessing preprocessing = as_preprocessing(options);
   Prepared prepared = prepare_observed(runtime, source, preprocessing);
   PairwiseCovariance covariance = pairwise_covariance(runtime, source, prepared, preprocessing);
   prepared.count = covariance.smallest_count;
-  const Repair repair = repair_covariance(runtime, covariance.matrix);
-
-  FitResult result(runtime, table);
-  const Components fit = decompose_covariance(runtime, std::move(covariance.matrix), prepared,
-                                              as_truncation(options), result.loadings_allocator());
-  if (wants_scores(options)) result.add_scores(source, prepared, fit, false);
-  return result.finish(
-      prepared, fit,
-      Rcpp::List::create(Named("negative_eigenvalues") = to_r(repair.negative_eigenvalues),
-                         Named("largest_change") = repair.largest_change));
+  return fit_repaired(runtime, std::move(covariance.matrix), prepared,
+                      wants_scores(options) ? &source : nullptr, table, options);
 }
 
 Imputation fit_imputation(Runtime& runtime, const Source& source, SEXP options) {
@@ -96,6 +102,8 @@ Prepared prepare_covariance(Matrix& covariance, Preprocessing options, double co
 
 SEXP fit_published(Runtime& runtime, Matrix covariance, double count, SEXP table, SEXP options) {
   Prepared prepared = prepare_covariance(covariance, as_preprocessing(options), count);
+  if (is_choice(options, "source", "pairs"))
+    return fit_repaired(runtime, std::move(covariance), prepared, nullptr, table, options);
   FitResult result(runtime, table);
   const PositivePart part =
       decompose_positive_part(runtime, std::move(covariance), prepared, as_truncation(options),

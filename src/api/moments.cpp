@@ -1,4 +1,6 @@
 #include "api/result.h"
+#include "covariance/pairwise.h"
+#include "data/observed.h"
 #include "pca/moment_pca.h"
 
 namespace briskpca {
@@ -43,6 +45,32 @@ SEXP cpp_moments(SEXP table, SEXP options, SEXP context) {
         Rcpp::Named("efficiency") = batch.sample.efficiency(),
         Rcpp::Named("omitted") = static_cast<double>(omitted),
         Rcpp::Named("cells") = Rcpp::NumericVector(audit.missing.begin(), audit.missing.end()));
+  });
+}
+
+// As cpp_moments(), with the `pairs` of columns in place of the sums of complete rows.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_pair_moments(SEXP table, SEXP options, SEXP context) {
+  using namespace briskpca;
+  using Rcpp::Named;
+  return run_job(context, [&](Runtime& runtime) -> SEXP {
+    const std::unique_ptr<Source> source = as_source(table);
+    const Audit audit = audit_finite(runtime, *source);
+    const std::vector<std::uint8_t> empty = empty_rows(runtime, *source, audit);
+    const Sample sample(source->rows(), as_preprocessing(options).weights, empty);
+    const PairMoments pairs = pair_moments(runtime, *source, sample, audit);
+    const auto matrix = [](const Matrix& x) { return to_r_matrix(operand(x)); };
+    return Rcpp::List::create(
+        Named("sums") = Rcpp::List::create(
+            Named("rows") = static_cast<double>(sample.size()),
+            Named("weight") = sample.weight({0, sample.size()}) * sample.largest_weight()),
+        Named("pairs") = Rcpp::List::create(
+            Named("rows") = matrix(pairs.rows), Named("weight") = matrix(pairs.weight),
+            Named("mean") = matrix(pairs.mean), Named("squares") = matrix(pairs.squares),
+            Named("cross") = matrix(pairs.cross)),
+        Named("efficiency") = sample.efficiency(),
+        Named("omitted") = static_cast<double>(std::count(empty.begin(), empty.end(), 1)),
+        Named("cells") = Rcpp::NumericVector(audit.missing.begin(), audit.missing.end()));
   });
 }
 

@@ -26,6 +26,7 @@ struct Estimate {
   std::unique_ptr<Source> imputed = {};  // Owns `rows`, if they are not the user's own.
   Repair repair = {};
   SparseTables tables = {};
+  std::unique_ptr<Source> residuals = {};  // The data, if covariates were fitted again for this.
 };
 
 // The eigenvalues of A'A, or of A A' if that is smaller.

@@ -4,6 +4,7 @@
 
 #include "core/failure.h"
 #include "covariance/pairwise.h"
+#include "covariance/residual_source.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 
@@ -58,7 +59,15 @@ Estimate Estimator::operator()(Runtime& runtime, const Vector& member_weights) c
   Preprocessing options = spec_.preprocessing;
   options.weights = weights.data();
   options.frequency_weights = true;
-  return estimate(runtime, options);
+  const auto* adjusted = dynamic_cast<const ResidualSource*>(&source_);
+  if (adjusted == nullptr) return estimate(runtime, options);
+
+  Spec spec = spec_;
+  spec.preprocessing = options;
+  std::unique_ptr<Source> residuals = adjusted->refitted(runtime, spec);
+  Estimate result = Estimator(runtime, *residuals, std::move(spec))(runtime);
+  result.residuals = std::move(residuals);
+  return result;
 }
 
 Estimate Estimator::pearson(Runtime& runtime) const {

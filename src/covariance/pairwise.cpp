@@ -6,6 +6,7 @@
 
 #include "core/failure.h"
 #include "covariance/pairwise_sums.h"
+#include "data/observed.h"
 
 namespace briskpca {
 namespace {
@@ -79,6 +80,36 @@ PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
   }
   mirror_lower(result.matrix);
   return result;
+}
+
+PairMoments pair_moments(Runtime& runtime, const Source& source, const Sample& sample,
+                         const Audit& audit) {
+  const Index p = source.cols();
+  const Matrix zero = Matrix::Zero(p, p);
+  PairMoments moments{zero, zero, zero, zero, zero};
+  if (sample.size() == 0) return moments;
+  Vector centers(p);
+  const std::vector<ColumnSummary> summaries = summarize_observed(runtime, source, sample);
+  for (Index j = 0; j < p; ++j) centers(j) = summaries[j].mean();
+  const Prepared centred{sample, {}, {centers, Vector::Ones(p)}, {}, 1, 0, 0, true, {}};
+  const PairSums sums = sum_pairs(runtime, source, centred, audit, true);
+  const double unit = sample.largest_weight();
+  for (Index j = 0; j < p; ++j) {
+    for (Index i = 0; i < p; ++i) {
+      const double weight = sums.over_pair(PairTerm::kWeight, i, j);
+      moments.rows(i, j) = sample.weighted() ? sums.over_pair(PairTerm::kRow, i, j) : weight;
+      if (moments.rows(i, j) == 0) continue;
+      const double shift = sums.over_pair(PairTerm::kValue, i, j) / weight;
+      const auto about_means = [&](double products, Index a, Index b) {
+        return unit * (products - shift * sums.over_pair(PairTerm::kValue, a, b));
+      };
+      moments.weight(i, j) = unit * weight;
+      moments.mean(i, j) = centers(i) + shift;
+      moments.squares(i, j) = about_means(sums.over_pair(PairTerm::kSquare, i, j), i, j);
+      moments.cross(i, j) = about_means(sums.cross(std::max(i, j), std::min(i, j)), j, i);
+    }
+  }
+  return moments;
 }
 
 }  // namespace briskpca

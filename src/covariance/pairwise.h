@@ -14,4 +14,17 @@ struct PairwiseCovariance {
 PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
                                        const Prepared& prepared, const Preprocessing& options);
 
+// Entry (i, j) of each is taken over the rows that have both columns, which may be none.
+struct PairMoments {
+  Matrix rows;
+  Matrix weight;
+  Matrix mean;     // Of column i.
+  Matrix squares;  // Of column i, about that mean.
+  Matrix cross;    // About both means.
+};
+
+// `sample` has the rows that count, and `audit` is that of the source.
+PairMoments pair_moments(Runtime& runtime, const Source& source, const Sample& sample,
+                         const Audit& audit);
+
 }  // namespace briskpca

@@ -9,27 +9,6 @@
 namespace briskpca {
 namespace {
 
-std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit) {
-  std::vector<std::uint8_t> empty(source.rows());
-  const Sample all(source.rows());
-  const Blocks chunks(source.rows(), kChunk);
-  runtime.for_each(chunks.count(), volume(source.rows(), 16), [&](Index c) {
-    const Range rows = chunks[c];
-    // Nearly all the candidates drop out at the first few columns.
-    std::vector<Index> candidates =
-        which(rows.size, [&](Index i) { return audit.incomplete[rows.begin + i] != 0; });
-    std::vector<double> scratch(rows.size);
-    for (Index j = 0; j < source.cols() && !candidates.empty(); ++j) {
-      const double* x = source.read(j, all, rows, scratch.data());
-      const auto has_value = [x](Index i) { return !std::isnan(x[i]); };
-      candidates.erase(std::remove_if(candidates.begin(), candidates.end(), has_value),
-                       candidates.end());
-    }
-    for (const Index i : candidates) empty[rows.begin + i] = 1;
-  });
-  return empty;
-}
-
 ColumnSummary summarize_column(const Source& source, Index column, const Sample& sample,
                                Index& count) {
   ColumnSummary summary;
@@ -61,6 +40,27 @@ ColumnSummary summarize_column(const Source& source, Index column, const Sample&
 }
 
 }  // namespace
+
+std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit) {
+  std::vector<std::uint8_t> empty(source.rows());
+  const Sample all(source.rows());
+  const Blocks chunks(source.rows(), kChunk);
+  runtime.for_each(chunks.count(), volume(source.rows(), 16), [&](Index c) {
+    const Range rows = chunks[c];
+    // Nearly all the candidates drop out at the first few columns.
+    std::vector<Index> candidates =
+        which(rows.size, [&](Index i) { return audit.incomplete[rows.begin + i] != 0; });
+    std::vector<double> scratch(rows.size);
+    for (Index j = 0; j < source.cols() && !candidates.empty(); ++j) {
+      const double* x = source.read(j, all, rows, scratch.data());
+      const auto has_value = [x](Index i) { return !std::isnan(x[i]); };
+      candidates.erase(std::remove_if(candidates.begin(), candidates.end(), has_value),
+                       candidates.end());
+    }
+    for (const Index i : candidates) empty[rows.begin + i] = 1;
+  });
+  return empty;
+}
 
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options) {
   runtime.begin_stage("Reading the data");

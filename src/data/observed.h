@@ -9,6 +9,9 @@ namespace briskpca {
 // it has. The operator of the result still holds NaN where values are missing.
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
 
+// By row, whether it has no value at all.
+std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit);
+
 // Whether any of the rows that were audited has both observed and missing values.
 bool has_partial_rows(const Prepared& prepared);
 

@@ -33,10 +33,11 @@ Matrix pairwise_products(Runtime& runtime, const Operator& a, const Sample& rows
   return products;
 }
 
-// The rows are standardised as the training rows were.
+// The rows are adjusted and standardised as the training rows were.
 HeldOut hold_out(Runtime& runtime, const Estimator& estimator, const Sample& rows,
-                 const Prepared& training, const Matrix& vectors) {
-  const Source& source = estimator.source();
+                 const Estimate& fitted, const Matrix& vectors) {
+  const Prepared& training = fitted.prepared;
+  const Source& source = fitted.residuals ? *fitted.residuals : estimator.source();
   const Standardization columns{training.normalized.center,
                                 (training.scale * estimator.unit()).cwiseInverse()};
   const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
@@ -104,7 +105,7 @@ void cross_validate(Runtime& runtime, const Estimator& estimator, const std::vec
                     const Estimate training = estimator(alone, kept);
                     const Matrix vectors = training.leading_pairs(alone, errors.cols() - 1).vectors;
                     const Sample rows(held.size(), held.data(), {});
-                    HeldOut products = hold_out(alone, estimator, rows, training.prepared, vectors);
+                    HeldOut products = hold_out(alone, estimator, rows, training, vectors);
                     errors.row(f) = held.sum() * cell_errors(alone, std::move(products), vectors);
                   } catch (const Failure&) {
                     errors.row(f).setConstant(kNaN);

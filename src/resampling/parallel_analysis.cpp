@@ -5,6 +5,8 @@
 
 #include "core/failure.h"
 #include "covariance/normal.h"
+#include "covariance/regression.h"
+#include "data/dense_source.h"
 #include "linalg/eigenvalues.h"
 #include "resampling/draws.h"
 #include "resampling/random_signs.h"
@@ -147,6 +149,28 @@ Vector null_eigenvalues(Runtime& runtime, Generator& generator, Estimate draw,
   return symmetric_eigenvalues(runtime, std::move(s));
 }
 
+// The covariates of the sample's members, if the data were adjusted for any.
+Matrix member_covariates(const Estimator& estimator) {
+  const auto* adjusted = dynamic_cast<const ResidualSource*>(&estimator.source());
+  if (adjusted == nullptr) return {};
+  const Index n = estimator.sample().size();
+  Matrix values = large_matrix(n, adjusted->covariates().cols());
+  for (Index k = 0; k < values.cols(); ++k) {
+    double* out = values.col(k).data();
+    values.col(k) = Vector::Map(adjusted->covariates().read(k, estimator.sample(), {0, n}, out), n);
+  }
+  return values;
+}
+
+std::shared_ptr<const Source> adjusted_draw(Runtime& runtime, std::shared_ptr<const Source> draw,
+                                            const Matrix& values, const Spec& spec) {
+  if (values.size() == 0) return draw;
+  const Covariates covariates{
+      std::make_shared<DenseSource>(values.rows(), columns_of(operand(values)))};
+  return std::make_shared<ResidualSource>(draw, covariates,
+                                          regress(runtime, draw, covariates, spec).effects);
+}
+
 Vector leading_shares(const Vector& values, Index count) {
   const Index known = std::min(count, values.size());
   Vector shares = Vector::Zero(count);
@@ -184,21 +208,26 @@ void random_sign_shares(Runtime& runtime, const Estimator& estimator, const Sign
   spec.correlation = Correlation::kPearson;
   if (estimator.sample().weighted()) spec.preprocessing.weights = magnitudes.data();
 
-  // Each draw is centred afresh, so that it loses the degree of freedom that the data lost.
-  for_each_draw(
-      runtime, "Drawing signs", shares.rows(), plan.seed,
-      [&](Runtime& alone, Generator& generator, Index d) {
-        try {
-          const RandomSigns source(scores.values, plan.clusters, plan.variables, generator);
-          const Estimator drawn(alone, source, spec);
-          const Vector values =
-              null_eigenvalues(alone, generator, signed_estimate(alone, drawn, plan.weights),
-                               variances, scores.gains, plan.errors);
-          shares.row(d) = leading_shares(values, shares.cols());
-        } catch (const Failure&) {
-          shares.row(d).setConstant(kNaN);
-        }
-      });
+  const Matrix covariates = member_covariates(estimator);
+
+  // Each draw is centred and adjusted afresh, to lose the degrees of freedom that the data lost.
+  for_each_draw(runtime, "Drawing signs", shares.rows(), plan.seed,
+                [&](Runtime& alone, Generator& generator, Index d) {
+                  try {
+                    const std::shared_ptr<const Source> source =
+                        adjusted_draw(alone,
+                                      std::make_shared<RandomSigns>(scores.values, plan.clusters,
+                                                                    plan.variables, generator),
+                                      covariates, spec);
+                    const Estimator drawn(alone, *source, spec);
+                    const Vector values = null_eigenvalues(
+                        alone, generator, signed_estimate(alone, drawn, plan.weights), variances,
+                        scores.gains, plan.errors);
+                    shares.row(d) = leading_shares(values, shares.cols());
+                  } catch (const Failure&) {
+                    shares.row(d).setConstant(kNaN);
+                  }
+                });
 }
 
 }  // namespace briskpca

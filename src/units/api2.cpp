@@ -1,9 +1,7 @@
 // Written by tools/generate.R.
+#include "api/groups.cpp"
+#include "api/kernel.cpp"
+#include "api/moments.cpp"
+#include "api/predict.cpp"
 #include "api/probabilistic.cpp"
 #include "api/result.cpp"
-#include "api/robust.cpp"
-#include "api/scales.cpp"
-#include "api/scaling.cpp"
-#include "api/screen.cpp"
-#include "api/sparse.cpp"
-#include "api/supplementary.cpp"

@@ -4,5 +4,3 @@
 #include "covariance/estimate.cpp"
 #include "covariance/estimator.cpp"
 #include "covariance/filling.cpp"
-#include "covariance/imputation.cpp"
-#include "covariance/incomplete_rows.cpp"

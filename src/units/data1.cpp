@@ -1,4 +1,5 @@
 // Written by tools/generate.R.
+#include "data/cluster_source.cpp"
 #include "data/dense_source.cpp"
 #include "data/filled_source.cpp"
 #include "data/fused_product.cpp"

@@ -62,3 +62,7 @@ expect_design_error <- function(design, formula = ~a) {
   found <- pca_bootstrap(fit, design, 4000L)$eigenvalues$std.error
   testthat::expect_equal(found / expected, 1, tolerance = 0.1)
 }
+
+holds_text <- function(object, text) {
+  length(grepRaw(text, serialize(object, NULL), fixed = TRUE)) > 0L
+}

@@ -88,6 +88,28 @@ test_engine_contract <- function(engine, store, names = awkward_names) {
     expect_within(as.matrix(scores[order(scores$id), -1L]), fitter(x)$x, 1e-9)
   })
 
+  test_that(paste(engine, "computes terms and covariates as R does, and reports their domains"), {
+    withr::local_options(briskpca.batch_values = 200)
+    x <- data.frame(id = 1:150, a = iris$Sepal.Length, b = iris$Petal.Width, m = (1:150) %% 7L + 1L)
+    x <- cbind(x, n = 3L + x$id %% 5L, kind = as.character(iris$Species), on = x$id %% 3L == 0L)
+    terms <- ~ log(a) + log10(b) + log(b + m, 3) + I(m / n) + I(-m %/% n + (b - 2) %% 0.37) +
+      sqrt(a + n) + I(b^-0.5 + (-m)^2) + pmax(a, m) + plogis(b) + ifelse(b > 1 & !on, exp(b), -1) +
+      I(kind %in% c("setosa", "it's") * a) + scale(ceiling(a * m)) + asinh(b - 1) + log1p(m * on)
+    fit <- pca_fit(terms, x, adjust = ~ a:kind + kind + factor(n), rank. = 3)
+    y <- x
+    y$a[2:3] <- c(0, NA)
+    y$b[4L] <- -1
+    scores <- as.data.frame(dplyr::collect(predict(fit, store(y))))
+    scores <- scores[order(scores$id), ]
+    expect_named(scores, c("id", "a", "n", "kind", "PC1", "PC2", "PC3", "out_of_domain"))
+    expect_within(as.matrix(scores[5:7]), fit$x + ifelse(x$id %in% 2:4, NA, 0), 1e-9)
+    expect_identical(scores$out_of_domain[1:5], c(NA, "log(a)", NA, "log10(b)", NA))
+
+    fitted <- pca_fit(~ log(a) + I(m / n) + b, store(x), scale. = TRUE)
+    expect_fit_of_rows(fitted, pca_fit(~ log(a) + I(m / n) + b, x, scale. = TRUE))
+    expect_false(any(pca_drift(fitted, store(x))$variables$flag))
+  })
+
   test_that(paste(engine, "loses nothing to means of 1e9"), {
     withr::local_options(briskpca.batch_values = 500)
     x <- piece_data(mean = 1e9, names = names)

@@ -116,3 +116,13 @@ test_that("what format 1 did not store is refused, with a remedy", {
   expect_refusal(update(objects$models$plain, data = objects$rows), "older_format", "again")
   expect_refusal(pca_table(objects$models$sparse), "older_format", "again")
 })
+
+test_that("adjusted and shared fits and pairwise summaries of version 2 open whole", {
+  saved <- readRDS(test_path("fixtures", "clinical-v2.rds"))
+  for (name in names(saved$models)) {
+    expect_within(predict(saved$models[[name]], saved$rows), saved$scores[[name]], 1e-9)
+    expect_output(print(saved$models[[name]]), "adjusted for")
+  }
+  expect_equal(quietly(pca_fit(pca_merge(saved$pairs)))$sdev, saved$pairs_sdev)
+  expect_output(print(saved$drift), "No variable differs")
+})

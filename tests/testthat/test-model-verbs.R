@@ -166,7 +166,7 @@ verbs <- list(
   }
 )
 
-refusal_of <- function(verb, model, input) {
+refusal_of <- function(verb, model) {
   linear <- c("loadings", "loading_plots", "label", "equations", "sql", "outliers")
   unsupported <- list(
     complete = c("sparse", "kernel"),
@@ -180,8 +180,6 @@ refusal_of <- function(verb, model, input) {
     "no_loadings"
   } else if (model %in% unsupported[[verb]]) {
     "unsupported"
-  } else if (verb == "sql" && input == "formula") {
-    "computed_term"
   }
 }
 
@@ -198,7 +196,7 @@ for (model in names(verb_models)) {
         if (!rlang::is_installed(c("dbplyr", "dplyr", "RSQLite"))) "sql"
       )
       for (verb in setdiff(names(verbs), absent)) {
-        cause <- refusal_of(verb, model, input)
+        cause <- refusal_of(verb, model)
         run <- function() verbs[[verb]](fit, rows, scores)
         if (is.null(cause)) run() else expect_refusal(run(), cause)
       }

@@ -5,10 +5,6 @@ visits <- function(patients = 40L, each = 6L) {
   data
 }
 
-holds_text <- function(object, text) {
-  length(grepRaw(text, serialize(object, NULL), fixed = TRUE)) > 0L
-}
-
 holds_number <- function(object, number) {
   holds_text(object, writeBin(unname(number), raw(), endian = "big"))
 }

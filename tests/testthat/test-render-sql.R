@@ -28,7 +28,7 @@ test_that("a name stays a name", {
 test_that("what SQL cannot compute is refused", {
   con <- DBI::ANSI()
   expect_error(
-    pca_sql(pca_fit(~ log(dist) + speed, cars), con), "log", class = "briskpca_error_computed_term"
+    pca_sql(pca_fit(~ sin(dist) + speed, cars), con), "sin", class = "briskpca_error_computed_term"
   )
   expect_error(pca_sql(pca_cov(cov(cars)), con), class = "briskpca_error_unknown_units")
   expect_error(

@@ -1,0 +1,89 @@
+# A summary under `missing = "pairwise"` has `pairs`, which mirror PairMoments in
+# src/covariance/pairwise.h, and only the `rows` and the `weight` of its `sums`.
+
+pair_fields <- c("rows", "weight", "mean", "squares", "cross")
+
+# The summary in that form. Complete rows have every pair.
+as_pairwise <- function(moments) {
+  if (!is.null(moments$pairs)) {
+    return(moments)
+  }
+  sums <- moments$sums
+  by_row <- function(x) matrix(x, length(sums$mean), length(sums$mean))
+  moments$pairs <- list(
+    rows = by_row(sums$rows), weight = by_row(sums$weight), mean = by_row(sums$mean),
+    squares = by_row(sums$spread^2), cross = sums$correlation * tcrossprod(sums$spread)
+  )
+  moments$sums <- sums[c("rows", "weight")]
+  moments
+}
+
+# Chan, Golub and LeVeque's update, for each pair on its own rows.
+merge_pairs <- function(a, b) {
+  weight <- a$weight + b$weight
+  share <- ifelse(weight > 0, b$weight / weight, 0)
+  step <- b$mean - a$mean
+  list(
+    rows = a$rows + b$rows, weight = weight, mean = a$mean + step * share,
+    squares = a$squares + b$squares + a$weight * share * step^2,
+    cross = a$cross + b$cross + a$weight * share * step * t(step)
+  )
+}
+
+# The summary with the columns that only the `other` has, in which all its rows are missing.
+add_absent_columns <- function(moments, other) {
+  encoder <- moments$encoder
+  absent <- which(!other$encoder$variables %in% encoder$variables)
+  if (length(absent) == 0L || is.null(encoder$variables)) {
+    return(moments)
+  }
+  inform_briskpca("absent_column", c(
+    "{.var {other$encoder$variables[absent]}} {?is/are} not in {part_name(moments, 1L)}, and \\
+     {cli::qty(length(absent))}{?counts/count} as missing there."
+  ))
+  records <- function(one) one$records %||% vector("list", length(one$variables))
+  wider <- new_encoder(
+    c(encoder$variables, other$encoder$variables[absent]),
+    c(records(encoder), records(other$encoder)[absent])
+  )
+  moments <- select_moments(moments, match(seq_len(wider$width), seq_len(encoder$width)), wider)
+  moments$gaps$cells[is.na(moments$gaps$cells)] <- moments$seen
+  moments
+}
+
+# By column, the `rows` that have it, and their `mean` and `sd`.
+column_moments <- function(moments) {
+  pairs <- lapply(as_pairwise(moments)$pairs, diag, names = FALSE)
+  known <- ifelse(pairs$rows > 0, 1, NA)
+  list(
+    rows = pairs$rows, mean = pairs$mean * known,
+    sd = sqrt(pmax(pairs$squares, 0) / pairs$weight) * known
+  )
+}
+
+# The `core` of the fit that `missing = "pairwise"` gives of the rows themselves.
+fit_pairs <- function(moments, options, threads) {
+  pairs <- moments$pairs
+  table <- moments_table(moments)
+  add_missing_options(overlay(options, list(missing = "pairwise")), NULL, 0)
+  counts <- if (identical(moments$weight_type, "frequency")) pairs$weight else pairs$rows
+  scarce <- pairs$rows < 2 | counts <= 1
+  if (any(diag(scarce))) {
+    abort_failure(list(status = "too_few_values", columns = which(diag(scarce))), table)
+  }
+  denominator <- if (options$divisor == "n") pairs$weight else pairs$weight * (1 - 1 / counts)
+  sds <- sqrt(pmax(diag(pairs$squares / denominator), 0))
+  flat <- isTRUE(options$scale) & pairs$squares <= 1e-12 * diag(pairs$squares) & sds > 0
+  if (any(scarce | flat)) {
+    pair <- sort(arrayInd(which(scarce | flat)[1L], dim(scarce)))
+    abort_failure(list(status = "no_overlap", columns = pair), table)
+  }
+  covariance <- if (isTRUE(options$scale)) {
+    spreads <- sqrt(pairs$squares * t(pairs$squares))
+    ifelse(spreads > 0, pairs$cross / spreads, 0) * tcrossprod(sds)
+  } else {
+    pairs$cross / denominator
+  }
+  given <- overlay(options, list(center = diag(pairs$mean), source = "pairs"))
+  run_core(cpp_fit_covariance, table, covariance, min(counts), given, threads = threads)
+}

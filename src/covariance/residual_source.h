@@ -1,0 +1,53 @@
+// What covariates leave of the data, by weighted least squares.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "covariance/estimator.h"
+
+namespace briskpca {
+
+struct Covariates {
+  // A run of indicator columns, whose effect is looked up by code and not multiplied out.
+  struct Factor {
+    const int* codes;  // By row, from 1; negative if missing.
+    Range columns;
+  };
+
+  std::shared_ptr<const Source> columns;
+  std::vector<Factor> factors = {};
+};
+
+struct Effects {
+  Vector centers;  // Of the covariates.
+  Matrix slopes;   // One row per covariate, which is zero if those before it determine it.
+};
+
+// X - (Z - 1 centers') slopes. The columns keep their means, and a row that lacks a covariate has
+// no values.
+class ResidualSource final : public Source {
+ public:
+  ResidualSource(std::shared_ptr<const Source> base, Covariates covariates, Effects effects);
+
+  const double* read(Index column, const Sample& sample, Range members,
+                     double* scratch) const override;
+  const void* address(Index column, Index row) const override {
+    return base_->address(column, row);
+  }
+
+  const Source& covariates() const { return *covariates_.columns; }
+
+  // The residuals of the same data under other weights.
+  std::unique_ptr<Source> refitted(Runtime& runtime, const Spec& spec) const;
+
+ private:
+  std::shared_ptr<const Source> base_;
+  Covariates covariates_;
+  std::vector<Index> numbers_;   // The covariates that are in no factor.
+  Vector centers_;               // Of those.
+  Matrix steps_;                 // Minus their slopes.
+  std::vector<Matrix> lookups_;  // By factor, what each code adds; NaN in the first row.
+};
+
+}  // namespace briskpca
