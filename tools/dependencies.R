@@ -29,7 +29,9 @@ count_cores <- function() max(parallel::detectCores(), 1L, na.rm = TRUE)
 try_to_install <- function(required) {
   library <- writable_library()
   if (length(unmet(required)) > 0L) {
-    if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) chooseCRANmirror(ind = 1L)
+    if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) {
+      chooseCRANmirror(ind = 1L, local.only = TRUE)
+    }
     # testthat needs fs, which otherwise stops unless root has installed libuv's headers.
     Sys.setenv(USE_BUNDLED_LIBUV = "1")
     install.packages(unmet(required), lib = library, Ncpus = count_cores())
