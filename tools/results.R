@@ -1,7 +1,6 @@
 # Sums up a run of the tests. It needs tools/dependencies.R.
 
-skip_reasons <- function(results) {
-  outcomes <- unlist(lapply(results, `[[`, "results"), recursive = FALSE)
+skip_reasons <- function(outcomes) {
   skips <- Filter(function(outcome) inherits(outcome, "expectation_skip"), outcomes)
   sub("^Reason: ", "", vapply(skips, conditionMessage, ""))
 }
@@ -33,12 +32,13 @@ explain_skips <- function(reasons, absent) {
 }
 
 # Ends with the line that .ci/run reads, and returns an exit status. A warning counts as a failure.
-report_results <- function(results) {
-  explain_skips(skip_reasons(results), unmet(requirements("Suggests")))
+# `results` leaves out the files that were skipped whole, so skips are taken from `outcomes`.
+report_results <- function(results, outcomes = list()) {
+  reasons <- skip_reasons(outcomes)
+  explain_skips(reasons, unmet(requirements("Suggests")))
   tests <- as.data.frame(results)
   failed <- tests$failed > 0L | tests$error | tests$warning > 0L
-  skipped <- tests$skipped & !failed
-  cat(sprintf("\n%d passed, %d failed", sum(!failed & !skipped), sum(failed)))
-  cat(if (any(skipped)) sprintf(", %d skipped", sum(skipped)), "\n", sep = "")
+  cat(sprintf("\n%d passed, %d failed", sum(!failed & !tests$skipped), sum(failed)))
+  cat(if (length(reasons) > 0L) sprintf(", %d skipped", length(reasons)), "\n", sep = "")
   as.integer(any(failed))
 }

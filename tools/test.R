@@ -15,8 +15,10 @@ if ("--all" %in% arguments) try_to_install(suggested)
 install_with(c(requirements(c("Imports", "LinkingTo")), suggested[c("testthat", "withr", "callr")]))
 
 Sys.setenv(NOT_CRAN = "true")
+recorder <- testthat::SilentReporter$new()
+reporter <- testthat::MultiReporter$new(list(testthat::CheckReporter$new(), recorder))
 results <- testthat::test_dir(
   "tests/testthat", if (length(pattern) > 0L) pattern,
-  package = "briskpca", load_package = "installed", reporter = "check", stop_on_failure = FALSE
+  package = "briskpca", load_package = "installed", reporter = reporter, stop_on_failure = FALSE
 )
-quit(status = report_results(results))
+quit(status = report_results(results, recorder$expectations()))

@@ -19,6 +19,7 @@ test_that("strata are resampled as the survey package does it", {
 })
 
 test_that("later stages count where the first leaves little or nothing to chance", {
+  skip_if_not_installed("survey")
   withr::local_seed(1L)
   rows <- data.frame(school = rep(1:60, each = 12L), id = 1:720, a = rnorm(720), N2 = 100)
   for (schools in c(64, 60)) {
