@@ -138,7 +138,7 @@ void test_robust_and_sparse(Runtime& runtime) {
       sparse_pca(runtime, pairs, {Vector::Constant(2, 2), true, 1e-3, 5000, 5});
   check((sparse.loadings.array() != 0).count() == 4, "the count of sparse loadings");
 
-  Matrix totals(21, 2);
+  Matrix totals(21, 4);
   Matrix shares(21, 10);
   const auto map = [](double* first, Index cols) {
     return Map(first, 21, cols, Eigen::OuterStride<>(21));
@@ -146,9 +146,14 @@ void test_robust_and_sparse(Runtime& runtime) {
   const Matrix axes = pairs.vectors.leftCols(2);
   const Vector sds = pairs.values.head(2).cwiseSqrt();
   measure_distances(runtime, data.source, prepared.normalized,
-                    {axes * sds.cwiseInverse().asDiagonal(), axes * sds.asDiagonal(), axes},
-                    {map(totals.data(), 2), map(shares.data(), 5), map(&shares(0, 5), 5)});
+                    {axes * sds.cwiseInverse().asDiagonal(), axes * sds.asDiagonal(), axes,
+                     prepared.column_squares.cwiseSqrt().cwiseInverse()},
+                    {map(totals.data(), 4), map(shares.data(), 5), map(&shares(0, 5), 5)});
   check(std::abs(totals.col(0).sum() - 2) < 1e-9, "the sum of T-squared");
+  const Matrix centered = data.x.rowwise() - data.x.colwise().mean();
+  check(
+      close(totals.col(2), centered.colwise().normalized().cwiseAbs().rowwise().maxCoeff(), 1e-12),
+      "the most extreme value of each row");
 
   // An exponential distribution stands in for chi-squared, and is exact on two degrees of freedom.
   const ChiSquared chi_squared{[](double share, double df) { return -df * std::log1p(-share); },
