@@ -108,3 +108,13 @@ spread_freedom <- function(residuals) {
   moments <- stats::cov.wt(cbind(residuals$q[known]), abs(weights[known]), method = "ML")
   2 * moments$center^2 / drop(moments$cov)
 }
+
+# A regression on r covariates has shrunk the residuals of its own rows, by about r / n of their
+# variance, and its errors add as much to those of new rows.
+widen_for_covariates <- function(bounds, fit) {
+  rank <- fit$encoder$adjustment$rank %||% 0
+  factor <- 1 + 2 * rank / (effective_size(fit) - 1)
+  bounds[c("t2", "q")] <- lapply(bounds[c("t2", "q")], `*`, factor)
+  bounds$extreme <- if (!is.null(bounds$extreme)) bounds$extreme * sqrt(factor)
+  bounds
+}

@@ -125,6 +125,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     bounds <- calibrated_limits(normal, own, fit, level, new)
     if (new) bounds <- held_out_limits(bounds, normal$new, base, length(used), level, threads)
     bounds$extreme <- value_limit(base, level, new) %||% bounds$extreme
+    if (new) bounds <- widen_for_covariates(bounds, fit)
     settings$normal <- is.null(own)
     settings$caveat <- bounds$caveat
     settings$least_found <- least_found(model, bounds)
