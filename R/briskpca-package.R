@@ -1,3 +1,7 @@
+#' @section Where to start:
+#' [pca_screen()] checks a table, [pca_fit()] finds its components, and [pca_report()]
+#' writes them up. `vignette("briskpca")` walks through a first analysis.
+#'
 #' @section Options:
 #' * `briskpca.threads`: a whole number of threads. The default is every core
 #'   that the process may use. Results are bit-identical for any number.

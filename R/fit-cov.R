@@ -1,7 +1,11 @@
 #' PCA of a published covariance or correlation matrix
 #'
-#' Rounding in print can give a matrix negative eigenvalues. They are reported
-#' in a warning and left out, and contributions are shares of the positive ones.
+#' Use `pca_cov()` when you have a paper's or a textbook's matrix, but not the rows
+#' behind it. It gives the eigenvalues and loadings that the rows would have given. If
+#' you also know the means and SDs, the fit can score rows of your own.
+#'
+#' A printed matrix is rounded, which can give it small negative eigenvalues. A warning
+#' reports them. They are left out, and contributions are shares of the positive ones.
 #'
 #' @param cov A symmetric numeric matrix or data frame, in which one triangle
 #'   may be NA, or a list with `cov`, `center` and `n.obs` as from [cov.wt()].

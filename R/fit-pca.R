@@ -1,9 +1,15 @@
 #' Principal component analysis
 #'
-#' `pca_fit()` takes the arguments of [stats::prcomp()] and picks the fastest
-#' accurate solver. `pca_power()` and `pca_svd()` are the same function with the
-#' solver fixed to power iteration with deflation, or to the singular value
-#' decomposition.
+#' Principal component analysis sums up many correlated variables in a few scores.
+#' `pca_fit()` finds those components, and is where an analysis starts. Give it a data
+#' frame, a matrix or a formula, and set `scale. = TRUE` unless the variables share one
+#' unit. Then `summary()` shows how much of the variance each component holds,
+#' [pca_table()] shows what it is made of, and [predict()][predict.briskpca] scores new
+#' rows.
+#'
+#' It takes the arguments of [stats::prcomp()], and picks the fastest accurate solver.
+#' `pca_power()` and `pca_svd()` are the same function with the solver fixed to power
+#' iteration with deflation, or to the singular value decomposition.
 #'
 #' # Conventions
 #'

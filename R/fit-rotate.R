@@ -1,8 +1,13 @@
 #' Rotate components
 #'
-#' Rotates the scaled loadings of the first `k` components towards simple
-#' structure. The rotated components are sorted by variance, each column of the
-#' pattern has a positive sum, and the scores have variance 1.
+#' Unrotated components are often hard to name, because most variables load on the first.
+#' A rotation shares the same variance among the first `k` components in another way, so
+#' that each has a few large loadings. Choose varimax if the components should be
+#' uncorrelated, and oblimin or promax if they may be related, as the scales of a
+#' questionnaire usually are.
+#'
+#' The rotated components are sorted by variance. Each column of their loadings has a
+#' positive sum, and their scores have variance 1.
 #'
 #' | Method | Components | Criterion |
 #' |---|---|---|

@@ -1,5 +1,6 @@
 #' The solvers
 #'
+#' You need not choose a solver, unless you want to follow a textbook's method.
 #' Every solver gives the same components, with the same signs and to the
 #' accuracy stated in [pca_fit()]. They differ only in time, and
 #' `solver = "auto"` picks the fastest. Wide data are solved through their

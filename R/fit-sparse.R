@@ -1,8 +1,15 @@
 #' Sparse PCA
 #'
-#' Components that each use only a few variables, by the elastic net method of
-#' `elasticnet::spca()`. For the covariance or correlation matrix S, it seeks an
-#' orthonormal A and a sparse B that minimise the sum over components of
+#' An ordinary component gives every variable some weight, which makes it hard to read
+#' and means that every variable must be measured. `pca_sparse()` finds components that
+#' each use only a few variables. Say how many with `nonzero`, or give a `penalty` and
+#' let the data decide.
+#'
+#' # The method
+#'
+#' It is the elastic net method of `elasticnet::spca()`. For the covariance or
+#' correlation matrix S, it seeks an orthonormal A and a sparse B that minimise the sum
+#' over components of
 #'
 #' `b'Sb - 2 a'Sb + ridge * mean(diag(S)) * sum(b^2) + penalty * sum(abs(b))`.
 #'

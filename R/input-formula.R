@@ -30,6 +30,9 @@
 #' Scoring never looks in your workspace. It refuses any other term, such as
 #' `rank(x)` or `ave(x, id)`, by name. [pca_formula()] shows each term as stored.
 #'
+#' A term that is not defined for a value, as `log(x)` is not for a negative one, is an
+#' error that names the row. Such a value is never taken as missing.
+#'
 #' # Missing codes
 #'
 #' In terms and in `subset`, codes that a column declares missing are NA. A subset

@@ -18,6 +18,7 @@
 #' | Values in all draws, or in rows repeated by frequency | `r limit_text("drawn_values")` |
 #' | Variables in a sparse component, unless it has all | `r limit_text("nonzero")` |
 #' | Levels of an ordinal column | `r limit_text("levels")` |
+#' | Categories of a covariate | `r limit_text("categories")` |
 #' | Categories of a nominal variable, and at most half the rows | `r limit_text("categories")` |
 #' | Variables or rows named in one plot | `r limit_text("labels")` |
 #' | Gigabytes in a kernel matrix | `memory_limit` in [pca_kernel()] |
@@ -42,6 +43,7 @@
 #' | `max_iter` | `r limit_text("iterations")` |
 #' | `k` in [pca_rotate()] | `r limit_text("rotated")` |
 #' | `rank.` in [pca_robust()] | `r limit_text("robust_rank")` |
+#' | `min_cell` in [pca_share()] | 50 |
 #' | `degree` in [pca_kernel()] | `r limit_text("degree")` |
 #'
 #' # Memory and threads

@@ -1,15 +1,17 @@
 #' Are the data suited to PCA?
 #'
-#' The Kaiser-Meyer-Olkin measure (KMO) compares the correlations with the
-#' partial correlations, overall and for each variable (MSA). Values below 0.5
-#' mean that a variable shares little with the others. Bartlett's test asks
-#' whether there is any correlation at all.
+#' Components can sum up variables only if those have something in common.
+#' `pca_adequacy()` gives the two checks of this that journals expect.
 #'
-#' Both use the correlations that the fit analysed, or those of its covariance
-#' matrix. The test uses `fit$n`: the rows used, the sum of frequency weights,
-#' or the fewest rows of any pair. Its chi-squared distribution assumes Pearson
-#' correlations of a simple random sample of complete rows; otherwise the p-value
-#' is too small, and the result says so.
+#' The Kaiser-Meyer-Olkin measure (KMO) compares the correlations with the partial
+#' correlations. It is given overall, and for each variable as its MSA. A variable whose
+#' value is below 0.5 shares little with the others. Bartlett's test asks whether there
+#' is any correlation at all.
+#'
+#' Both use the correlations that the fit analysed, or those of its covariance matrix.
+#' The test's sample size is `fit$n`, less what any adjustment used up. Its p-value is
+#' right for Pearson correlations of a simple random sample of complete rows. For any
+#' other fit it is too small, and the result says so.
 #'
 #' @param fit A fit from [pca_fit()] or [pca_cov()], rotated or not.
 #' @param data `NULL`, or the rows that were fitted, in any in-memory form that

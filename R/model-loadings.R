@@ -1,5 +1,10 @@
 #' Loadings in three conventions
 #'
+#' Loadings say how much each variable has to do with each component. Programs scale them
+#' differently under the same name, so the numbers in two papers can differ though the
+#' analyses agree. `pca_loadings()` gives them in whichever convention you need. For a
+#' table to publish, use [pca_table()].
+#'
 #' @param fit A fit of any model that has loadings.
 #' @param type A string.
 #'   * `"eigenvector"`: unit vectors, as in `prcomp()`. A rotated fit has
@@ -60,12 +65,16 @@ per_unit_sd <- function(loadings, fit) {
 
 #' Contributions and squared cosines
 #'
-#' `pca_contributions()` gives the share of each component's variance that comes
-#' from each variable or row; each column adds up to 1. `pca_cos2()` gives the
-#' share of each variable's variance, or of each row's squared distance from the
-#' centre, that each component shows. Those add up to 1 across all components,
-#' including any that the fit did not keep, unless the components are correlated.
-#' The squared cosines of rows are for ordinary fits only.
+#' These two functions answer the questions that FactoMineR's users ask of a map: which
+#' variables or rows made a component, and how well does the map show each of them?
+#'
+#' `pca_contributions()` gives the share of each component's variance that comes from
+#' each variable or row. Each of its columns adds up to 1.
+#'
+#' `pca_cos2()` gives the share of a variable's variance that each component shows. For a
+#' row, it gives the share of that row's squared distance from the centre; this needs an
+#' ordinary fit. Unless the components are correlated, these shares add up to 1 across
+#' all components, including any that the fit did not keep.
 #'
 #' @param fit A fit of any model that has loadings.
 #' @param of A string: `"variables"` or `"rows"`.

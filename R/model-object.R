@@ -66,6 +66,7 @@
 #' need for new rows. Some of those are one person's value, such as the boundary
 #' knots of `ns(age, 2)`, the maximum in `I(x / max(x))`, or a median.
 #' [pca_formula()] shows them all. To avoid them, write round numbers in their place.
+#' [pca_share()] checks all this, and refuses rare categories too.
 #'
 #' A plot holds only what it draws.
 #'

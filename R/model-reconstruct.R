@@ -1,7 +1,12 @@
 #' From components back to the variables
 #'
-#' `pca_reconstruct()` gives the data as the first `k` components see them.
-#' `pca_complete()` keeps every observed value and fills only the missing ones.
+#' These functions turn a fit back into values in the variables' own units.
+#' `pca_reconstruct()` rebuilds every value from the first `k` components, which shows
+#' what those components keep and what they lose. `pca_complete()` keeps every observed
+#' value, and fills in only the missing ones.
+#'
+#' For an [adjusted][pca_adjustment] fit, both put back what the adjustment took out, so
+#' they need the rows as `newdata`.
 #'
 #' A missing value gets its expected value given the rest of its row. For a fit
 #' made with `missing = "impute"`, that is under the model in [pca_missing].

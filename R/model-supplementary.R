@@ -1,9 +1,12 @@
 #' Supplementary columns
 #'
-#' Columns named in `supplementary` take no part in the fit. Numeric ones and
-#' dates are correlated with the components. Text, factors, logical values and
-#' columns with value labels are groups: each gets its mean score, and can
-#' colour [pca_plot_scores()]. Both use the fit's weights.
+#' A column such as an outcome, a site or an age group can help to read the components
+#' without helping to make them. Name such columns in the `supplementary` argument of the
+#' fit, and `pca_supplementary()` shows how they relate to the scores.
+#'
+#' Numbers and dates are correlated with each component. Text, factors, logical values
+#' and columns with value labels are taken as groups. Each group gets its mean score, and
+#' can colour [pca_plot_scores()]. Both summaries use the fit's weights.
 #'
 #' A fit made with `retx = FALSE` holds nothing about groups: a group may be one
 #' person, and the centres of the other groups would give theirs away. For the

@@ -1,10 +1,11 @@
 #' Summaries of rows that merge exactly
 #'
-#' PCA needs only the count, the means and the co-moments of the rows.
-#' `pca_moments()` computes them, `pca_merge()` combines those of separate
-#' batches or sites, and [pca_fit()][pca_fit.briskpca_moments] on the result
-#' equals the fit of all the rows at once. A batch may have any number of rows,
-#' even none.
+#' Use these functions when the rows cannot be brought together, because they are too
+#' many for memory or may not leave their hospitals. PCA needs only the count, the means
+#' and the co-moments of the rows. `pca_moments()` computes those for one batch or site,
+#' and `pca_merge()` combines such summaries. [pca_fit()][pca_fit.briskpca_moments] on
+#' the result equals the fit of all the rows at once. A batch may have any number of
+#' rows, even none.
 #'
 #' A summary is a plain list whose size depends only on the number of columns.
 #' Save it with [saveRDS()] to resume later or to send it to another site. It

@@ -1,7 +1,9 @@
 #' Score equations
 #'
-#' The scores as linear functions of the variables in their own units.
-#' The intercept gives the scores a mean of zero.
+#' Every score is a constant plus a multiple of each variable. `pca_formula()` writes
+#' that out in the variables' own units, so that a score can go into a paper or a
+#' protocol and be computed without this package. `coef()` gives the same numbers as a
+#' matrix. The constant, or intercept, gives the fitted rows a mean score of zero.
 #'
 #' An equation from `pca_formula()` reads your own columns, as [predict()] does:
 #' it turns the levels of an ordered factor into ranks, converts durations, and

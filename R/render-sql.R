@@ -1,8 +1,9 @@
 #' Score equations as SQL
 #'
-#' Gives one expression per component, to paste into a query or a view. Names
-#' are quoted by the driver, and coefficients have all 17 digits. Each column is
-#' centred before it is multiplied, so large means lose no accuracy.
+#' `pca_sql()` lets a database compute the scores itself, with no R involved. It gives
+#' one expression per component, to paste into a query or a view. Names are quoted by the
+#' database's driver, and coefficients have all 17 digits. Each column is centred before
+#' it is multiplied, so large means lose no accuracy.
 #'
 #' A row scores NULL if one of its values is NULL, a declared missing code, a
 #' level that the fit does not know or, in SQLite, text. Ordered factors are

@@ -1,8 +1,11 @@
 #' The table of eigenvalues and contributions
 #'
-#' Lists each component's eigenvalue, contribution and cumulative contribution,
-#' and marks those that the 80% rule keeps: the fewest whose cumulative
-#' contribution reaches the cutoff.
+#' `summary()` shows how much of the data the components keep. A component's eigenvalue
+#' is the variance of its scores, and its contribution is that variance as a share of the
+#' total. The cumulative contribution adds up those shares from the first component on.
+#'
+#' The table marks the components that the 80% rule keeps, which are the fewest whose
+#' cumulative contribution reaches the cutoff. [pca_retain()] has other rules.
 #'
 #' @param object A fit from any fitting function, or from [pca_rotate()].
 #' @param cutoff `NULL` or a number up to 1. The default is the fit's own
