@@ -71,6 +71,7 @@ one exception is a formula: its text is kept, with the constants that its terms
 need for new rows. Some of those are one person's value, such as the boundary
 knots of \code{ns(age, 2)}, the maximum in \code{I(x / max(x))}, or a median.
 \code{\link[=pca_formula]{pca_formula()}} shows them all. To avoid them, write round numbers in their place.
+\code{\link[=pca_share]{pca_share()}} checks all this, and refuses rare categories too.
 
 A plot holds only what it draws.
 }

@@ -8,6 +8,12 @@
 \description{
 Principal component analysis for survey and clinical data, with a threaded 'C++' core. Power iteration with deflation, the singular value decomposition and truncating solvers stand behind one function that takes the arguments of prcomp(). It gives loadings, score equations and cumulative contributions, and handles weights, survey designs, labelled columns and missing values.
 }
+\section{Where to start}{
+
+\code{\link[=pca_screen]{pca_screen()}} checks a table, \code{\link[=pca_fit]{pca_fit()}} finds its components, and \code{\link[=pca_report]{pca_report()}}
+writes them up. \code{vignette("briskpca")} walks through a first analysis.
+}
+
 \section{Options}{
 
 \itemize{

@@ -22,17 +22,19 @@ A list of class \code{briskpca_adequacy}: \code{kmo}, the named vector \code{msa
 \code{bartlett} (an \code{htest}, whose statistic is NA if n is unknown) and \code{n}.
 }
 \description{
-The Kaiser-Meyer-Olkin measure (KMO) compares the correlations with the
-partial correlations, overall and for each variable (MSA). Values below 0.5
-mean that a variable shares little with the others. Bartlett's test asks
-whether there is any correlation at all.
+Components can sum up variables only if those have something in common.
+\code{pca_adequacy()} gives the two checks of this that journals expect.
 }
 \details{
-Both use the correlations that the fit analysed, or those of its covariance
-matrix. The test uses \code{fit$n}: the rows used, the sum of frequency weights,
-or the fewest rows of any pair. Its chi-squared distribution assumes Pearson
-correlations of a simple random sample of complete rows; otherwise the p-value
-is too small, and the result says so.
+The Kaiser-Meyer-Olkin measure (KMO) compares the correlations with the partial
+correlations. It is given overall, and for each variable as its MSA. A variable whose
+value is below 0.5 shares little with the others. Bartlett's test asks whether there
+is any correlation at all.
+
+Both use the correlations that the fit analysed, or those of its covariance matrix.
+The test's sample size is \code{fit$n}, less what any adjustment used up. Its p-value is
+right for Pearson correlations of a simple random sample of complete rows. For any
+other fit it is too small, and the result says so.
 }
 \examples{
 pca_adequacy(pca_fit(attitude, scale. = TRUE))

@@ -18,12 +18,17 @@ pca_cos2(fit, of = "variables")
 A numeric matrix with one column per component.
 }
 \description{
-\code{pca_contributions()} gives the share of each component's variance that comes
-from each variable or row; each column adds up to 1. \code{pca_cos2()} gives the
-share of each variable's variance, or of each row's squared distance from the
-centre, that each component shows. Those add up to 1 across all components,
-including any that the fit did not keep, unless the components are correlated.
-The squared cosines of rows are for ordinary fits only.
+These two functions answer the questions that FactoMineR's users ask of a map: which
+variables or rows made a component, and how well does the map show each of them?
+}
+\details{
+\code{pca_contributions()} gives the share of each component's variance that comes from
+each variable or row. Each of its columns adds up to 1.
+
+\code{pca_cos2()} gives the share of a variable's variance that each component shows. For a
+row, it gives the share of that row's squared distance from the centre; this needs an
+ordinary fit. Unless the components are correlated, these shares add up to 1 across
+all components, including any that the fit did not keep.
 }
 \examples{
 fit <- pca_fit(USArrests, scale. = TRUE, rank. = 2)

@@ -52,8 +52,13 @@ its eigendecomposition, so \code{"svd"} means \code{"eigen"}.}
 A fit without scores; see \link{briskpca-fit}.
 }
 \description{
-Rounding in print can give a matrix negative eigenvalues. They are reported
-in a warning and left out, and contributions are shares of the positive ones.
+Use \code{pca_cov()} when you have a paper's or a textbook's matrix, but not the rows
+behind it. It gives the eigenvalues and loadings that the rows would have given. If
+you also know the means and SDs, the fit can score rows of your own.
+}
+\details{
+A printed matrix is rounded, which can give it small negative eigenvalues. A warning
+reports them. They are left out, and contributions are shares of the positive ones.
 }
 \examples{
 pca_cov(Harman23.cor, cutoff = 0.8)

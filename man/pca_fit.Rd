@@ -150,10 +150,17 @@ A list of class \code{briskpca}, which also inherits from \code{prcomp}. See
 \link{briskpca-fit} for its fields.
 }
 \description{
-\code{pca_fit()} takes the arguments of \code{\link[stats:prcomp]{stats::prcomp()}} and picks the fastest
-accurate solver. \code{pca_power()} and \code{pca_svd()} are the same function with the
-solver fixed to power iteration with deflation, or to the singular value
-decomposition.
+Principal component analysis sums up many correlated variables in a few scores.
+\code{pca_fit()} finds those components, and is where an analysis starts. Give it a data
+frame, a matrix or a formula, and set \code{scale. = TRUE} unless the variables share one
+unit. Then \code{summary()} shows how much of the variance each component holds,
+\code{\link[=pca_table]{pca_table()}} shows what it is made of, and \link[=predict.briskpca]{predict()} scores new
+rows.
+}
+\details{
+It takes the arguments of \code{\link[stats:prcomp]{stats::prcomp()}}, and picks the fastest accurate solver.
+\code{pca_power()} and \code{pca_svd()} are the same function with the solver fixed to power
+iteration with deflation, or to the singular value decomposition.
 }
 \section{Conventions}{
 \itemize{

@@ -24,8 +24,10 @@ their SD.}
 Each is valid R.
 }
 \description{
-The scores as linear functions of the variables in their own units.
-The intercept gives the scores a mean of zero.
+Every score is a constant plus a multiple of each variable. \code{pca_formula()} writes
+that out in the variables' own units, so that a score can go into a paper or a
+protocol and be computed without this package. \code{coef()} gives the same numbers as a
+matrix. The constant, or intercept, gives the fitted rows a mean score of zero.
 }
 \details{
 An equation from \code{pca_formula()} reads your own columns, as \code{\link[=predict]{predict()}} does:

@@ -33,6 +33,9 @@ usual mathematical functions, \code{ifelse()}, \code{pmin()}, \code{cut()} with 
 
 Scoring never looks in your workspace. It refuses any other term, such as
 \code{rank(x)} or \code{ave(x, id)}, by name. \code{\link[=pca_formula]{pca_formula()}} shows each term as stored.
+
+A term that is not defined for a value, as \code{log(x)} is not for a negative one, is an
+error that names the row. Such a value is never taken as missing.
 }
 
 \section{Missing codes}{

@@ -19,6 +19,7 @@ These give an error of class \code{briskpca_error_too_large}.\tabular{lr}{
    Values in all draws, or in rows repeated by frequency \tab 250,000,000 \cr
    Variables in a sparse component, unless it has all \tab 2,000 \cr
    Levels of an ordinal column \tab 100 \cr
+   Categories of a covariate \tab 1,000 \cr
    Categories of a nominal variable, and at most half the rows \tab 1,000 \cr
    Variables or rows named in one plot \tab 5,000 \cr
    Gigabytes in a kernel matrix \tab \code{memory_limit} in \code{\link[=pca_kernel]{pca_kernel()}} \cr
@@ -43,6 +44,7 @@ These give an error of class \code{briskpca_error_argument}.\tabular{lr}{
    \code{max_iter} \tab 10,000,000 \cr
    \code{k} in \code{\link[=pca_rotate]{pca_rotate()}} \tab 200 \cr
    \code{rank.} in \code{\link[=pca_robust]{pca_robust()}} \tab 50 \cr
+   \code{min_cell} in \code{\link[=pca_share]{pca_share()}} \tab 50 \cr
    \code{degree} in \code{\link[=pca_kernel]{pca_kernel()}} \tab 100 \cr
 }
 }

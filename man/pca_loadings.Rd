@@ -24,7 +24,10 @@ unless the components are correlated: then it is their structure.
 A numeric matrix with one row per variable.
 }
 \description{
-Loadings in three conventions
+Loadings say how much each variable has to do with each component. Programs scale them
+differently under the same name, so the numbers in two papers can differ though the
+analyses agree. \code{pca_loadings()} gives them in whichever convention you need. For a
+table to publish, use \code{\link[=pca_table]{pca_table()}}.
 }
 \examples{
 pca_loadings(pca_fit(USArrests, rank. = 2), "correlation")

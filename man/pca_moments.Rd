@@ -87,11 +87,12 @@ the sum of frequency weights, and \code{gaps} counts the \code{omitted} rows and
 missing \code{cells} by column. The other fields serve the package.
 }
 \description{
-PCA needs only the count, the means and the co-moments of the rows.
-\code{pca_moments()} computes them, \code{pca_merge()} combines those of separate
-batches or sites, and \link[=pca_fit.briskpca_moments]{pca_fit()} on the result
-equals the fit of all the rows at once. A batch may have any number of rows,
-even none.
+Use these functions when the rows cannot be brought together, because they are too
+many for memory or may not leave their hospitals. PCA needs only the count, the means
+and the co-moments of the rows. \code{pca_moments()} computes those for one batch or site,
+and \code{pca_merge()} combines such summaries. \link[=pca_fit.briskpca_moments]{pca_fit()} on
+the result equals the fit of all the rows at once. A batch may have any number of
+rows, even none.
 }
 \details{
 A summary is a plain list whose size depends only on the number of columns.

@@ -31,10 +31,15 @@ gives a data frame with columns of those types. It fills an ordered factor with
 its nearest level.
 }
 \description{
-\code{pca_reconstruct()} gives the data as the first \code{k} components see them.
-\code{pca_complete()} keeps every observed value and fills only the missing ones.
+These functions turn a fit back into values in the variables' own units.
+\code{pca_reconstruct()} rebuilds every value from the first \code{k} components, which shows
+what those components keep and what they lose. \code{pca_complete()} keeps every observed
+value, and fills in only the missing ones.
 }
 \details{
+For an \link[=pca_adjustment]{adjusted} fit, both put back what the adjustment took out, so
+they need the rows as \code{newdata}.
+
 A missing value gets its expected value given the rest of its row. For a fit
 made with \code{missing = "impute"}, that is under the model in \link{pca_missing}.
 For any other it is under a normal distribution with the fit's components and

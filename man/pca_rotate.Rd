@@ -52,12 +52,15 @@ A list of class \code{briskpca_rotated}.\tabular{ll}{
 It also has the fields and the functions in \link{briskpca-fit}.
 }
 \description{
-Rotates the scaled loadings of the first \code{k} components towards simple
-structure. The rotated components are sorted by variance, each column of the
-pattern has a positive sum, and the scores have variance 1.
+Unrotated components are often hard to name, because most variables load on the first.
+A rotation shares the same variance among the first \code{k} components in another way, so
+that each has a few large loadings. Choose varimax if the components should be
+uncorrelated, and oblimin or promax if they may be related, as the scales of a
+questionnaire usually are.
 }
 \details{
-\tabular{lll}{
+The rotated components are sorted by variance. Each column of their loadings has a
+positive sum, and their scores have variance 1.\tabular{lll}{
    Method \tab Components \tab Criterion \cr
    \code{"varimax"} \tab Uncorrelated \tab Few large loadings in each column \cr
    \code{"quartimax"} \tab Uncorrelated \tab Few large loadings in each row \cr

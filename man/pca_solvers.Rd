@@ -4,6 +4,7 @@
 \alias{pca_solvers}
 \title{The solvers}
 \description{
+You need not choose a solver, unless you want to follow a textbook's method.
 Every solver gives the same components, with the same signs and to the
 accuracy stated in \code{\link[=pca_fit]{pca_fit()}}. They differ only in time, and
 \code{solver = "auto"} picks the fastest. Wide data are solved through their

@@ -53,11 +53,16 @@ in \link{briskpca-fit}, the count of \code{nonzero} loadings by component, the
 \code{correlation} between components, and \code{iterations}.
 }
 \description{
-Components that each use only a few variables, by the elastic net method of
-\code{elasticnet::spca()}. For the covariance or correlation matrix S, it seeks an
-orthonormal A and a sparse B that minimise the sum over components of
+An ordinary component gives every variable some weight, which makes it hard to read
+and means that every variable must be measured. \code{pca_sparse()} finds components that
+each use only a few variables. Say how many with \code{nonzero}, or give a \code{penalty} and
+let the data decide.
 }
-\details{
+\section{The method}{
+It is the elastic net method of \code{elasticnet::spca()}. For the covariance or
+correlation matrix S, it seeks an orthonormal A and a sparse B that minimise the sum
+over components of
+
 \verb{b'Sb - 2 a'Sb + ridge * mean(diag(S)) * sum(b^2) + penalty * sum(abs(b))}.
 
 With \code{nonzero}, each penalty is lowered as far as that count allows. The
@@ -70,6 +75,7 @@ Sparse components are correlated, so their variances would count some of the
 data twice. \code{eigenvalues} and \code{contribution} hold the \emph{adjusted} variance: the
 part of each component that those before it do not explain.
 }
+
 \examples{
 fit <- pca_sparse(mtcars, nonzero = c(4, 3), scale. = TRUE)
 fit

@@ -24,9 +24,10 @@ imputes is refused unless you accept NULL for incomplete rows with \code{"omit"}
 A \code{\link[DBI:SQL]{DBI::SQL()}} vector, named by component.
 }
 \description{
-Gives one expression per component, to paste into a query or a view. Names
-are quoted by the driver, and coefficients have all 17 digits. Each column is
-centred before it is multiplied, so large means lose no accuracy.
+\code{pca_sql()} lets a database compute the scores itself, with no R involved. It gives
+one expression per component, to paste into a query or a view. Names are quoted by the
+database's driver, and coefficients have all 17 digits. Each column is centred before
+it is multiplied, so large means lose no accuracy.
 }
 \details{
 A row scores NULL if one of its values is NULL, a declared missing code, a

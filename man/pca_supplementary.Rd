@@ -15,12 +15,15 @@ A list. \code{correlations} is a matrix with one row per numeric column.
 component; \code{n} counts as the fit's does. Either is \code{NULL} if there is no such column.
 }
 \description{
-Columns named in \code{supplementary} take no part in the fit. Numeric ones and
-dates are correlated with the components. Text, factors, logical values and
-columns with value labels are groups: each gets its mean score, and can
-colour \code{\link[=pca_plot_scores]{pca_plot_scores()}}. Both use the fit's weights.
+A column such as an outcome, a site or an age group can help to read the components
+without helping to make them. Name such columns in the \code{supplementary} argument of the
+fit, and \code{pca_supplementary()} shows how they relate to the scores.
 }
 \details{
+Numbers and dates are correlated with each component. Text, factors, logical values
+and columns with value labels are taken as groups. Each group gets its mean score, and
+can colour \code{\link[=pca_plot_scores]{pca_plot_scores()}}. Both summaries use the fit's weights.
+
 A fit made with \code{retx = FALSE} holds nothing about groups: a group may be one
 person, and the centres of the other groups would give theirs away. For the
 same reason it has no correlations for a column with two values, or with fewer

@@ -39,13 +39,16 @@ numbers unrounded, with NA for blanks and the variance rows last; \code{format()
 gives its text as a character matrix.
 }
 \description{
-Variables are grouped by the component on which they load most, and small
-loadings are left blank. Loadings are per SD of the variable, so that the
-threshold means the same in any units: they are correlations or, after an
-oblique rotation, the standardised pattern. A sparse fit shows its unit
-vectors. Communalities are shares of each variable's variance.
+\code{pca_table()} lays out the loadings as a paper would. Variables are grouped by the
+component on which they load most, and small loadings are left blank, so that each
+component can be read from the variables under it.
 }
 \details{
+The loadings are given per SD of the variable, so the threshold means the same
+whatever the units. They are correlations or, after an oblique rotation, the
+standardised pattern. A sparse fit shows its unit vectors. A variable's communality is
+the share of its variance that the components hold.
+
 The variance of a component is in the same unit: it is the sum of its squared
 loadings or, after an oblique rotation, of pattern times structure. For a
 correlation matrix that is the eigenvalue. A fit with categories shows its

@@ -50,13 +50,17 @@ A numeric matrix with one row per row of \code{newdata}. For a table in an
 engine, a lazy table in which the scores replace the analysed columns.
 }
 \description{
-New rows are centred and scaled with the fit's own values, never with those
-of the new batch. Columns are matched by name, and extra ones are ignored. If
-either side has no names, they are matched by position. The terms of a
-formula, the levels of ordered factors, the units of durations and declared
-missing codes are applied as in the fit, and a column's own missing codes too.
+\code{predict()} gives new people their scores on the components of a fit, so that they can
+be compared with those who were fitted. The new rows are centred and scaled with the
+fit's own values, never with those of the new batch. One row therefore gets the same
+score whether it comes alone or with others.
 }
 \details{
+Columns are matched by name, and extra ones are ignored. If either side has no names,
+they are matched by position. The new rows are read as the fitted ones were, with the
+same terms of a formula, levels of ordered factors, units of durations, missing codes
+and \link[=pca_adjustment]{adjustment}. A column's own missing codes apply too.
+
 A column whose value labels differ from the fit's is matched by label. If that
 cannot be done, or if its variable label states another unit, it is an error.
 A term of the formula that cannot be computed from a single row is an error

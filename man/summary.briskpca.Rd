@@ -21,9 +21,13 @@ reach it, or NA if the fit has too few. For factors alone, \code{adjusted} has t
 shares of Benzecri and of Greenacre, if every eigenvalue is known.
 }
 \description{
-Lists each component's eigenvalue, contribution and cumulative contribution,
-and marks those that the 80\% rule keeps: the fewest whose cumulative
-contribution reaches the cutoff.
+\code{summary()} shows how much of the data the components keep. A component's eigenvalue
+is the variance of its scores, and its contribution is that variance as a share of the
+total. The cumulative contribution adds up those shares from the first component on.
+}
+\details{
+The table marks the components that the 80\% rule keeps, which are the fewest whose
+cumulative contribution reaches the cutoff. \code{\link[=pca_retain]{pca_retain()}} has other rules.
 }
 \examples{
 summary(pca_fit(USArrests, scale. = TRUE))
