@@ -74,8 +74,10 @@ SEXP fit_imputed(Runtime& runtime, const Source& source, SEXP table, SEXP option
                                                     truncation, allocate);
   if (wants_scores(options)) {
     const double min_observed = Rf_asReal(field(options, "min_observed"));
-    result.add_scores(*fill_missing(runtime, source, imputation.imputer(), min_observed), prepared,
-                      fit, false);
+    // As it will be read back from its stored scales. Collinear columns magnify the last bit.
+    Imputer imputer = imputation.imputer();
+    imputer.columns.factor = imputer.columns.factor.cwiseInverse().cwiseInverse();
+    result.add_scores(*fill_missing(runtime, source, imputer, min_observed), prepared, fit, false);
   }
   return result.finish(prepared, fit,
                        Rcpp::List::create(Named("imputer") = describe_imputer(imputation),

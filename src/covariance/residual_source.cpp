@@ -13,6 +13,9 @@ namespace {
 constexpr Index kCovariateGroup = 4;
 constexpr Index kCovariateRun = 512;
 
+// Factors share a lookup while it stays within this many entries.
+constexpr Index kMostLookedUp = 65536;
+
 }  // namespace
 
 ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates covariates,
@@ -29,9 +32,7 @@ ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates co
     const auto slopes = effects.slopes.middleRows(own.begin, own.size);
     const Eigen::RowVectorXd average =
         effects.centers.segment(own.begin, own.size).transpose().lazyProduct(slopes);
-    Matrix& lookup = lookups_.emplace_back(own.size + 1, cols());
-    lookup.row(0).setConstant(kNaN);
-    lookup.bottomRows(own.size) = (-slopes).rowwise() + average;
+    add_factor(codes, (-slopes).rowwise() + average);
   }
   numbers_ = which(q, [&](Index k) { return looked_up[k] == 0; });
   centers_.resize(static_cast<Index>(numbers_.size()));
@@ -42,22 +43,43 @@ ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates co
   }
 }
 
+void ResidualSource::add_factor(const int* codes, const Matrix& steps) {
+  const Index count = steps.rows();
+  const Index most = std::min(kMostLookedUp, rows());
+  if (lookups_.empty() || lookups_.back().steps.size() * count > most)
+    lookups_.push_back({std::vector<int>(rows(), 1), Matrix::Zero(2, cols())});
+  Lookup& lookup = lookups_.back();
+  const Index before = lookup.steps.rows() - 1;
+  Matrix crossed(1 + before * count, cols());
+  crossed.row(0).setConstant(kNaN);
+  for (Index c = 0; c < count; ++c) {
+    crossed.middleRows(1 + c * before, before) =
+        lookup.steps.bottomRows(before).rowwise() + steps.row(c);
+  }
+  lookup.steps = std::move(crossed);
+  for (Index i = 0; i < rows(); ++i) {
+    int& code = lookup.codes[i];
+    code = code == 0 || codes[i] < 0 ? 0 : code + (codes[i] - 1) * static_cast<int>(before);
+  }
+}
+
 const double* ResidualSource::read(Index column, const Sample& sample, Range members,
                                    double* scratch) const {
   const double* x = base_->read(column, sample, members, scratch);
-  for (std::size_t f = 0; f < lookups_.size(); ++f, x = scratch) {
-    const double* lookup = lookups_[f].col(column).data();
-    const int* codes = covariates_.factors[f].codes;
+  for (const Lookup& lookup : lookups_) {
+    const double* steps = lookup.steps.col(column).data();
+    const int* codes = lookup.codes.data();
     const auto add = [&](const auto& row_of) {
 #pragma GCC unroll 8
       for (Index i = 0; i < members.size; ++i)
-        scratch[i] = x[i] + lookup[std::max(codes[row_of(members.begin + i)], 0)];
+        scratch[i] = x[i] + steps[codes[row_of(members.begin + i)]];
     };
     if (const int* rows = sample.rows(); rows != nullptr) {
       add([rows](Index i) { return rows[i]; });
     } else {
       add([](Index i) { return i; });
     }
+    x = scratch;
   }
   if (x != scratch) std::copy_n(x, members.size, scratch);
 

@@ -42,12 +42,20 @@ class ResidualSource final : public Source {
   std::unique_ptr<Source> refitted(Runtime& runtime, const Spec& spec) const;
 
  private:
+  // What one or more factors add to each column, by the code of their categories in a row.
+  struct Lookup {
+    std::vector<int> codes;  // 0 if a category is missing.
+    Matrix steps;            // NaN in the first row.
+  };
+
+  void add_factor(const int* codes, const Matrix& steps);
+
   std::shared_ptr<const Source> base_;
   Covariates covariates_;
-  std::vector<Index> numbers_;   // The covariates that are in no factor.
-  Vector centers_;               // Of those.
-  Matrix steps_;                 // Minus their slopes.
-  std::vector<Matrix> lookups_;  // By factor, what each code adds; NaN in the first row.
+  std::vector<Index> numbers_;  // The covariates that are in no factor.
+  Vector centers_;              // Of those.
+  Matrix steps_;                // Minus their slopes.
+  std::vector<Lookup> lookups_;
 };
 
 }  // namespace briskpca

@@ -111,7 +111,7 @@ bool is_conventional_code(double x) {
 StrayCodes find_stray_codes(const Source& source, Index column, double low, double high) {
   StrayCodes found;
   const Sample all(source.rows());
-  std::array<double, 32> scratch{};
+  std::array<double, 8> scratch{};
   for (const auto& [sign, extreme] : {std::pair{-1.0, low}, std::pair{1.0, high}}) {
     ColumnEnd end(sign, extreme);
     for (Index first = 0; first < source.rows() && end.has_gap(); first += scratch.size()) {

@@ -115,9 +115,7 @@ for (chosen in Filter(possible, combinations)) {
     pairs <- eigen(reference_matrix(has, data), symmetric = TRUE)
     expected <- pairs$vectors[, 1:2] %*% diag(sqrt(pairs$values[1:2]))
     loadings <- if (has("varimax")) fit$loadings else pca_loadings(fit, "scaled")
-    # Indicators make the matrix singular, so EM's inverses have only half their digits.
-    singular <- has("categories") && has("impute")
-    expect_within(tcrossprod(loadings), tcrossprod(expected), if (singular) 1e-5 else 1e-6)
+    expect_within(tcrossprod(loadings), tcrossprod(expected), 1e-6)
     if (has("varimax") && !has("categories")) {
       turned <- varimax(expected, eps = 1e-14)$loadings
       expect_within(unname(fit$variance), sort(colSums(turned^2), TRUE), 1e-5)
