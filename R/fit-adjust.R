@@ -20,10 +20,10 @@
 #' determine is passed over, as `lm()` does. The columns that `adjust` uses are not
 #' analysed, unless a formula names them.
 #'
-#' The regression is stored. [predict()], [pca_formula()] and [pca_sql()] therefore
-#' need the covariates of new rows, and a site that the fit has not seen is an error
-#' that names it (in SQL, a NULL score). Intervals, parallel analysis and
-#' cross-validation repeat the regression in every draw.
+#' The regression is stored. [predict()][predict.briskpca], [pca_formula()] and
+#' [pca_sql()] therefore need the covariates of new rows. A site that the fit has not
+#' seen is an error that names it (in SQL, a NULL score). Intervals, parallel analysis
+#' and cross-validation repeat the regression in every draw.
 #'
 #' A row that lacks a covariate is left out, and has no score. With
 #' `missing = "pairwise"`, each variable is regressed on the rows that have it. With
@@ -45,9 +45,9 @@
 #' holds some of their noise, so the share between patients is above the intraclass
 #' correlation; `print()` says how much of it chance alone would give.
 #'
-#' [predict()] takes the means from the new rows themselves. Give it all the visits
-#' of each patient, with the cluster column. Such a score is no equation in one row,
-#' so it has no SQL.
+#' [predict()][predict.briskpca] takes the means from the new rows themselves. Give it
+#' all the visits of each patient, with the cluster column. Such a score is no equation
+#' in one row, so it has no SQL.
 #'
 #' # What is refused
 #'
@@ -175,7 +175,10 @@ check_covariates <- function(table, options, threads) {
   table$uncovered <- found$omitted
   if (found$omitted > 0) {
     first <- !duplicated(column_variables(covariates$encoder))
-    names <- covariates$encoder$variables[found$cells[first] > 0]
+    lacking <- which(found$cells[first] > 0)
+    # Products of a column need not be listed beside it.
+    plain <- setdiff(lacking, records_with(covariates$encoder$records, "term"))
+    names <- covariates$encoder$variables[if (length(plain) > 0L) plain else lacking]
     rows <- count_of(found$omitted, "row")
     inform_briskpca("missing", "Omitted {rows} for lack of {.var {names}}.")
   }

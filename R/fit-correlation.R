@@ -37,7 +37,7 @@
 #' # Scores
 #'
 #' Scores are the standardised values times the eigenvectors, not estimates of
-#' ranks or latent variables. So [predict()], [coef()] and [pca_formula()]
+#' ranks or latent variables. So [predict()][predict.briskpca], [coef()] and [pca_formula()]
 #' reproduce them, and the fit holds no table of the data's values. The
 #' eigenvalues describe the analysed correlations: the scores have other
 #' variances and are slightly correlated, as `fit$details$score_covariance`

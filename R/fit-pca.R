@@ -81,7 +81,7 @@
 #' @param impute_rank `NULL` or a whole number: the components of the model behind
 #'   `missing = "impute"`. The default lets the data decide; see [pca_missing].
 #' @param min_observed A number from 0 to 1. When missing values are filled, a row
-#'   that has a smaller share of its values gets NA scores, here and in [predict()].
+#'   that has a smaller share of its values gets NA scores, here and in `predict()`.
 #' @param correlation A string: `"pearson"`, `"spearman"` or `"polychoric"`. The
 #'   last two imply `scale. = TRUE`; see [pca_correlations].
 #' @param supplementary `NULL` or a character vector of columns to carry along

@@ -56,7 +56,14 @@ read_covariates <- function(data, reading, rows, height) {
   })
   data <- declare_columns(data, own, integer())
   terms <- formula_terms(summands_of(reading$adjust[[2L]]), names(data), NULL)
-  if (length(terms) == 0L) abort_argument("adjust", "a formula with a covariate", reading$adjust)
+  random <- Filter(function(term) rlang::is_call(term, c("|", "||")), terms)
+  if (length(terms) == 0L || length(random) > 0L) {
+    abort_briskpca("formula", c(
+      "{.arg adjust} needs at least one covariate, and takes no random effects.",
+      i = "Name the covariates, as in {.code ~ age + site}. For repeated visits, use \\
+       {.arg cluster} and {.arg level}."
+    ))
+  }
   variables <- evaluate_terms(split_interactions(terms, data, env), data, env, names(own$levels))
   refuse_undefined(variables$undefined, rows)
   columns <- variables$columns

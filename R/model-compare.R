@@ -49,7 +49,7 @@
 #'   group is missing are left out.
 #' @param k `NULL` or a whole number: how many components to compare. The default
 #'   is all that a rotated or truncated fit kept. A fit with every component needs it.
-#' @return A list of class `briskpca_comparison`, which [plot()] shows.
+#' @return A list of class `briskpca_comparison`, which `plot()` shows.
 #'
 #' | Field | Holds |
 #' |---|---|

@@ -9,6 +9,9 @@ least_missing_rise <- 0.1
 # lognormal variable whose SD is two thirds of its mean.
 assumed_kurtosis <- 12
 
+# Every SD here has the divisor n - 1. This is for one that was taken over n `rows`.
+sample_sd <- function(sd, rows) sd * sqrt(rows / pmax(rows - 1, 1))
+
 describe_values <- function(values, weights, people) {
   effective <- function(w) min(sum(w)^2 / sum(w^2), people)
   found <- apply(values, 2L, function(x) {
@@ -18,7 +21,8 @@ describe_values <- function(values, weights, people) {
     squares <- (x - center)^2
     variance <- sum(w * squares) / sum(w)
     kurtosis <- sum(w * (squares / variance)^2) / sum(w)
-    c(center, sqrt(variance), kurtosis, 1 - sum(w) * max(weights) / sum(weights), effective(w))
+    missing <- 1 - sum(w) * max(weights) / sum(weights)
+    c(center, sample_sd(sqrt(variance), sum(w > 0)), kurtosis, missing, effective(w))
   })
   found <- asplit(unname(found), 1L)
   names(found) <- c("mean", "sd", "kurtosis", "missing", "size")
@@ -27,6 +31,7 @@ describe_values <- function(values, weights, people) {
 
 fit_description <- function(fit) {
   given <- fit$encoder$adjustment$given %||% stats::setNames(given_moments(fit), c("mean", "sd"))
+  if (is_adjusted(fit) || fit$settings$divisor == "n") given$sd <- sample_sd(given$sd, fit$n)
   p <- length(given$mean)
   cells <- c(fit$gaps$cells, numeric(p))[seq_len(p)]
   # Under the pairwise rule, n is that of the pair with the fewest rows.
@@ -43,8 +48,8 @@ summary_description <- function(moments, encoder) {
   columns <- column_moments(moments)
   size <- if (is.na(moments$effective_n)) moments$n else moments$effective_n
   list(
-    mean = columns$mean, sd = columns$sd, kurtosis = rep(NA, encoder$width),
-    missing = unname(moments$gaps$cells) / moments$seen,
+    mean = columns$mean, sd = sample_sd(columns$sd, moments$n * columns$rows / moments$sums$rows),
+    kurtosis = rep(NA, encoder$width), missing = unname(moments$gaps$cells) / moments$seen,
     size = size * columns$rows / moments$sums$rows, asked = rep(size, encoder$width)
   )
 }
@@ -72,7 +77,7 @@ summary_scores <- function(fit, moments, columns) {
   covariance <- pairs$cross / pairs$weight
   list(
     mean = drop((columns$mean - form$center) %*% form$slopes),
-    sd = sqrt(pmax(colSums(form$slopes * (covariance %*% form$slopes)), 0)),
+    sd = sample_sd(sqrt(pmax(colSums(form$slopes * (covariance %*% form$slopes)), 0)), moments$n),
     kurtosis = NA, size = min(columns$size)
   )
 }
@@ -85,7 +90,7 @@ compare_moments <- function(old, new, tests) {
   shift <- unname((new$mean - old$mean) / old$sd)
   ratio <- unname(new$sd / old$sd)
   # The fitted SD is a floor for the new one, which a small sample of a skewed variable understates.
-  error <- sqrt(1 / old$size + pmax(ratio, 1)^2 / new$size)
+  error <- sqrt(1 / old$size + ifelse(is.finite(ratio), pmax(ratio, 1), 1)^2 / new$size)
   # That of a yes/no variable follows from its SD.
   share <- old$mean %% 1
   binary <- ifelse(abs(old$sd^2 / (share * (1 - share)) - 1) < 0.1, old$sd^-2 - 3, NA)
@@ -141,9 +146,10 @@ logarithm_base <- function(record) {
 compare_components <- function(fit, scores, size) {
   used <- seq_len(default_count(fit))
   old <- list(mean = 0, sd = 1 / whitening_factors(fit), kurtosis = NA, size = size)
+  if (fit$settings$divisor == "n") old$sd <- sample_sd(old$sd, fit$n)
   found <- compare_moments(old, scores, 2L * length(used))
   data.frame(
     component = component_names(fit), shift = found$shift, sd_ratio = found$sd_ratio,
-    flag = found$moved | found$stretched, row.names = NULL
+    flag = ifelse(is.na(found$shift), NA, found$moved | found$stretched), row.names = NULL
   )[used, ]
 }

@@ -117,6 +117,7 @@ cohort_drift <- function(fit, cohort, weights) {
   encoder <- joint_encoder(fit$encoder)
   old <- if (summarised) summary_description(fit, encoder) else fit_description(fit)
   if (is_remote(cohort)) cohort <- remote_cohort(encoder, cohort, weights)
+  if (identical(cohort_size(cohort), 0)) abort_argument("newdata", "at least one row", cohort)
   if (inherits(cohort, "briskpca_moments")) {
     cohort <- align_summary(open_moments(cohort, "newdata"), encoder)
     new <- summary_description(cohort, encoder)
@@ -140,6 +141,10 @@ cohort_drift <- function(fit, cohort, weights) {
     components = if (!is.null(scores)) compare_components(fit, scores, max(old$size)),
     outliers = outliers
   )
+}
+
+cohort_size <- function(cohort) {
+  as.double(if (inherits(cohort, "briskpca_moments")) cohort$seen else dim(cohort)[1L])
 }
 
 cohort_weights <- function(cohort, weights, table) {
@@ -166,7 +171,7 @@ outlier_share <- function(fit, cohort, weights) {
     suppressMessages(pca_outliers(fit, cohort, level = level, new = TRUE)),
     briskpca_error = function(error) NULL
   )
-  if (!is.null(found)) {
+  if (!all(is.na(found$outlier))) {
     share <- stats::weighted.mean(found$outlier, weights, na.rm = TRUE)
     normal <- isTRUE(attr(found, "settings")$normal)
     data.frame(share = share, expected = if (normal) NA_real_ else 1 - level^2)

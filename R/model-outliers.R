@@ -71,7 +71,7 @@
 #'   up to 1 across a row. Where single values are checked, there are also
 #'   `extreme`, `extreme_limit` and `extreme_variable`, and that limit counts
 #'   towards `outlier`. Incomplete rows give NA unless the fit imputes. If the
-#'   components span all the variables, Q and its limit are 0. [plot()] shows the
+#'   components span all the variables, Q and its limit are 0. `plot()` shows the
 #'   rows against the limits of T-squared and Q.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)

@@ -16,7 +16,13 @@ batch_moments <- function(x, reading) {
   check_matrix_order(table$p, "A summary")
   paired <- reading$missing == "pairwise"
   if (paired) {
-    add_category_options(reading, table$encoder, NULL)
+    nominal <- table$encoder$variables[nominal_variables(table$encoder)]
+    if (length(nominal) > 0L) {
+      abort_briskpca("argument", c(
+        "The categories of {.var {nominal}} must come from the same rows, and cannot be paired.",
+        i = "Leave {cli::qty(length(nominal))}{?it/them} out, or use {.code missing = \"omit\"}."
+      ))
+    }
     check_limit(table$p, "pairwise", "Pairwise sums would pair {size} columns", "Select fewer.")
   }
   core <- run_on_batch(if (paired) cpp_pair_moments else cpp_moments, table, reading)

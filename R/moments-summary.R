@@ -30,8 +30,9 @@
 #' a site that reports in another unit, and `pca_fit(adjust = )` takes out covariates
 #' that the summary holds.
 #'
-#' @param x A matrix, data frame or sparse `Matrix`, a table in an
-#'   [engine][pca_engines], or a one-sided [formula][pca_formulas].
+#' @param x A matrix, data frame or sparse `Matrix`, or a table in an
+#'   [engine][pca_engines].
+#' @param formula A one-sided [formula][pca_formulas].
 #' @param data A data frame, a survey design or a table in an engine, for the formula.
 #' @param weights `NULL`, the name of a column as a string or, for data in
 #'   memory, a numeric vector with one weight per row. All batches must give
@@ -72,16 +73,16 @@ pca_moments.default <- function(x, weights = NULL, weight_type = "sampling", mis
 
 #' @rdname pca_moments
 #' @export
-pca_moments.formula <- function(x, data, weights = NULL, weight_type = "sampling", missing = "omit",
-                                threads = NULL, na_codes = NULL, levels = NULL, screen = TRUE,
-                                nominal = NULL, ...) {
+pca_moments.formula <- function(formula, data, weights = NULL, weight_type = "sampling",
+                                missing = "omit", threads = NULL, na_codes = NULL, levels = NULL,
+                                screen = TRUE, nominal = NULL, ...) {
   check_no_dots(...)
   .mixed <- mixed_reading(nominal)
   if (base::missing(data)) abort_argument("data", "the rows to summarise", NULL)
   weights <- batch_weights_argument(rlang::enquo(weights), data)
   if (is_survey_design(data)) data <- unpack_design(data)$data
   reading <- batch_reading(weights, weight_type, missing, threads, table_reading())
-  summarise_rows(data, c(reading, list(formula = x)))
+  summarise_rows(data, c(reading, list(formula = formula)))
 }
 
 # The weights that go with a formula, as a vector or the name of a column.

@@ -5,7 +5,7 @@
 #' protocol and be computed without this package. `coef()` gives the same numbers as a
 #' matrix. The constant, or intercept, gives the fitted rows a mean score of zero.
 #'
-#' An equation from `pca_formula()` reads your own columns, as [predict()] does:
+#' An equation from `pca_formula()` reads your own columns, as [predict()][predict.briskpca] does:
 #' it turns the levels of an ordered factor into ranks, converts durations, and
 #' gives NA for a declared missing code. It never fills a missing value.
 #'

@@ -71,7 +71,7 @@
 #'   rotated), `contributions`, `cumulative` and `loadings` are data frames with
 #'   `component`, `estimate`, `bias`, `std.error`, `conf.low` and `conf.high`;
 #'   `loadings` also has `variable`. `stability` has each component's `swapped` share,
-#'   `relative_error` and `unstable` flag. [plot()] shows the intervals.
+#'   `relative_error` and `unstable` flag. `plot()` shows the intervals.
 #' @examples
 #' fit <- pca_fit(USArrests, scale. = TRUE)
 #' set.seed(1)

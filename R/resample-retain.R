@@ -64,7 +64,7 @@
 #'   stopped too early to tell. `evidence` is a data frame with one row per
 #'   component: `eigenvalue`, `cumulative` and, for those rules, the `parallel`
 #'   threshold and the `cv_error` relative to predicting every cell by its mean.
-#'   `map` is the average squared partial correlation. [plot()] shows the evidence.
+#'   `map` is the average squared partial correlation. `plot()` shows the evidence.
 #' @examples
 #' fit <- pca_fit(mtcars, scale. = TRUE)
 #' pca_retain(fit)$k

@@ -10,6 +10,9 @@ finding <- function(column, problem, rows, remedy, cause = "screen") {
   list(list(column = column, problem = problem, rows = rows, remedy = remedy, cause = cause))
 }
 
+# In characters. R cuts a longer message short, and the remedy with it.
+longest_remedy <- 4000L
+
 # Refuses the table, with one remedy for all that was found.
 refuse_findings <- function(findings, reading) {
   if (length(findings) == 0L) {
@@ -30,7 +33,11 @@ refuse_findings <- function(findings, reading) {
   cause <- findings[[1L]]$cause
   code <- code[nzchar(code)]
   advice <- c(
-    sprintf(if (length(mended) > 0L) "Use `%s` as the data." else "Add `%s`.", code),
+    if (any(nchar(code) > longest_remedy)) {
+      "The remedy is long. `cat(rlang::last_error()$remedy)` prints the arguments to add."
+    } else {
+      sprintf(if (length(mended) > 0L) "Use `%s` as the data." else "Add `%s`.", code)
+    },
     unique(unlist(Filter(is.character, remedies))),
     if (cause == "screen") "To use the table as it is, set `screen = FALSE`."
   )

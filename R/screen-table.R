@@ -18,7 +18,7 @@
 #' | Names that are not text | The file was read with the wrong encoding |
 #' | Groups | The table comes from `dplyr::group_by()` |
 #'
-#' A column that a formula names is never taken for an identifier. [predict()]
+#' A column that a formula names is never taken for an identifier. [predict()][predict.briskpca]
 #' checks new rows for codes. Sparse matrices are not screened.
 #'
 #' The screen knows common English answers by their meaning, and orders others by

@@ -23,10 +23,10 @@ Text, factors and numbers that all have value labels count as categories. Write
 determine is passed over, as \code{lm()} does. The columns that \code{adjust} uses are not
 analysed, unless a formula names them.
 
-The regression is stored. \code{\link[=predict]{predict()}}, \code{\link[=pca_formula]{pca_formula()}} and \code{\link[=pca_sql]{pca_sql()}} therefore
-need the covariates of new rows, and a site that the fit has not seen is an error
-that names it (in SQL, a NULL score). Intervals, parallel analysis and
-cross-validation repeat the regression in every draw.
+The regression is stored. \link[=predict.briskpca]{predict()}, \code{\link[=pca_formula]{pca_formula()}} and
+\code{\link[=pca_sql]{pca_sql()}} therefore need the covariates of new rows. A site that the fit has not
+seen is an error that names it (in SQL, a NULL score). Intervals, parallel analysis
+and cross-validation repeat the regression in every draw.
 
 A row that lacks a covariate is left out, and has no score. With
 \code{missing = "pairwise"}, each variable is regressed on the rows that have it. With
@@ -48,9 +48,9 @@ of the variance at each. These describe the sample. The mean of a few visits sti
 holds some of their noise, so the share between patients is above the intraclass
 correlation; \code{print()} says how much of it chance alone would give.
 
-\code{\link[=predict]{predict()}} takes the means from the new rows themselves. Give it all the visits
-of each patient, with the cluster column. Such a score is no equation in one row,
-so it has no SQL.
+\link[=predict.briskpca]{predict()} takes the means from the new rows themselves. Give it
+all the visits of each patient, with the cluster column. Such a score is no equation
+in one row, so it has no SQL.
 }
 
 \section{What is refused}{

@@ -44,7 +44,7 @@ A list of class \code{briskpca_bootstrap}. \code{eigenvalues} (variances, if
 rotated), \code{contributions}, \code{cumulative} and \code{loadings} are data frames with
 \code{component}, \code{estimate}, \code{bias}, \code{std.error}, \code{conf.low} and \code{conf.high};
 \code{loadings} also has \code{variable}. \code{stability} has each component's \code{swapped} share,
-\code{relative_error} and \code{unstable} flag. \code{\link[=plot]{plot()}} shows the intervals.
+\code{relative_error} and \code{unstable} flag. \code{plot()} shows the intervals.
 }
 \description{
 Shows how much a fit would change in another sample. It gives confidence

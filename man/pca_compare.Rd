@@ -39,7 +39,7 @@ column of the data.}
 \item{threads}{\code{NULL} or a whole number, as in \code{\link[=pca_fit]{pca_fit()}}.}
 }
 \value{
-A list of class \code{briskpca_comparison}, which \code{\link[=plot]{plot()}} shows.\tabular{ll}{
+A list of class \code{briskpca_comparison}, which \code{plot()} shows.\tabular{ll}{
    Field \tab Holds \cr
    \code{congruence} \tab \code{group}, \code{component}, \code{estimate}, \code{conf.low} and \code{conf.high} \cr
    \code{loadings} \tab \code{group}, \code{component}, \code{variable}, its \code{loading} per SD and the \code{pooled} one \cr

@@ -41,7 +41,7 @@ eigenvalues, which is repaired as under \code{missing = "pairwise"}.
 
 \section{Scores}{
 Scores are the standardised values times the eigenvectors, not estimates of
-ranks or latent variables. So \code{\link[=predict]{predict()}}, \code{\link[=coef]{coef()}} and \code{\link[=pca_formula]{pca_formula()}}
+ranks or latent variables. So \link[=predict.briskpca]{predict()}, \code{\link[=coef]{coef()}} and \code{\link[=pca_formula]{pca_formula()}}
 reproduce them, and the fit holds no table of the data's values. The
 eigenvalues describe the analysed correlations: the scores have other
 variances and are slightly correlated, as \code{fit$details$score_covariance}

@@ -129,7 +129,7 @@ error. A single vector passes over columns that have none of its answers.}
 answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca_screen()}}.}
 
 \item{min_observed}{A number from 0 to 1. When missing values are filled, a row
-that has a smaller share of its values gets NA scores, here and in \code{\link[=predict]{predict()}}.}
+that has a smaller share of its values gets NA scores, here and in \code{predict()}.}
 
 \item{.mixed}{For \code{\link[=pca_mixed]{pca_mixed()}} alone.}
 

@@ -30,7 +30,7 @@ protocol and be computed without this package. \code{coef()} gives the same numb
 matrix. The constant, or intercept, gives the fitted rows a mean score of zero.
 }
 \details{
-An equation from \code{pca_formula()} reads your own columns, as \code{\link[=predict]{predict()}} does:
+An equation from \code{pca_formula()} reads your own columns, as \link[=predict.briskpca]{predict()} does:
 it turns the levels of an ordered factor into ranks, converts durations, and
 gives NA for a declared missing code. It never fills a missing value.
 

@@ -26,7 +26,7 @@ pca_moments(x, ...)
 )
 
 \method{pca_moments}{formula}(
-  x,
+  formula,
   data,
   weights = NULL,
   weight_type = "sampling",
@@ -46,8 +46,8 @@ Columns must agree in their levels, units and labels. A missing code applies
 to the rows of the batch that declares it; the fit takes a code as missing in
 other rows only if every batch declared it.}
 
-\item{x}{A matrix, data frame or sparse \code{Matrix}, a table in an
-\link[=pca_engines]{engine}, or a one-sided \link[=pca_formulas]{formula}.}
+\item{x}{A matrix, data frame or sparse \code{Matrix}, or a table in an
+\link[=pca_engines]{engine}.}
 
 \item{weights}{\code{NULL}, the name of a column as a string or, for data in
 memory, a numeric vector with one weight per row. All batches must give
@@ -78,6 +78,8 @@ answer, a total row, an identifier or the like. See \code{\link[=pca_screen]{pca
 \item{nominal}{\code{NULL} or a character vector, as in \code{\link[=pca_mixed]{pca_mixed()}}. Text and
 unordered factors are categories too. Batches may differ in which they have,
 and a summary with categories is fitted by \code{\link[=pca_mixed]{pca_mixed()}}.}
+
+\item{formula}{A one-sided \link[=pca_formulas]{formula}.}
 
 \item{data}{A data frame, a survey design or a table in an engine, for the formula.}
 }

@@ -32,7 +32,7 @@ matrix columns \code{t2_share} and \code{q_share} hold every variable's share, a
 up to 1 across a row. Where single values are checked, there are also
 \code{extreme}, \code{extreme_limit} and \code{extreme_variable}, and that limit counts
 towards \code{outlier}. Incomplete rows give NA unless the fit imputes. If the
-components span all the variables, Q and its limit are 0. \code{\link[=plot]{plot()}} shows the
+components span all the variables, Q and its limit are 0. \code{plot()} shows the
 rows against the limits of T-squared and Q.
 }
 \description{

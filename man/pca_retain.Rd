@@ -45,7 +45,7 @@ if there are several. It may be 0, and is NA with a warning if the fit
 stopped too early to tell. \code{evidence} is a data frame with one row per
 component: \code{eigenvalue}, \code{cumulative} and, for those rules, the \code{parallel}
 threshold and the \code{cv_error} relative to predicting every cell by its mean.
-\code{map} is the average squared partial correlation. \code{\link[=plot]{plot()}} shows the evidence.
+\code{map} is the average squared partial correlation. \code{plot()} shows the evidence.
 }
 \description{
 Suggests how many components hold more than noise, by one rule or by several side

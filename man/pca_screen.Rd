@@ -44,7 +44,7 @@ row, what it saw, and a remedy to paste, unless you set \code{screen = FALSE}.\t
 }
 
 
-A column that a formula names is never taken for an identifier. \code{\link[=predict]{predict()}}
+A column that a formula names is never taken for an identifier. \link[=predict.briskpca]{predict()}
 checks new rows for codes. Sparse matrices are not screened.
 
 The screen knows common English answers by their meaning, and orders others by

@@ -6,6 +6,8 @@
 
 #include "core/failure.h"
 #include "covariance/incomplete_rows.h"
+#include "covariance/residual_source.h"
+#include "data/chosen_columns.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
 #include "data/rows.h"
@@ -29,21 +31,6 @@ constexpr Index kMostChosenRank = 50;
 
 // A column whose range is within this share of its mean differs only by rounding.
 constexpr double kRoundingRange = 16 * kEpsilon;
-
-class SelectedColumns final : public Source {
- public:
-  SelectedColumns(const Source& base, const std::vector<Index>& columns)
-      : Source(base.rows(), static_cast<Index>(columns.size())), base_(base), columns_(columns) {}
-
-  const double* read(Index column, const Sample& sample, Range members,
-                     double* scratch) const override {
-    return base_.read(columns_[column], sample, members, scratch);
-  }
-
- private:
-  const Source& base_;
-  const std::vector<Index>& columns_;
-};
 
 // 1 where another source has a value, and 0 elsewhere.
 class Presence final : public Source {
@@ -157,9 +144,11 @@ Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed
     maximize(runtime, *rank);
     return;
   }
-  const SelectedColumns varying(source_, varying_);
+  const ChosenColumns varying(source_, varying_);
   const Sample& sample = observed_.sample;
-  const double size = observed_.count * (options_.frequency_weights ? 1 : sample.efficiency());
+  const auto* adjusted = dynamic_cast<const ResidualSource*>(&source_);
+  const double size = observed_.count * (options_.frequency_weights ? 1 : sample.efficiency()) -
+                      static_cast<double>(adjusted != nullptr ? adjusted->rank() : 0);
   double least = kInfinity;
   for (const Index j : varying_) least = std::min(least, observed_.summaries[j].weight);
   if (supports_any_matrix(runtime, varying, sample, size,
@@ -201,7 +190,7 @@ void Imputation::find_columns() {
 }
 
 void Imputation::maximize(Runtime& runtime, Index rank, const NormalModel* start) {
-  const SelectedColumns varying(source_, varying_);
+  const ChosenColumns varying(source_, varying_);
   rank = std::min({rank, varying.cols() - 1, observed_.sample.size() - 2});
   fit_ = maximize_likelihood(runtime, varying, observed_.sample, columns_,
                              {rank, kMostEmIterations, kLeastNoise, start});
@@ -224,7 +213,7 @@ Imputer Imputation::imputer() const {
 
 Matrix Imputation::expected_covariance(Runtime& runtime) const {
   if (fit_.covariance.size() == 0) {
-    IncompleteRows rows(runtime, SelectedColumns(source_, varying_), observed_.sample, columns_);
+    IncompleteRows rows(runtime, ChosenColumns(source_, varying_), observed_.sample, columns_);
     return covariance_of(rows.expect(runtime, fit_.model).moments);
   }
   Matrix covariance = fit_.covariance;

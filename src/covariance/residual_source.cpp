@@ -26,6 +26,7 @@ ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates co
   const Index q = covariates_.columns->cols();
   if (effects.slopes.rows() != q || effects.slopes.cols() != cols() || effects.centers.size() != q)
     throw Failure("damaged_fit");
+  rank_ = (effects.slopes.array() != 0).rowwise().any().count();
   std::vector<std::uint8_t> looked_up(q);
   for (const auto& [codes, own] : covariates_.factors) {
     std::fill_n(looked_up.begin() + own.begin, own.size, 1);

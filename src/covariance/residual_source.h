@@ -38,6 +38,9 @@ class ResidualSource final : public Source {
 
   const Source& covariates() const { return *covariates_.columns; }
 
+  // The degrees of freedom that the covariates took.
+  Index rank() const { return rank_; }
+
   // The residuals of the same data under other weights.
   std::unique_ptr<Source> refitted(Runtime& runtime, const Spec& spec) const;
 
@@ -56,6 +59,7 @@ class ResidualSource final : public Source {
   Vector centers_;              // Of those.
   Matrix steps_;                // Minus their slopes.
   std::vector<Lookup> lookups_;
+  Index rank_ = 0;
 };
 
 }  // namespace briskpca

@@ -25,6 +25,11 @@ class ChosenColumns final : public Source {
   ChosenColumns(Index rows, Choices choices)
       : Source(rows, static_cast<Index>(choices.size())), choices_(std::move(choices)) {}
 
+  ChosenColumns(const Source& source, const std::vector<Index>& columns)
+      : Source(source.rows(), static_cast<Index>(columns.size())) {
+    for (const Index j : columns) choices_.push_back({&source, j});
+  }
+
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override {
     return choices_[column].source->read(choices_[column].column, sample, members, scratch);

@@ -87,6 +87,13 @@ test_that("each rule for missing values has its own regression", {
   expect_within(filled[-(1:3), "a"], pmin(known$a, imputed$scorer$domains$upper[1L]), 1e-4)
 })
 
+test_that("the model that fills wide residuals finds no components in noise", {
+  site <- gl(4L, 10L)
+  x <- with_gaps(random_matrix(40L, 1000L), 0.005)
+  fit <- quietly(pca_fit(x, adjust = ~site, missing = "impute", rank. = 2))
+  expect_length(fit$scorer$imputer$shrinkage, 1L)
+})
+
 test_that("imputations are adjusted one by one, and scored by their mean regression", {
   sets <- lapply(1:3, \(i) withr::with_seed(i, transform(clinic, age = age + rnorm(length(age)))))
   imputations <- structure(list(imputations = sets), class = "imputationList")
@@ -208,6 +215,7 @@ test_that("what cannot be adjusted is refused for its reason", {
   refused <- function(cause, pattern, ...) expect_refusal(pca_fit(...), cause, pattern)
   refused("argument", "one-sided", assays, clinic, adjust = "age")
   refused("formula", "dot", assays, clinic, adjust = ~.)
+  refused("formula", "random effects", assays, clinic, adjust = ~ age + (1 | site))
   refused("absent_column", "`agee`", assays, clinic, adjust = ~agee)
   refused("argument", "cluster", assays, clinic, level = "within")
   refused("explained", "`age`", ~ a + age, clinic, adjust = ~age, scale. = TRUE)

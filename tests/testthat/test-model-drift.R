@@ -38,10 +38,11 @@ test_that("shifts, spreads and scores are those of the rows, weighted or summari
   drift <- pca_drift(fit, new, weights = "w")
   old <- complete$albumin[1:140]
   moments <- cov.wt(cbind(new$albumin, predict(fit, new)), new$w, method = "ML")
-  shift <- (moments$center[[1L]] - mean(old)) / sd(old) * sqrt(140 / 139)
+  shift <- (moments$center[[1L]] - mean(old)) / sd(old)
   expect_equal(drift$variables$shift[3L], shift)
   expect_equal(drift$components$shift, unname(moments$center[-1L] / fit$sdev[1:2]))
-  expect_equal(drift$components$sd_ratio, unname(sqrt(diag(moments$cov))[-1L] / fit$sdev[1:2]))
+  sds <- sqrt(diag(moments$cov) * nrow(new) / (nrow(new) - 1))
+  expect_equal(drift$components$sd_ratio, unname(sds[-1L] / fit$sdev[1:2]))
   expect_identical(tail(drift$variables$variable, 3L), c("age", "sex.m", "sex.f"))
 
   summarised <- pca_drift(fit, pca_moments(update(logged, ~ sex + age + .), new, weights = w))
@@ -77,4 +78,14 @@ test_that("among summaries, only the site with another unit is flagged", {
   expect_identical(flags(pca_drift(quietly(pca_fit(parts$north)), parts[-1L]))$site, "south")
   expect_s3_class(autoplot(pca_drift(parts))$facet, "FacetWrap")
   expect_refusal(pca_drift(pca_fit(cars), list(Oslo = trial)), "site", "Oslo")
+})
+
+test_that("the fitted rows have not drifted, and a constant that changed has", {
+  for (fit in list(pca_fit(cars), pca_fit(cars, divisor = "n"), pca_fit(cars, adjust = ~speed))) {
+    expect_equal(pca_drift(fit, cars)$variables$sd_ratio, c(1, 1))
+    expect_equal(pca_drift(fit, pca_moments(cars))$components$sd_ratio, 1)
+  }
+  expect_identical(flags(pca_drift(pca_fit(cbind(cars, k = 1)), cbind(cars, k = 2)))$variable, "k")
+  expect_identical(pca_drift(pca_fit(cars), transform(cars, dist = NA))$components$flag, NA)
+  expect_refusal(pca_drift(fit, cars[0L, ]), "argument", "at least one row")
 })

@@ -27,3 +27,13 @@ test_that("repeated rows and one answer throughout are listed when chance does n
   q[1:25, ] <- rep(1:5, 5L)
   expect_match(pca_screen(q)$problem, "one answer", all = FALSE)
 })
+
+test_that("a remedy that is too long to show is kept whole in the error", {
+  x <- random_matrix(12L, 1200L)
+  x[, -(1:2)] <- 1
+  colnames(x) <- paste0("gene", seq_len(1200L))
+  error <- expect_error(pca_fit(x, scale. = TRUE), "last_error", class = "briskpca_error_constant")
+  expect_lt(nchar(conditionMessage(error)), 500L)
+  fit <- eval(str2lang(sprintf("pca_fit(x, scale. = TRUE, retx = FALSE, %s)", error$remedy)))
+  expect_identical(rownames(fit$loadings), c("gene1", "gene2"))
+})
