@@ -232,30 +232,3 @@ account_for_adjustment <- function(core, table, options) {
   }
   list(core = core, encoder = encoder)
 }
-
-# The sentences that tell a reader what was taken out.
-adjustment_notes <- function(fit) {
-  adjustment <- fit$encoder$adjustment
-  shares <- fit$details$level_shares
-  c(
-    if (!is.null(shares)) {
-      sprintf(
-        paste(
-          "The components are of the variation %s the %s of `%s`. Of all the variance, %s lies",
-          "within them and %s between them, where chance alone would put %s."
-        ),
-        adjustment$level, count_of(adjustment$clusters, "cluster"), adjustment$cluster,
-        format_percent(shares[["within"]]), format_percent(shares[["between"]]),
-        format_percent((adjustment$clusters - 1) / (fit$n - 1))
-      )
-    },
-    if (!is.null(adjustment$covariates)) {
-      names <- adjustment$covariates$variables
-      sprintf(
-        "The variables were adjusted for %s by linear regression, which took %s of a variable's %s",
-        enumerate(column_labels(names, seq_along(names))),
-        paste(unique(format_percent(range(fit$details$explained))), collapse = " to "), "variance."
-      )
-    }
-  )
-}

@@ -88,8 +88,6 @@ by_site <- function(sites, compare) {
 }
 
 new_drift <- function(parts) {
-  parts <- parts[c("variables", "components", "outliers")]
-  names(parts) <- c("variables", "components", "outliers")
   structure(c(parts, list(format_version = format_version)), class = "briskpca_drift")
 }
 

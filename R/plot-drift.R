@@ -43,5 +43,6 @@ draw_drift <- function(data) {
     ) +
     ggplot2::labs(y = NULL) +
     plot_theme() +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(2, "lines")) +
     if (!is.null(data$site)) ggplot2::facet_wrap(ggplot2::vars(.data$site))
 }
