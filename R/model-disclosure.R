@@ -28,8 +28,34 @@ small_cells <- function(table, options, gaps, threads, always = FALSE) {
 fitted_cells <- function(table, options, gaps, threads) {
   has_rows <- length(table$blocks) > 0L || !is.null(table$sparse)
   cells <- if (has_rows) small_cells(table, options, gaps, threads) else table$cells
-  if (!is.null(cells)) cells$closest <- closest_covariates(table, cells$people)
+  if (is.null(cells)) {
+    return(NULL)
+  }
+  cells$closest <- closest_covariates(table, cells$people)
+  if (!is.null(table$split)) cells$people <- min(cells$people, sum(table$split$weights > 0))
+  if (options$missing %in% c("pairwise", "impute") && sum(gaps$cells) > 0L) {
+    cells$thinnest <- thinnest_category(table)
+  }
   cells
+}
+
+# A category's effect on a column is the mean of those in it who have that column. This gives the
+# `names` of the pair that the fewest `rows` have, other than none.
+thinnest_category <- function(table) {
+  if (is.null(table$covariates)) {
+    return(NULL)
+  }
+  z <- dense_values(table$covariates)
+  binary <- which(colSums(z != 0 & z != 1, na.rm = TRUE) == 0L)
+  z <- cbind(z[, binary, drop = FALSE], 1 - z[, binary, drop = FALSE])
+  counted <- (table$weights %||% 1) > 0 & stats::complete.cases(z)
+  seen <- !is.na(dense_values(given_table(table))[counted, , drop = FALSE])
+  rows <- crossprod(seen, z[counted, , drop = FALSE])
+  if (any(rows > 0)) {
+    at <- arrayInd(which.min(replace(rows, rows == 0, NA)), dim(rows))
+    names <- c(column_labels(table$names, at[1L]), column_labels(colnames(z), at[2L]))
+    list(names = names, rows = min(rows[at], largest_cell))
+  }
 }
 
 # Each side has at least its own exceptions. Where each is constant, the smaller is the exception.
@@ -82,6 +108,13 @@ check_fit_cells <- function(fit, min_cell) {
   cells <- base$details$cells
   check_disclosure(cells, fit$encoder, min_cell)
   refuse_close_columns(cells$closest, min_cell)
+  if (isTRUE(cells$thinnest$rows < min_cell)) {
+    abort_briskpca("disclosure", c(
+      "Fewer than {min_cell} people in one category of {cells$thinnest$names[2]} have a value of \\
+       {cells$thinnest$names[1]}. The effect of that category would give them away.",
+      i = "Set those values to NA, and start again."
+    ))
+  }
   if (keeps_everything(base) && correlation_kind(base) == "pearson" && !is_adjusted(base)) {
     axes <- scale_columns(base$loadings * fit_transform(base)$scale, kept_sdev(base))
     covariance <- tcrossprod(axes) * if (base$settings$divisor == "n") 1 else 1 - 1 / base$n

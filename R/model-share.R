@@ -17,6 +17,8 @@
 #'   people differ from the rest, as a variable or as a covariate. A covariance with
 #'   such a column gives the mean of those few. So do two yes/no columns that differ
 #'   in only a few rows, which are refused wherever their covariance is held.
+#' * In a fit within clusters, a column that changes in only a few of them. In an adjusted
+#'   fit of incomplete rows, a variable that only a few people of one category have.
 #' * In a pairwise summary, a few rows that have a pair of columns, or that have one
 #'   column and lack another.
 #' * A term that stores somebody's value, such as the outer knots of `ns(age, 2)` or

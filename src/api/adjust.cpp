@@ -86,7 +86,8 @@ SEXP cpp_count_exceptions(SEXP table, SEXP weights, bool complete, int enough, S
   using namespace briskpca;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
     const double* given = weights == R_NilValue ? nullptr : as_operand(weights).data;
-    return Rcpp::wrap(count_exceptions(runtime, WithCovariates(table).source(), given,
-                                       clusters_of(table), complete, enough));
+    const CellRule rule{given, clusters_of(table), complete,
+                        is_choice(field(table, "reading"), "level", "within"), enough};
+    return Rcpp::wrap(count_exceptions(runtime, WithCovariates(table).source(), rule));
   });
 }

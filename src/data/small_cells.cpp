@@ -1,5 +1,7 @@
 #include "data/small_cells.h"
 
+#include <unordered_map>
+
 #include "core/failure.h"
 #include "data/chosen_columns.h"
 
@@ -49,23 +51,44 @@ int column_exceptions(const Source& source, Index column, const Sample& sample, 
   return static_cast<int>(seen.size());
 }
 
+int changing_people(const Source& source, Index column, const Sample& sample, const int* people,
+                    int enough) {
+  // Each person's first value, which becomes NaN once they are counted.
+  std::unordered_map<int, double> first;
+  int count = 0;
+  visit_values(source, column, sample, people, [&](double x, int person) {
+    double& known = first.try_emplace(person, x).first->second;
+    if (known != x && !std::isnan(known)) {
+      known = kNaN;
+      ++count;
+    }
+    return count < enough;
+  });
+  return count;
+}
+
 }  // namespace
 
-std::vector<int> count_exceptions(Runtime& runtime, const Source& source, const double* weights,
-                                  const int* people, bool complete, int enough) {
+std::vector<int> count_exceptions(Runtime& runtime, const Source& source, const CellRule& rule) {
   std::vector<int> counts(source.cols());
   for (const Index rows : {std::min(kFirstRows, source.rows()), source.rows()}) {
     const std::vector<Index> open =
-        which(source.cols(), [&](Index j) { return counts[j] < enough; });
+        which(source.cols(), [&](Index j) { return counts[j] < rule.enough; });
     if (open.empty()) break;
+    const bool whole = rows == source.rows();
     const ChosenColumns head(rows, ChosenColumns::all(source));
-    const Sample sample(rows, weights,
-                        complete ? head.audit(runtime).incomplete : std::vector<std::uint8_t>{});
+    const Sample sample(
+        rows, rule.weights,
+        rule.complete ? head.audit(runtime).incomplete : std::vector<std::uint8_t>{});
     const auto count = static_cast<Index>(open.size());
     runtime.for_each(count, volume(rows, count), [&](Index k) {
-      counts[open[k]] = column_exceptions(head, open[k], sample, people, enough);
+      int& found = counts[open[k]];
+      found = column_exceptions(head, open[k], sample, rule.people, rule.enough);
+      if (!rule.within) return;
+      const int changing = changing_people(head, open[k], sample, rule.people, rule.enough);
+      if (changing > 0 || !whole) found = std::min(found, changing);
     });
-    if (rows == source.rows()) break;
+    if (whole) break;
   }
   return counts;
 }

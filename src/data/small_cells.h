@@ -8,10 +8,15 @@
 
 namespace briskpca {
 
-// By column, how many people differ from its commonest value, counted up to `enough`. `people`
-// tells whose each row is, and is null if each has a person of its own. Rows without weight do not
-// count, nor do incomplete ones if only the `complete` are wanted.
-std::vector<int> count_exceptions(Runtime& runtime, const Source& source, const double* weights,
-                                  const int* people, bool complete, int enough);
+struct CellRule {
+  const double* weights;  // Rows without weight do not count. It may be null.
+  const int* people;      // Whose each row is; null if each has a person of its own.
+  bool complete;          // Whether only complete rows count.
+  bool within;            // Whether those whose values change are exceptions too, if they are few.
+  int enough;             // Counts stop here.
+};
+
+// By column, how many people differ from its commonest value.
+std::vector<int> count_exceptions(Runtime& runtime, const Source& source, const CellRule& rule);
 
 }  // namespace briskpca

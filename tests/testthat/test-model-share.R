@@ -99,6 +99,23 @@ test_that("whatever would give a patient away by subtraction is refused", {
   expect_refusal(pca_share(quietly(pca_fit(~ a + one, visits))), "disclosure")
 })
 
+test_that("one patient's change, and one site's only value of an assay, are refused", {
+  visits <- clinic_data(400L)
+  visits$treated <- as.double(visits$sex == "m")
+  within <- function() pca_fit(assays, visits, cluster = "id", level = "within", adjust = ~treated)
+  expect_null(pca_share(within())$x)
+  row <- max(which(duplicated(visits$id)))
+  visits$treated[row] <- 1 - visits$treated[row]
+  expect_refusal(pca_share(within()), "disclosure", "`treated`")
+
+  east <- which(patients$site == "east")
+  patients$a[east[-1L]] <- NA
+  fit <- quietly(pca_fit(assays, patients, adjust = ~site, missing = "pairwise"))
+  effects <- with(fit$encoder$adjustment, slopes[1L, 1L] - sum(centers * slopes[, 1L]))
+  expect_equal(fit$center[["a"]] + effects, patients$a[east[1L]])
+  expect_refusal(pca_share(fit), "disclosure", "`site.east` have a value of `a`")
+})
+
 test_that("rare values are counted wherever they lie, and across batches", {
   data <- as.data.frame(correlated_data(3000L, 2L))
   for (count in c(4L, 5L)) {
