@@ -1,6 +1,6 @@
 # From an estimate, its bias and its variance to an interval; and where that interval falls short.
 
-# Four allowances, chosen by simulation; see docs/calibration.md.
+# Allowances that were chosen by simulation; see docs/calibration.md.
 #
 # The bias is itself estimated, with about this relative error.
 bias_error <- 0.3

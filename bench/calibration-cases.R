@@ -113,7 +113,7 @@ interval_cases <- list(
   "* Fay's replicates, 15 strata of 2" = design_coverage(replicates_of("Fay", fay.rho = 0.5)),
   "* Calibrated design" = design_coverage(\(d) survey::calibrate(d, ~age, c(500, 0)), 10L, 4L),
   "* Binary items of 20%, 15 items, n = 200" = coverage(binary(two_factors, 0.2), 200L, 2L),
-  "* Informative weights, 15 items, n = 150" =
+  "Informative weights, 15 items, n = 150" =
     coverage(two_factors, \(rows) informative_rows(rows, 150L), 2L, own = list(weights = "w")),
   "* 15 items, n = 40" = coverage(two_factors, 40L, 2L),
   "* Skewed, 30% missing by another item" =
