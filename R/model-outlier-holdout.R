@@ -12,9 +12,9 @@ long_tail_widening <- 1.25
 # Normal theory is trusted while it understates Q by less than this many of its SDs.
 most_q_shortfall <- 0.3
 
-# `bounds` are what calibrated_limits() gives for new rows, and `normal` what it started from. If they
-# need held-out rows, they gain the `modest` distances that nine in ten of those reach, or else a
-# `caveat` that the fit cannot give them.
+# `bounds` are what calibrated_limits() gives for new rows, and `normal` what it started from. If
+# they need held-out rows, they gain the `modest` distances that nine in ten of those reach, or else
+# a `caveat` that the fit cannot give them.
 held_out_limits <- function(bounds, normal, fit, k, level, threads) {
   n <- effective_size(fit)
   p <- nrow(fit$loadings)

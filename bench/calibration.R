@@ -11,11 +11,14 @@ pattern <- if (length(arguments) > 0L) arguments[1L] else ""
 runs <- if (length(arguments) > 1L) as.integer(arguments[2L]) else 1000L
 options(briskpca.threads = 1L, cli.progress_show_after = Inf)
 
+# One row for each run. A run that is refused, because a few weights outweigh the rest, has none.
 measure <- function(case) {
   set.seed(1L)
   run <- case()
   quiet_run <- function(i) suppressWarnings(suppressMessages(run()), "briskpca_warning")
-  100 * colMeans(do.call(rbind, lapply(seq_len(runs), quiet_run)), na.rm = TRUE)
+  do.call(rbind, lapply(seq_len(runs), function(i) {
+    tryCatch(quiet_run(i), briskpca_error_too_few_rows = function(error) NULL)
+  }))
 }
 
 table_row <- function(cells) cat("|", paste(cells, collapse = " | "), "|\n")
@@ -23,12 +26,14 @@ table_row <- function(cells) cat("|", paste(cells, collapse = " | "), "|\n")
 for (group in names(cases)) {
   chosen <- grep(pattern, paste0(group, ": ", names(cases[[group]])))
   for (i in chosen) {
-    rates <- measure(cases[[group]][[i]])
+    results <- measure(cases[[group]][[i]])
+    rates <- 100 * colMeans(results, na.rm = TRUE)
     if (i == chosen[1L]) {
       cat("\n")
       table_row(c("Case", "Runs", names(rates)))
       table_row(c("---", rep("--:", length(rates) + 1L)))
     }
-    table_row(c(names(cases[[group]])[i], runs, ifelse(is.na(rates), "", sprintf("%.1f", rates))))
+    cells <- ifelse(is.na(rates), "", sprintf("%.1f", rates))
+    table_row(c(names(cases[[group]])[i], nrow(results), cells))
   }
 }
