@@ -86,9 +86,10 @@ before loadings are compared. Unrotated eigenvalues are compared by rank.
 }
 
 \section{How far to trust them}{
-In simulations of questionnaires with 30 rows or more, 95\% intervals that were
-printed with their level covered the truth in 90 to 98\% of samples. They are
-printed as rough, with the reason and no level, in these cases:
+In simulations with 30 rows or more, 95\% intervals covered the truth in 90 to 98\%
+of samples. The exceptions were unstable components, the loadings of unscaled
+variables with long tails (89\%), and these cases, in which the intervals are
+printed as rough, with the reason and no level:
 \itemize{
 \item There are about ten clusters or fewer, or under two rows per variable.
 \item A few rows hold most of the variance, by their values or their weights.

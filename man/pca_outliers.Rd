@@ -74,8 +74,8 @@ printed as rough, with the reason and the remedy.
 Among 100 variables or more, one wrong value adds too little to either distance
 to be noticed. So each row's most extreme value is also checked, in SDs of its
 variable. Its limit is meant to be passed by a tenth as many ordinary rows as the
-other two. New rows of fewer variables get the same check where cross-validation
-has widened their limits. A robust fit, and a fit of moments or of a matrix,
+other two. New rows of fewer variables get a similar check where long tails have
+widened their limits. A robust fit, and a fit of moments or of a matrix,
 does not make it.
 
 If the variables have long tails or rare categories, far values are ordinary, and
