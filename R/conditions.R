@@ -62,16 +62,22 @@ columns_phrase <- function(labels, noun = "Column") {
   paste0(noun, if (length(labels) > 1L) "s", " ", enumerate(labels))
 }
 
-format_count <- function(n) format(n, big.mark = ",", scientific = FALSE, trim = TRUE, digits = 15L)
+# With commas between thousands, for which format()'s own `big.mark` takes five times as long.
+format_count <- function(n) {
+  text <- format(n, scientific = FALSE, trim = TRUE, digits = 15L)
+  text[] <- gsub("[.][0-9]+(*SKIP)(*F)|([0-9])(?=([0-9]{3})+\\b)", "\\1,", text, perl = TRUE)
+  text
+}
 
 format_percent <- function(share) sprintf("%.1f%%", 100 * share)
 
 quoted <- function(text) encodeString(as.character(text), quote = "\"")
 
-# For text that is finished. cli would take longer over it than many fits do.
+# For text that is finished. cli and rlang would take longer over it than many fits do.
 inform_text <- function(cause, action, notes) {
   class <- c(paste0("briskpca_message_", cause), "briskpca_message")
-  rlang::inform(paste(c(action, sprintf("%s %s", cli::symbol$info, notes)), collapse = "\n"), class)
+  text <- paste0(c(action, sprintf("%s %s", cli::symbol$info, notes)), "\n", collapse = "")
+  message(structure(list(message = text), class = c(class, "message", "condition")))
 }
 
 # The same for an error. Its lines are not wrapped, so that code in them can be pasted.
