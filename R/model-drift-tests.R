@@ -13,20 +13,26 @@ assumed_kurtosis <- 12
 sample_sd <- function(sd, rows) sd * sqrt(rows / pmax(rows - 1, 1))
 
 describe_values <- function(values, weights, people) {
-  effective <- function(w) min(sum(w)^2 / sum(w^2), people)
-  found <- apply(values, 2L, function(x) {
-    w <- weights[!is.na(x)] / max(weights)
-    x <- x[!is.na(x)]
-    center <- sum(w * x) / sum(w)
+  weights <- weights / max(weights)
+  effective <- function(w) min(sum(w)^2 / sum(w * w), people)
+  asked <- effective(weights)
+  fields <- c(mean = 0, sd = 0, kurtosis = 0, missing = 0, size = 0, asked = 0)
+  found <- vapply(seq_len(ncol(values)), FUN.VALUE = fields, function(j) {
+    x <- unname(values[, j])
+    gaps <- anyNA(x)
+    w <- if (gaps) weights[!is.na(x)] else weights
+    if (gaps) x <- x[!is.na(x)]
+    total <- sum(w)
+    average <- function(y) drop(crossprod(w, y)) / total
+    center <- average(x)
     squares <- (x - center)^2
-    variance <- sum(w * squares) / sum(w)
-    kurtosis <- sum(w * (squares / variance)^2) / sum(w)
-    missing <- 1 - sum(w) * max(weights) / sum(weights)
-    c(center, sample_sd(sqrt(variance), sum(w > 0)), kurtosis, missing, effective(w))
+    variance <- average(squares)
+    c(
+      center, sample_sd(sqrt(variance), sum(w > 0)), average(squares * squares) / variance^2,
+      1 - total / sum(weights), if (gaps) effective(w) else asked, asked
+    )
   })
-  found <- asplit(unname(found), 1L)
-  names(found) <- c("mean", "sd", "kurtosis", "missing", "size")
-  c(lapply(found, as.vector), list(asked = rep(effective(weights / max(weights)), ncol(values))))
+  lapply(asplit(found, 1L), as.vector)
 }
 
 fit_description <- function(fit) {

@@ -126,10 +126,8 @@ cohort_drift <- function(fit, cohort, weights) {
     weights <- cohort_weights(cohort, weights, table)
     cluster <- if (!summarised) intersect(fit$spec$cluster, colnames(cohort))
     people <- if (length(cluster) > 0L) max(cluster_numbers(cohort, cluster)) else Inf
-    values <- cbind(
-      dense_values(given_table(table)),
-      if (!is.null(table$covariates)) dense_values(table$covariates)
-    )
+    values <- dense_values(given_table(table))
+    if (!is.null(table$covariates)) values <- cbind(values, dense_values(table$covariates))
     new <- describe_values(values, weights, people)
     scores <- if (!summarised) describe_values(score_table(fit, table), weights, people)
     outliers <- if (!summarised) outlier_share(fit, cohort, weights)

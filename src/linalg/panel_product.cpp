@@ -4,7 +4,8 @@ namespace briskpca {
 namespace {
 
 // A is swept once per strip of B, so a block of it must stay in the second-level cache.
-constexpr Index kCachedDoubles = 64 * Index{1024};
+// Processors with AVX-512 have at least 1 MB of that, and others as little as 256 kB.
+Index cached_doubles() { return (simd().lanes >= 8 ? 64 : 24) * Index{1024}; }
 
 }  // namespace
 
@@ -23,7 +24,7 @@ void multiply_panels(Operand a, Operand b, View c, Update update, Part part) {
     product(a.block(rows, depth), b.block(depth, cols),
             {&c(rows.begin, cols.begin), c.outerStride(), update, wanted});
   };
-  const Index most = std::max<Index>(kCachedDoubles / std::max<Index>(a.cols, 1), 24);
+  const Index most = std::max<Index>(cached_doubles() / std::max<Index>(a.cols, 1), 24);
   for (const Range rows : Blocks(a.rows, most, 24)) {
     if (part == Part::kLower) {
       run(rows, {0, rows.begin}, Part::kAll);

@@ -37,6 +37,11 @@ BRISKPCA_TARGET void column_tile(const Operand& a, const Operand& b, const Targe
     typename V::Type column[Height];
     BRISKPCA_UNROLL
     for (Index h = 0; h < Height; ++h) column[h] = V::load(left + h * Lanes);
+    if constexpr (Set::kLanes == 4 && Lanes * Height > 8) {
+      // A step of AVX2 is too short for the processor to hide a load from the second-level cache.
+      __builtin_prefetch(left + 8 * a.col_step);
+      __builtin_prefetch(left + 8 * a.col_step + 8);
+    }
     BRISKPCA_UNROLL
     for (Index w = 0; w < Width; ++w) {
       const double factor = right[offsets[w]];
