@@ -69,7 +69,6 @@ versus_sklearn <- function(workload, x, kernel) {
   result_row(workload, best_time(ours), "scikit-learn", peer[1L], difference)
 }
 
-# Unlike scikit-learn, kernlab finds every eigenvalue, as contributions and the negative part need.
 versus_kernlab <- function(workload, x) {
   ours <- function() suppressWarnings(pca_kernel(x, "sigmoid"))
   fit <- ours()

@@ -1,11 +1,17 @@
 #include "data/cluster_source.h"
 
+#include <array>
+
 namespace briskpca {
 namespace {
 
 // A level that holds less of a column's sum of squares than this has only rounding error, which
 // scaling would turn into a variable. It is made exactly constant.
 constexpr double kLeastLevelShare = 1e-12;
+
+// The rows of a cluster add to one sum, each waiting for the last. Other columns fill that time.
+constexpr Index kSummedTogether = 4;
+using Sums = Eigen::Array<double, kSummedTogether, 1>;
 
 }  // namespace
 
@@ -55,35 +61,47 @@ ClusterSplit split_by_cluster(Runtime& runtime, const Source& source, const int*
   }
   const Vector roots = (split.weights / batch.sample.largest_weight()).cwiseSqrt();
 
-  const auto fill_column = [&](Index j, Eigen::Ref<Vector> means) {
-    const ColumnSummary column = split.summaries.empty() ? ColumnSummary{} : split.summaries[j];
-    const double center = column.mean();
-    means.setZero();
-    double* sums = means.data();
-    std::vector<double> scratch(std::min(kChunk, n));
-    for (const Range chunk : Blocks(n, kChunk)) {
-      const double* x = source.read(j, complete, chunk, scratch.data());
-#pragma GCC unroll 4
-      for (Index i = 0; i < chunk.size; ++i)
-        sums[homes[chunk.begin + i]] += shares(chunk.begin + i) * (x[i] - center);
-    }
-    const bool varies = column.spread > 0;
-    if (varies)
-      split.between(j) = simd().sum_squares(sums, means.size(), 0, 1 / column.spread, roots.data());
-    if (varies && (within ? 1 - split.between(j) : split.between(j)) < kLeastLevelShare) {
-      split.keep(j) = 0;
-      means.setConstant(within ? 0 : center);
-    } else {
-      means = (within ? -1 : 1) * (means.array() + center);
-    }
-  };
-  // A task fills a cache line of each cluster.
-  const Blocks groups(p, 8);
+  const Blocks groups(p, kSummedTogether);
   runtime.for_each(groups.count(), volume(n, p, 8), [&](Index g) {
-    Buffer buffer;
-    Map means = scratch_matrix(buffer, offsets.cols(), groups[g].size);
-    for (Index j = 0; j < means.cols(); ++j) fill_column(groups[g].begin + j, means.col(j));
-    copy(operand(means).transposed(), offsets.middleRows(groups[g].begin, groups[g].size));
+    const Range group = groups[g];
+    // A short group repeats its last column.
+    const auto column_of = [&](Index k) { return std::min(group.begin + k, group.end() - 1); };
+    Sums centers = Sums::Zero();
+    Sums spreads = Sums::Zero();
+    for (Index k = 0; k < kSummedTogether && !split.summaries.empty(); ++k) {
+      centers(k) = split.summaries[column_of(k)].mean();
+      spreads(k) = split.summaries[column_of(k)].spread;
+    }
+    Buffer buffers[2];
+    Eigen::Map<Eigen::Array<double, kSummedTogether, Eigen::Dynamic>> means(
+        buffers[0].reserve(kSummedTogether * offsets.cols()), kSummedTogether, offsets.cols());
+    means.setZero();
+    Map scratch = scratch_matrix(buffers[1], std::min(kChunk, n), kSummedTogether);
+    std::array<const double*, kSummedTogether> x{};
+    for (const Range chunk : Blocks(n, kChunk)) {
+      for (Index k = 0; k < kSummedTogether; ++k)
+        x[k] = source.read(column_of(k), complete, chunk, scratch.col(k).data());
+      for (Index i = 0; i < chunk.size; ++i) {
+        const Sums row(x[0][i], x[1][i], x[2][i], x[3][i]);
+        means.col(homes[chunk.begin + i]) += shares(chunk.begin + i) * (row - centers);
+      }
+    }
+
+    const Sums factors = (spreads > 0).select(spreads.inverse(), 0);
+    Sums between = Sums::Zero();
+    for (Index c = 0; c < means.cols(); ++c)
+      between += (means.col(c) * factors * roots(c)).square();
+    for (Index k = 0; k < group.size; ++k) {
+      split.between(group.begin + k) = between(k);
+      if (spreads(k) > 0 && (within ? 1 - between(k) : between(k)) < kLeastLevelShare) {
+        split.keep(group.begin + k) = 0;
+        means.row(k).setConstant(within ? -centers(k) : 0);
+      }
+    }
+    for (Index c = 0; c < means.cols(); ++c) {
+      const Sums offset = (within ? -1 : 1) * (means.col(c) + centers);
+      std::copy_n(offset.data(), group.size, &offsets(group.begin, c));
+    }
   });
   return split;
 }
