@@ -4,6 +4,9 @@
 is_nominal <- function(record) !is.null(record$levels) && !is.null(record$parts)
 
 nominal_variables <- function(encoder) {
+  if (is.null(encoder$records)) {
+    return(integer())
+  }
   intersect(records_with(encoder$records, "levels"), records_with(encoder$records, "parts"))
 }
 

@@ -137,6 +137,9 @@ select_moments <- function(moments, order, encoder) {
 # if it has them all. None of its rows is in a new one.
 add_categories <- function(moments, other) {
   encoder <- moments$encoder
+  if (!has_categories(moments)) {
+    return(moments)
+  }
   records <- encoder$records
   variables <- column_variables(encoder)
   positions <- split(seq_along(variables), variables)

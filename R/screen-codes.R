@@ -14,6 +14,10 @@ input_codes <- function(table) {
 
 # By name, the `codes` of each column that has some, their `rows`, and how they are `shown`.
 stray_codes <- function(table, profile) {
+  strays <- run_core(cpp_stray_codes, table, profile)
+  if (length(strays) == 0L && is.null(table$encoder$records)) {
+    return(list())
+  }
   records <- records_by_column(table$encoder)
   worded <- union(records_with(records, "value_labels"), records_with(records, "levels"))
   worded <- setdiff(worded, c(records_with(records, "parts"), records_with(records, "values")))
@@ -24,7 +28,7 @@ stray_codes <- function(table, profile) {
   worded <- worded[length(blank) > 0L & vapply(labels, function(own) any(own %in% blank), NA)]
   found <- Filter(length, lapply(worded, \(j) labelled_codes(table, j, records[[j]], profile)))
 
-  bare <- Filter(x = run_core(cpp_stray_codes, table, profile), function(one) {
+  bare <- Filter(x = strays, function(one) {
     record <- records[[one$column]]
     is.null(record$levels) && !any(one$codes %in% record$value_labels)
   })
