@@ -50,9 +50,10 @@ engine_variable <- function(record) {
     own <- record[!names(record) %in% c("term", "inputs")]
     return(if (plain) list(inputs = stats::setNames(list(own), as.character(term[[2L]]))))
   }
-  call <- if (is.language(term) && is.null(record$parts)) engine_term(term)
-  if (!is.null(call)) {
-    inputs <- record$inputs
+  inputs <- record$inputs
+  call <- if (is.language(term) && is.null(record$parts)) engine_term(by_ranks(term, inputs))
+  # A column is read in one way, as text or as a number.
+  if (!is.null(call) && !any(text_inputs(call) %in% all.vars(without_text(call)))) {
     inputs[text_inputs(call)] <- list(list(compared = TRUE))
     list(inputs = inputs, call = call)
   }

@@ -106,6 +106,31 @@ text_inputs <- function(call) {
   if (is.call(call)) unlist(lapply(as.list(call)[-1L], text_inputs))
 }
 
+# The term without the parts that can take a column as text.
+without_text <- function(call) {
+  tests_column <- rlang::is_call(call, "is.na") && is.name(call[[2L]])
+  if (tests_column || compares_text(call)) NA else map_arguments(call, without_text)
+}
+
+# An engine reads a factor as the ranks of its levels. R compares it with the levels themselves, so
+# those become ranks too.
+by_ranks <- function(part, inputs) {
+  if (!is.call(part)) {
+    return(part)
+  }
+  if (length(part) == 3L && is_operator(part, c("==", "!=", "<", "<=", ">", ">=", "%in%"))) {
+    for (side in 2:3) {
+      levels <- if (is.name(part[[side]])) inputs[[as.character(part[[side]])]]$levels
+      other <- part[[5L - side]]
+      if (!is.null(levels) && !uses_rows(other)) {
+        part[[5L - side]] <- match(as.character(eval(other, baseenv())), levels, 0L)
+        return(part)
+      }
+    }
+  }
+  map_arguments(part, function(argument) by_ranks(argument, inputs))
+}
+
 # The position of the argument that an operation restricts, and the test that it must pass.
 term_domain <- function(call) {
   name <- as.character(call[[1L]])

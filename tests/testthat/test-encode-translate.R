@@ -21,3 +21,15 @@ test_that("SQL says how a domain is treated, and refuses terms that it cannot co
     expect_refusal(pca_sql(fit, DBI::ANSI()), "computed_term", "dist")
   }
 })
+
+test_that("a factor in a term is compared by its levels, however the table spells them", {
+  skip_if_not_installed("dbplyr")
+  skip_if_not_installed("RSQLite")
+  data <- transform(cars, stage = ordered(speed %% 4), answer = c("no", " YES")[1L + (dist > 30)])
+  fit <- pca_fit(
+    ~ dist + I(stage > 1) + I(as.numeric(stage) * (stage %in% c(0, 3))) + I(answer == "yes"), data,
+    levels = list(answer = c("no", "yes"))
+  )
+  scores <- dplyr::collect(predict(fit, dbplyr::memdb_frame(!!!data)))
+  expect_within(as.matrix(scores[colnames(fit$x)]), fit$x, 1e-9)
+})
