@@ -52,7 +52,7 @@ spark_parts <- function(remote, step, emit) {
 # Computes a cached frame in the background, so that R can show how far Spark is,
 # and an interrupt can cancel the job.
 await_partitions <- function(sc, frame) {
-  job <- sparklyr::invoke(sparklyr::invoke(frame, "javaRDD"), "countAsync")
+  job <- sparklyr::invoke(uncomputed_rdd(sc, frame), "countAsync")
   on.exit(sparklyr::invoke(job, "cancel", TRUE))
   cli::cli_progress_bar(format = "{cli::pb_spin} Summarising in Spark: {cli::pb_status}")
   while (!sparklyr::invoke(job, "isDone")) {
@@ -61,6 +61,16 @@ await_partitions <- function(sc, frame) {
     Sys.sleep(0.1)
   }
   sparklyr::invoke(job, "get")
+}
+
+# Under adaptive execution, asking for the RDD of a cached frame computes it at once, and blocks.
+uncomputed_rdd <- function(sc, frame) {
+  settings <- sparklyr::invoke(sparklyr::spark_session(sc), "conf")
+  key <- "spark.sql.adaptive.enabled"
+  before <- sparklyr::invoke(settings, "get", key)
+  on.exit(sparklyr::invoke(settings, "set", key, before))
+  sparklyr::invoke(settings, "set", key, "false")
+  sparklyr::invoke(frame, "javaRDD")
 }
 
 # How many tasks the last stage of a job has finished, and how many it has.

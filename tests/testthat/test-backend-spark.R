@@ -54,4 +54,6 @@ test_that("a Spark fit shows its tasks while they run, and leaves nothing cached
   expect_identical(fit$n, 30)
   cached <- sparklyr::invoke(sparklyr::spark_context(sc), "getRDDStorageInfo")
   expect_length(cached, 0L)
+  settings <- sparklyr::invoke(sparklyr::spark_session(sc), "conf")
+  expect_identical(sparklyr::invoke(settings, "get", "spark.sql.adaptive.enabled"), "true")
 })
