@@ -9,8 +9,8 @@ cpp_regress <- function(table, options, context) {
     .Call(`_briskpca_cpp_regress`, table, options, context)
 }
 
-cpp_solve_slopes <- function(gram, cross, context) {
-    .Call(`_briskpca_cpp_solve_slopes`, gram, cross, context)
+cpp_solve_slopes <- function(table, gram, cross, context) {
+    .Call(`_briskpca_cpp_solve_slopes`, table, gram, cross, context)
 }
 
 cpp_count_exceptions <- function(table, weights, complete, enough, context) {
@@ -75,6 +75,10 @@ cpp_is_valid_sparse <- function(starts, rows, values, size) {
 
 cpp_symmetrize <- function(given, context) {
     .Call(`_briskpca_cpp_symmetrize`, given, context)
+}
+
+cpp_describe <- function(table, weights, context) {
+    .Call(`_briskpca_cpp_describe`, table, weights, context)
 }
 
 cpp_fit <- function(table, options, context) {
@@ -185,8 +189,8 @@ cpp_profile <- function(table, context) {
     .Call(`_briskpca_cpp_profile`, table, context)
 }
 
-cpp_row_values <- function(table, row, columns, context) {
-    .Call(`_briskpca_cpp_row_values`, table, row, columns, context)
+cpp_cell_values <- function(table, rows, columns, context) {
+    .Call(`_briskpca_cpp_cell_values`, table, rows, columns, context)
 }
 
 cpp_stray_codes <- function(table, profile, context) {

@@ -89,14 +89,9 @@ with_covariate_names <- function(table) {
 }
 
 visit_weights <- function(adjustment, data, table) {
-  source <- adjustment$weights
-  needed <- if (is.character(source)) source else all.vars(source)
-  weights <- if (is_survey_design(data)) {
-    unpack_design(data)$weights
-  } else if (length(needed) > 0L && all(needed %in% colnames(data))) {
-    read_weights(rlang::new_quosure(source, baseenv()), as_data_frame(data, "data"), NULL)$values
-  }
+  weights <- find_weights(data, NULL, adjustment$weights)
   if (is.null(weights)) {
+    needed <- needed_columns(adjustment$weights)
     abort_briskpca("weights", c(
       "The fit weighted the rows of each cluster, and cannot find the weights of these.",
       i = if (length(needed) > 0L) {
@@ -115,9 +110,6 @@ removed_part <- function(table) {
     return(dense_values(given_table(table)) - dense_values(table))
   }
   effects <- table$effects
-  if (is.null(effects)) {
-    return(0)
-  }
   transform <- list(center = effects$centers, scale = rep(1, table$covariates$p))
   run_core(cpp_project, table$covariates, transform, effects$slopes)
 }

@@ -186,10 +186,7 @@ check_covariates <- function(table, options, threads) {
 }
 
 check_level_varies <- function(table, level, options) {
-  own <- seq_len(table$p)
-  between <- table$split$between[own]
-  flat <- if (level == "within") table$split$keep[own] == 0 else between < 1e-12
-  flat <- which(flat & table$profile$sd[own] > 0)
+  flat <- table$split$flat[table$split$flat <= table$p]
   if (length(flat) == table$p || (length(flat) > 0L && isTRUE(options$scale))) {
     subject <- columns_phrase(column_labels(table$names, flat))
     abort_briskpca("constant", c(

@@ -31,6 +31,21 @@ check_weights <- function(weights, table, signed = !is.null(table$origin$design)
   weights
 }
 
+# The weights of rows that come to a fit: those `given`, those of a survey design, or else those of
+# the fit's `source`, which is a column or an expression. NULL if there are none.
+find_weights <- function(data, given, source = NULL) {
+  if (is.null(given) && is_survey_design(data)) {
+    return(unpack_design(data)$weights)
+  }
+  needed <- needed_columns(source)
+  if (is.null(given) && length(needed) > 0L && all(needed %in% colnames(data))) {
+    given <- evaluate_in_data(rlang::new_quosure(source, baseenv()), as_data_frame(data, "data"))
+  }
+  if (rlang::is_string(given)) column_at(data, find_columns(data, given, "weights")) else given
+}
+
+needed_columns <- function(source) if (is.character(source)) source else all.vars(source)
+
 # The positions of the columns that hold one of these vectors, to rounding.
 columns_equal_to <- function(x, vectors) {
   vectors <- Filter(function(values) is.numeric(values) && length(values) == NROW(x), vectors)

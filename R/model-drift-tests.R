@@ -12,27 +12,14 @@ assumed_kurtosis <- 12
 # Every SD here has the divisor n - 1. This is for one that was taken over n `rows`.
 sample_sd <- function(sd, rows) sd * sqrt(rows / pmax(rows - 1, 1))
 
-describe_values <- function(values, weights, people) {
+describe_table <- function(table, weights, people) {
+  found <- run_core(cpp_describe, table, weights)
   weights <- weights / max(weights)
-  effective <- function(w) min(sum(w)^2 / sum(w * w), people)
-  asked <- effective(weights)
-  fields <- c(mean = 0, sd = 0, kurtosis = 0, missing = 0, size = 0, asked = 0)
-  found <- vapply(seq_len(ncol(values)), FUN.VALUE = fields, function(j) {
-    x <- unname(values[, j])
-    gaps <- anyNA(x)
-    w <- if (gaps) weights[!is.na(x)] else weights
-    if (gaps) x <- x[!is.na(x)]
-    total <- sum(w)
-    average <- function(y) drop(crossprod(w, y)) / total
-    center <- average(x)
-    squares <- (x - center)^2
-    variance <- average(squares)
-    c(
-      center, sample_sd(sqrt(variance), sum(w > 0)), average(squares * squares) / variance^2,
-      1 - total / sum(weights), if (gaps) effective(w) else asked, asked
-    )
-  })
-  lapply(asplit(found, 1L), as.vector)
+  list(
+    mean = found$mean, sd = sample_sd(found$sd, found$rows), kurtosis = found$kurtosis,
+    missing = 1 - found$share, size = pmin(found$size, people),
+    asked = rep(min(sum(weights)^2 / sum(weights^2), people), table$p)
+  )
 }
 
 fit_description <- function(fit) {

@@ -126,10 +126,11 @@ cohort_drift <- function(fit, cohort, weights) {
     weights <- cohort_weights(cohort, weights, table)
     cluster <- if (!summarised) intersect(fit$spec$cluster, colnames(cohort))
     people <- if (length(cluster) > 0L) max(cluster_numbers(cohort, cluster)) else Inf
-    values <- dense_values(given_table(table))
-    if (!is.null(table$covariates)) values <- cbind(values, dense_values(table$covariates))
-    new <- describe_values(values, weights, people)
-    scores <- if (!summarised) describe_values(score_table(fit, table), weights, people)
+    new <- describe_table(given_table(table), weights, people)
+    if (!is.null(table$covariates)) {
+      new <- Map(c, new, describe_table(table$covariates, weights, people))
+    }
+    scores <- if (!summarised) describe_table(table_of(score_table(fit, table)), weights, people)
     outliers <- if (!summarised) outlier_share(fit, cohort, weights)
   }
   list(
@@ -144,11 +145,9 @@ cohort_size <- function(cohort) {
 }
 
 cohort_weights <- function(cohort, weights, table) {
-  if (is_survey_design(cohort)) weights <- weights %||% pmax(unpack_design(cohort)$weights, 0)
-  if (rlang::is_string(weights)) {
-    weights <- column_at(cohort, find_columns(cohort, weights, "weights"))
-  }
-  if (is.null(weights)) rep(1, table$n) else check_weights(weights, table)
+  found <- find_weights(cohort, weights)
+  if (is.null(weights) && !is.null(found)) found <- pmax(found, 0)
+  if (is.null(found)) rep(1, table$n) else check_weights(found, table)
 }
 
 remote_cohort <- function(encoder, table, weights) {

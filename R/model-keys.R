@@ -32,12 +32,11 @@ read_keys <- function(keys, variables) {
 keyed_scoring <- function(fit, rows, keys, range) {
   records <- records_by_column(fit$encoder)
   offsets <- vapply(records, function(record) level_offset(record$levels), 1)
-  values <- dense_values(rows$table)
-  bounds <- vapply(seq_along(records), FUN.VALUE = numeric(2L), function(j) {
-    answers <- c(values[rows$used, j], seq_along(records[[j]]$levels))
-    base::range(answers, na.rm = TRUE) + offsets[j]
-  })
-  ranges <- apply(keys != 0, 2L, function(own) base::range(bounds[, own]))
+  used <- replace(numeric(rows$table$n), rows$used, 1)
+  bounds <- run_core(cpp_ranges, rows$table, overlay(rows$options, list(weights = used)))
+  counts <- lengths(field_of(records, "levels"))
+  bounds[counts > 0L, ] <- cbind(1, counts)[counts > 0L, ]
+  ranges <- apply(keys != 0, 2L, function(own) base::range(bounds[own, ] + offsets[own]))
   if (!is.null(range)) ranges[] <- check_range(range, base::range(ranges))
   list(
     encoder = fit$encoder, keys = keys, offsets = offsets, ranges = ranges,
@@ -65,7 +64,7 @@ check_range <- function(range, observed) {
 }
 
 keyed_means <- function(scoring, table, min_observed) {
-  values <- dense_values(table)
+  values <- unname(dense_values(table))
   means <- lapply(seq_len(ncol(scoring$keys)), function(s) {
     own <- which(scoring$keys[, s] != 0)
     key <- scoring$keys[own, s]

@@ -20,13 +20,9 @@ adjust_moments <- function(moments, adjust, center, threads) {
   sums <- moments$sums
   gram <- sums$correlation[z, z, drop = FALSE]
   cross <- sums$correlation[z, x, drop = FALSE]
-  found <- run_core(cpp_solve_slopes, gram, cross, threads = threads)
+  found <- run_core(cpp_solve_slopes, moments_table(left), gram, cross, threads = threads)
   partial <- left$sums$correlation - crossprod(cross, found$slopes)
-  explained <- colSums(cross * found$slopes)
-  spent <- which(explained > 1 - 1e-11)
-  if (length(spent) > 0L) {
-    abort_failure(list(status = "explained", columns = spent), moments_table(left))
-  }
+  explained <- found$explained
   left$sums$spread <- left$sums$spread * sqrt(1 - explained)
   left$sums$correlation <- (partial + t(partial)) / 2 / tcrossprod(sqrt(1 - explained))
   slopes <- found$slopes * outer(ifelse(sums$spread[z] > 0, 1 / sums$spread[z], 0), sums$spread[x])

@@ -72,7 +72,7 @@ formula_batch <- function(data, reading) {
   weights <- reading$weights
   if (rlang::is_string(weights)) {
     reading$supplementary <- weights
-    weights <- column_at(data, find_columns(data, weights, "weights"))
+    weights <- find_weights(data, weights)
   }
   if (reading$missing == "pairwise") data <- with_absent_inputs(data, reading$formula)
   none <- rlang::quo(NULL)

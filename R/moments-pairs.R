@@ -53,7 +53,13 @@ add_absent_columns <- function(moments, other) {
 
 # By column, the `rows` that have it, and their `mean` and `sd`.
 column_moments <- function(moments) {
-  pairs <- lapply(as_pairwise(moments)$pairs, diag, names = FALSE)
+  sums <- moments$sums
+  pairs <- if (is.null(moments$pairs)) {
+    rows <- rep(sums$rows, length(sums$mean))
+    list(rows = rows, weight = sums$weight, mean = sums$mean, squares = sums$spread^2)
+  } else {
+    lapply(moments$pairs, diag, names = FALSE)
+  }
   known <- ifelse(pairs$rows > 0, 1, NA)
   list(
     rows = pairs$rows, mean = pairs$mean * known,

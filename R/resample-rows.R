@@ -52,23 +52,20 @@ refit_options <- function(fit) {
 }
 
 fitted_weights <- function(fit, data, weights, table) {
-  if (is.null(weights) && is_survey_design(data)) weights <- unpack_design(data)$weights
+  weights <- find_weights(data, weights)
   if (is.null(weights) && !is.null(fit$settings$weight_type)) {
     stored <- fit$rows$weights
     if (length(stored) > 0L && length(stored) + length(fit$na.action) == table$n) {
       return(replace(numeric(table$n), setdiff(seq_len(table$n), fit$na.action), stored))
     }
-    weights <- fit$spec$weights
-    needed <- if (is.character(weights)) weights else all.vars(weights)
-    if (is.null(weights) || !all(needed %in% colnames(data))) {
+    weights <- find_weights(data, NULL, fit$spec$weights)
+    if (is.null(weights)) {
       abort_briskpca("weights", c(
         "The fit is weighted, but holds no weights for the {table$n} rows of {.arg data}.",
         i = "Supply the rows that were fitted, and their {.arg weights}."
       ))
     }
-    weights <- evaluate_in_data(rlang::new_quosure(weights, baseenv()), as_data_frame(data, "data"))
   }
-  if (rlang::is_string(weights)) weights <- column_at(data, find_columns(data, weights, "weights"))
   if (!is.null(weights)) check_weights(weights, table, !is.null(fit$spec$design))
 }
 

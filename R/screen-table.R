@@ -87,90 +87,15 @@ all_findings <- function(data, reading) {
   numbers <- if (table$p > 0L && table$n > 0L) {
     strong <- value_findings(table)
     flagged <- unlist(lapply(Filter(is.list, field_of(strong, "remedy")), `[[`, "supplementary"))
-    values <- dense_values(table)[, !table$names %in% flagged, drop = FALSE]
-    weak <- list(repeat_findings, uniform_findings, skip_findings, near_constant_findings)
-    c(strong, unlist(lapply(weak, function(find) find(values)), recursive = FALSE))
+    c(strong, pattern_findings(table, which(!table$names %in% flagged)))
   }
   c(grouping, order_findings(columns, reading), numbers, nominal_findings(columns[usable]), text)
-}
-
-# Rows that differ in one column alone show how many would be equal by chance.
-repeat_findings <- function(values) {
-  p <- ncol(values)
-  if (p < 2L) {
-    return(NULL)
-  }
-  repeats <- function(x) duplicated(as.data.frame(x)) & rowSums(!is.na(x)) > 0L
-  agreement <- apply(values, 2L, function(x) sum(tabulate(match(x, x))^2)) / nrow(values)^2
-  j <- which.min(agreement)
-  rows <- which(repeats(values))
-  near <- sum(repeats(values[, -j, drop = FALSE])) - length(rows)
-  expected <- 3 * (near + 1) * agreement[j] / (1 - agreement[j])
-  crowded <- near > nrow(values) / 5 || prod(agreement) * nrow(values) > 0.1
-  if (length(rows) > 0L && !crowded && is_excess(length(rows), if (near > 0L) expected else 0)) {
-    problem <- sprintf("Some rows repeat earlier ones: %s.", enumerate(rows))
-    remedy <- "If they are the same people, keep one row of each with `!duplicated()`."
-    finding(NA_character_, problem, length(rows), remedy)
-  }
-}
-
-is_excess <- function(count, expected) stats::ppois(count - 1, expected, lower.tail = FALSE) < 1e-3
-
-# Likewise, people who leave their one answer just once show how many would never do so by chance.
-uniform_findings <- function(values) {
-  steps <- apply(values, 2L, function(x) length(unique(x[!is.na(x)])))
-  items <- values[, steps > 2L & steps <= most_answers, drop = FALSE]
-  p <- ncol(items)
-  if (p < 5L) {
-    return(NULL)
-  }
-  same <- function(answer) rowSums(items == answer, na.rm = TRUE)
-  most <- do.call(pmax, lapply(unique(items[!is.na(items)]), same))
-  rows <- which(most == p)
-  near <- sum(most == p - 1L)
-  unlikely <- (p >= 10L && near < p) || is_excess(length(rows), 2 * (near + 1) / p)
-  if (length(rows) > 0L && unlikely) {
-    problem <- sprintf("Some rows have one answer to all %d items: %s.", p, enumerate(rows))
-    remedy <- "Check whether these people read the items; if not, remove them."
-    finding(NA_character_, problem, length(rows), remedy)
-  }
-}
-
-# Questions that most people skipped, and that so leave few rows complete.
-skip_findings <- function(values) {
-  absent <- colSums(is.na(values))
-  complete <- mean(rowSums(is.na(values)) == 0L)
-  worst <- which(absent >= max(absent, 1) / 2 & complete < 0.5)
-  if (length(worst) > 0L) {
-    problems <- sprintf(
-      "Column %s is missing in %s, and only %s of the rows are complete.",
-      column_labels(colnames(values), worst), count_of(absent[worst], "row"),
-      format_percent(complete)
-    )
-    few <- length(worst) <= ncol(values) / 2
-    remedy <- if (few) list(supplementary = names(worst)) else list(missing = "impute")
-    finding(names(worst), problems, absent[worst], remedy)
-  }
-}
-
-near_constant_findings <- function(values) {
-  usual <- apply(values, 2L, function(x) max(tabulate(match(x, x)[!is.na(x)]), 0L))
-  shares <- usual / colSums(!is.na(values))
-  flat <- which(shares >= 0.95)
-  if (length(flat) > 0L) {
-    problems <- sprintf(
-      "Column %s has one value in %s of its rows.",
-      column_labels(colnames(values), flat), format_percent(shares[flat])
-    )
-    finding(names(flat), problems, usual[flat], list(supplementary = names(flat)))
-  }
 }
 
 nominal_findings <- function(columns) {
   names <- names(Filter(x = columns, function(column) {
     labels <- column_record(attributes(column))$value_labels
-    codes <- sort(labels[!is_no_answer(names(labels))])
-    steps <- diff(codes)
+    steps <- if (length(labels) > 0L) diff(sort(labels[!is_no_answer(names(labels))]))
     length(steps) > 1L && max(steps) > 2 * min(steps) &&
       all(plain_values(column) %in% c(labels, NA))
   }))

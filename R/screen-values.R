@@ -33,10 +33,13 @@ total_findings <- function(table, profile) {
   if (n < 5L || length(shown) < 2L) {
     return(NULL)
   }
-  # A total holds much of its column's sum of squares, or under weights is at least its extreme.
+  # A total holds much of its column's sum of squares. Under weights it is at least an extreme that
+  # other rows do not reach, as they do the ends of a scale.
   reach <- (pmax(profile$high - profile$mean, profile$mean - profile$low) / profile$sd)[shown]
-  last <- run_core(cpp_row_values, table, n, shown)
-  extreme <- last == profile$high[shown] | last == profile$low[shown]
+  cells <- run_core(cpp_cell_values, table, c(n, seq_len(min(n - 1L, 64L))), shown)
+  last <- cells[1L, ]
+  extreme <- (last == profile$high[shown] | last == profile$low[shown]) &
+    rowSums(t(cells) == last, na.rm = TRUE) == 1L
   if (mean(reach^2 > 0.2 * n) < 0.25 && !isTRUE(mean(extreme) >= 0.5)) {
     return(NULL)
   }

@@ -22,6 +22,14 @@ materials <- function(n, p) {
   delayedAssign("loadings", pca_loadings(fit, "scaled")[, 1:5])
   delayedAssign("outliers", pca_outliers(fit, x, 5L))
   delayedAssign("robust", pca_robust(x, rank. = 5L))
+  delayedAssign("five", pca_fit(x, scale. = TRUE, rank. = 5L))
+  delayedAssign("patient", sort(sample(n %/% 5L, n, TRUE)))
+  delayedAssign("visits", cbind(grouped, patient))
+  delayedAssign("answers", list2DF(lapply(as.data.frame(scale_points), ordered)))
+  delayedAssign("words", list2DF(lapply(answers, function(v) month.name[v])))
+  delayedAssign("mixed", pca_mixed(grouped, rank. = 5L))
+  delayedAssign("adjusted", pca_fit(grouped, adjust = ~ age + site, rank. = 5L))
+  delayedAssign("within", pca_fit(visits[-(p + 1L)], cluster = "patient", level = "within"))
   environment()
 }
 
@@ -57,6 +65,44 @@ features <- list(
     recipes::prep(step_briskpca(recipe, recipes::all_predictors(), num_comp = 5L)),
     recipes::prep(recipes::step_pca(recipe, recipes::all_predictors()))
   ),
+  "fit adjusted" = alist(
+    pca_fit(grouped, adjust = ~ age + site),
+    prcomp(residuals(lm(x ~ age + site, grouped)))
+  ),
+  "fit adjusted and imputed" = alist(
+    pca_fit(cbind(grouped[p + 1:2], gappy), adjust = ~ age + site, missing = "impute", rank. = 5L)
+  ),
+  "fit within" = alist(
+    pca_fit(visits[-(p + 1L)], cluster = "patient", level = "within"),
+    prcomp(x - (rowsum(x, patient) / c(table(patient)))[factor(patient), ])
+  ),
+  "mixed fit" = alist(
+    pca_mixed(grouped, rank. = 5L),
+    PCAmixdata::PCAmix(grouped[-(p + 1L)], grouped[p + 1L], graph = FALSE)
+  ),
+  "mixed fit of factors" = alist(
+    pca_mixed(answers, ordinal = "nominal", rank. = 5L),
+    MASS::mca(answers, 5L)
+  ),
+  "mixed fit of text" = alist(pca_mixed(words, rank. = 5L)),
+  "mixed fit, optimal" = alist(if (p < 100L) pca_mixed(answers, ordinal = "optimal")),
+  "mixed categories" = alist(pca_categories(mixed)),
+  "mixed predict" = alist(predict(mixed, grouped)),
+  "predict adjusted" = alist(predict(adjusted, grouped)),
+  "predict within" = alist(predict(within, visits)),
+  "bootstrap adjusted" = alist(pca_bootstrap(adjusted, grouped, 100L)),
+  "bootstrap within" = alist(pca_bootstrap(within, visits, 100L, k = 5L)),
+  "bootstrap mixed" = alist(pca_bootstrap(mixed, grouped, 100L)),
+  "random signs adjusted" = alist(pca_retain(adjusted, "parallel", data = grouped)),
+  screen = alist(pca_screen(data)),
+  scales = alist(pca_scales(pca_rotate(fit, 3L), data, times = 100L)),
+  compare = alist(pca_compare(fit, data, grouped$site, 100L, k = 3L)),
+  drift = alist(pca_drift(fit, data)),
+  share = alist(pca_share(five)),
+  quantiles = alist(pca_quantiles(fit)),
+  update = alist(update(fit, data = data, rank. = 2L)),
+  matrix = alist(pca_matrix(fit), cor(x)),
+  "pairwise moments" = alist(pca_moments(gappy, missing = "pairwise"), cov(gappy, use = "pair")),
   moments = alist(pca_moments(data), cov(x)),
   merge = alist(pca_merge(moments, moments)),
   print = alist(show(fit), show(reference)),
@@ -131,5 +177,6 @@ features <- list(
   "error plot" = alist(draw(pca_plot_error(fit))),
   "outlier plot" = alist(draw(autoplot(outliers))),
   "outlier map" = alist(draw(pca_plot_outlier_map(robust))),
-  report = alist(pca_report(fit, data, tempfile(fileext = ".html"), k = 5L))
+  report = alist(pca_report(fit, data, tempfile(fileext = ".html"), k = 5L)),
+  "report in Word" = alist(pca_report(fit, data, tempfile(fileext = ".docx"), k = 5L))
 )

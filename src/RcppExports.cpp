@@ -38,14 +38,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_solve_slopes
-SEXP cpp_solve_slopes(SEXP gram, SEXP cross, SEXP context);
-RcppExport SEXP _briskpca_cpp_solve_slopes(SEXP gramSEXP, SEXP crossSEXP, SEXP contextSEXP) {
+SEXP cpp_solve_slopes(SEXP table, SEXP gram, SEXP cross, SEXP context);
+RcppExport SEXP _briskpca_cpp_solve_slopes(SEXP tableSEXP, SEXP gramSEXP, SEXP crossSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type gram(gramSEXP);
     Rcpp::traits::input_parameter< SEXP >::type cross(crossSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve_slopes(gram, cross, context));
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_slopes(table, gram, cross, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -240,6 +241,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_symmetrize(given, context));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_describe
+SEXP cpp_describe(SEXP table, SEXP weights, SEXP context);
+RcppExport SEXP _briskpca_cpp_describe(SEXP tableSEXP, SEXP weightsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe(table, weights, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -575,16 +588,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_row_values
-SEXP cpp_row_values(SEXP table, int row, const std::vector<int>& columns, SEXP context);
-RcppExport SEXP _briskpca_cpp_row_values(SEXP tableSEXP, SEXP rowSEXP, SEXP columnsSEXP, SEXP contextSEXP) {
+// cpp_cell_values
+SEXP cpp_cell_values(SEXP table, const std::vector<int>& rows, const std::vector<int>& columns, SEXP context);
+RcppExport SEXP _briskpca_cpp_cell_values(SEXP tableSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< int >::type row(rowSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_values(table, row, columns, context));
+    rcpp_result_gen = Rcpp::wrap(cpp_cell_values(table, rows, columns, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -653,7 +666,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_split_by_cluster", (DL_FUNC) &_briskpca_cpp_split_by_cluster, 5},
     {"_briskpca_cpp_regress", (DL_FUNC) &_briskpca_cpp_regress, 3},
-    {"_briskpca_cpp_solve_slopes", (DL_FUNC) &_briskpca_cpp_solve_slopes, 3},
+    {"_briskpca_cpp_solve_slopes", (DL_FUNC) &_briskpca_cpp_solve_slopes, 4},
     {"_briskpca_cpp_count_exceptions", (DL_FUNC) &_briskpca_cpp_count_exceptions, 5},
     {"_briskpca_cpp_fit_correlation", (DL_FUNC) &_briskpca_cpp_fit_correlation, 3},
     {"_briskpca_cpp_fit_signed", (DL_FUNC) &_briskpca_cpp_fit_signed, 3},
@@ -670,6 +683,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_unusual_columns", (DL_FUNC) &_briskpca_cpp_unusual_columns, 2},
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
+    {"_briskpca_cpp_describe", (DL_FUNC) &_briskpca_cpp_describe, 3},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
     {"_briskpca_cpp_imputer", (DL_FUNC) &_briskpca_cpp_imputer, 3},
     {"_briskpca_cpp_ranges", (DL_FUNC) &_briskpca_cpp_ranges, 3},
@@ -697,7 +711,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_compare", (DL_FUNC) &_briskpca_cpp_compare, 4},
     {"_briskpca_cpp_optimal_values", (DL_FUNC) &_briskpca_cpp_optimal_values, 2},
     {"_briskpca_cpp_profile", (DL_FUNC) &_briskpca_cpp_profile, 2},
-    {"_briskpca_cpp_row_values", (DL_FUNC) &_briskpca_cpp_row_values, 4},
+    {"_briskpca_cpp_cell_values", (DL_FUNC) &_briskpca_cpp_cell_values, 4},
     {"_briskpca_cpp_stray_codes", (DL_FUNC) &_briskpca_cpp_stray_codes, 3},
     {"_briskpca_cpp_is_conventional_code", (DL_FUNC) &_briskpca_cpp_is_conventional_code, 1},
     {"_briskpca_cpp_sparse_fit", (DL_FUNC) &_briskpca_cpp_sparse_fit, 4},

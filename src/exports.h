@@ -7,7 +7,7 @@ SEXP cpp_split_by_cluster(SEXP table, SEXP options, int count, bool within, SEXP
 SEXP cpp_regress(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_solve_slopes(SEXP gram, SEXP cross, SEXP context);
+SEXP cpp_solve_slopes(SEXP table, SEXP gram, SEXP cross, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_count_exceptions(SEXP table, SEXP weights, bool complete, int enough, SEXP context);
@@ -56,6 +56,9 @@ bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_symmetrize(SEXP given, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_describe(SEXP table, SEXP weights, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_fit(SEXP table, SEXP options, SEXP context);
@@ -139,7 +142,8 @@ SEXP cpp_optimal_values(SEXP request, SEXP context);
 SEXP cpp_profile(SEXP table, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_row_values(SEXP table, int row, const std::vector<int>& columns, SEXP context);
+SEXP cpp_cell_values(SEXP table, const std::vector<int>& rows, const std::vector<int>& columns,
+                     SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_stray_codes(SEXP table, SEXP profile, SEXP context);

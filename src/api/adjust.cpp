@@ -48,10 +48,13 @@ SEXP cpp_split_by_cluster(SEXP table, SEXP options, int count, bool within, SEXP
     const ClusterSplit split =
         split_by_cluster(runtime, joint.source(), clusters_of(table), as_preprocessing(options),
                          within, allocate_matrix(runtime, offsets, joint.source().cols(), count));
-    return Rcpp::List::create(Named("offsets") = offsets, Named("keep") = to_r(split.keep),
-                              Named("between") = to_r(split.between),
-                              Named("weights") = to_r(split.weights),
-                              Named("profile") = Rcpp::RObject(column_profile(split.summaries)));
+    return Rcpp::List::create(
+        Named("offsets") = offsets, Named("keep") = to_r(split.keep),
+        Named("between") = to_r(split.between),
+        Named("flat") = to_r_positions(
+            which(joint.source().cols(), [&](Index j) { return split.flat[j] != 0; })),
+        Named("weights") = to_r(split.weights),
+        Named("profile") = Rcpp::RObject(column_profile(split.summaries)));
   });
 }
 
@@ -71,13 +74,21 @@ SEXP cpp_regress(SEXP table, SEXP options, SEXP context) {
   });
 }
 
+// The regression of a table's columns, from the correlations of the covariates with each other and
+// with them. It fails if nothing is left of a column.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_solve_slopes(SEXP gram, SEXP cross, SEXP context) {
+SEXP cpp_solve_slopes(SEXP table, SEXP gram, SEXP cross, SEXP context) {
   using namespace briskpca;
+  using Rcpp::Named;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
-    const Slopes slopes = solve_slopes(runtime, as_matrix(gram), as_matrix(cross));
-    return Rcpp::List::create(Rcpp::Named("slopes") = to_r_matrix(operand(slopes.values)),
-                              Rcpp::Named("rank") = static_cast<int>(slopes.independent.size()));
+    const Matrix products = as_matrix(cross);
+    const Slopes slopes = solve_slopes(runtime, as_matrix(gram), products);
+    const Vector explained = products.cwiseProduct(slopes.values).colwise().sum();
+    refuse_columns("explained", Rf_asInteger(field(table, "p")),
+                   [&](Index j) { return explained(j) > 1 - kLeastOwnShare; });
+    return Rcpp::List::create(Named("slopes") = to_r_matrix(operand(slopes.values)),
+                              Named("rank") = static_cast<int>(slopes.independent.size()),
+                              Named("explained") = to_r(explained));
   });
 }
 

@@ -42,11 +42,14 @@ void append_columns(SEXP block, Index rows, SEXP codes, std::vector<Column>& col
     columns.push_back({bytes + j * step, storage, as_intervals(codes)});
 }
 
-void append_indicators(SEXP codes, Index rows, int count, std::vector<Column>& columns) {
+Factor append_indicators(SEXP codes, Index rows, int count, std::vector<Column>& columns) {
   if (TYPEOF(codes) != INTSXP || Rf_xlength(codes) != rows)
     Rcpp::stop("Categories need one integer code per row.");
+  const Factor factor{static_cast<const int*>(data_of(codes)),
+                      {static_cast<Index>(columns.size()), count}};
   for (int category = 1; category <= count; ++category)
-    columns.push_back({data_of(codes), Column::Storage::kInteger, {}, category});
+    columns.push_back({factor.codes, Column::Storage::kInteger, {}, category});
+  return factor;
 }
 
 // One level of a source whose columns are those of the table's `split` from `first` on.
@@ -110,10 +113,11 @@ std::unique_ptr<Source> as_given_source(SEXP table) {
   SEXP codes = field(table, "missing_codes");
   SEXP categories = field(table, "categories");
   std::vector<Column> columns;
+  std::vector<Factor> factors;
   columns.reserve(cols);
   for (Index b = 0; b < Rf_xlength(blocks); ++b) {
     if (const int count = categories == R_NilValue ? 0 : INTEGER_ELT(categories, b); count > 0) {
-      append_indicators(VECTOR_ELT(blocks, b), rows, count, columns);
+      factors.push_back(append_indicators(VECTOR_ELT(blocks, b), rows, count, columns));
       continue;
     }
     append_columns(VECTOR_ELT(blocks, b), rows, codes == R_NilValue ? codes : VECTOR_ELT(codes, b),
@@ -122,8 +126,9 @@ std::unique_ptr<Source> as_given_source(SEXP table) {
   if (SEXP select = field(table, "select"); select != R_NilValue) {
     const std::vector<Column> all = std::exchange(columns, {});
     for (Index j = 0; j < cols; ++j) columns.push_back(all.at(INTEGER_ELT(select, j) - 1));
+    factors.clear();
   }
-  return std::make_unique<DenseSource>(rows, std::move(columns));
+  return std::make_unique<DenseSource>(rows, std::move(columns), std::move(factors));
 }
 
 std::unique_ptr<Source> as_source(SEXP table) {
@@ -135,21 +140,9 @@ std::unique_ptr<Source> as_source(SEXP table) {
       Effects{as_vector(field(effects, "centers")), as_matrix(field(effects, "slopes"))});
 }
 
-Covariates as_covariates(SEXP table) {
-  SEXP given = field(table, "covariates");
-  Covariates covariates{
-      split_source(as_given_source(given), table, Rf_asInteger(field(table, "p")))};
-  SEXP categories = field(given, "categories");
-  if (categories == R_NilValue || field(table, "split") != R_NilValue) return covariates;
-  SEXP blocks = field(given, "blocks");
-  for (Index b = 0, first = 0; b < Rf_xlength(blocks); ++b) {
-    SEXP block = VECTOR_ELT(blocks, b);
-    const int count = INTEGER_ELT(categories, b);
-    if (count > 0)
-      covariates.factors.push_back({static_cast<const int*>(data_of(block)), {first, count}});
-    first += count > 0 ? count : Rf_ncols(block);
-  }
-  return covariates;
+std::unique_ptr<Source> as_covariates(SEXP table) {
+  return split_source(as_given_source(field(table, "covariates")), table,
+                      Rf_asInteger(field(table, "p")));
 }
 
 Preprocessing as_preprocessing(SEXP options) {

@@ -21,7 +21,7 @@ bool is_choice(SEXP options, const char* name, const char* choice);
 // its values after any `split` and `effects`, and the second before them.
 std::unique_ptr<Source> as_source(SEXP table);
 std::unique_ptr<Source> as_given_source(SEXP table);
-Covariates as_covariates(SEXP table);
+std::unique_ptr<Source> as_covariates(SEXP table);
 
 // These read the list made by fit_options() in R/fit-options.R.
 Preprocessing as_preprocessing(SEXP options);

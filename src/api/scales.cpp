@@ -7,9 +7,9 @@ namespace briskpca {
 namespace {
 
 // For each column of keys, the sum of its items' variances over the variance of their keyed sum.
-Vector variance_ratios(const Matrix& covariance, const Matrix& keys) {
-  const Vector sums = keys.cwiseProduct(covariance.lazyProduct(keys)).colwise().sum();
-  return keys.cwiseAbs().transpose().lazyProduct(covariance.diagonal()).cwiseQuotient(sums);
+Vector variance_ratios(Runtime& runtime, const Estimate& estimate, const Matrix& keys) {
+  const Vector sums = keys.cwiseProduct(estimate.times(runtime, keys)).colwise().sum();
+  return keys.cwiseAbs().transpose().lazyProduct(estimate.diagonal()).cwiseQuotient(sums);
 }
 
 }  // namespace
@@ -23,15 +23,16 @@ SEXP cpp_reliability(SEXP table, SEXP options, SEXP plan, SEXP context) {
   const auto job = [&](Runtime& runtime, const Estimator& estimator, const Vector& weights) {
     const Matrix keys = as_matrix(field(plan, "keys"));
     if (keys.rows() != estimator.source().cols()) throw Failure("damaged_fit");
-    const Matrix covariance = signed_estimate(runtime, estimator, weights).whole(runtime);
+    const Estimate estimate = signed_estimate(runtime, estimator, weights);
+    const Vector ratios = variance_ratios(runtime, estimate, keys);
+    const Matrix covariance = estimate.whole(runtime);
     const auto statistic = [&](Runtime& alone, const Vector& drawn) {
-      return variance_ratios(reweighted(alone, estimator, drawn).whole(alone), keys);
+      return variance_ratios(alone, reweighted(alone, estimator, drawn), keys);
     };
     Rcpp::RObject draws;
     resample(runtime, estimator.sample(), as_scheme(plan, estimator, weights), statistic,
              allocate_draws(runtime, draws, plan));
-    return Rcpp::List::create(Named("estimate") = to_r(variance_ratios(covariance, keys)),
-                              Named("draws") = draws,
+    return Rcpp::List::create(Named("estimate") = to_r(ratios), Named("draws") = draws,
                               Named("covariance") = to_r_matrix(operand(covariance)));
   };
   return run_signed(table, options, context, job);

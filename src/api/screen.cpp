@@ -16,17 +16,20 @@ SEXP cpp_profile(SEXP table, SEXP context) {
   });
 }
 
-// The values of one row in some columns, all counted from 1.
+// The values of some rows in some columns, all counted from 1.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_row_values(SEXP table, int row, const std::vector<int>& columns, SEXP context) {
+SEXP cpp_cell_values(SEXP table, const std::vector<int>& rows, const std::vector<int>& columns,
+                     SEXP context) {
   using namespace briskpca;
   return run_job(context, [&](Runtime& /*runtime*/) -> SEXP {
     const std::unique_ptr<Source> source = as_source(table);
     const Sample all(source->rows());
-    Rcpp::NumericVector values(columns.size());
-    for (Index j = 0; j < values.size(); ++j)
-      values[j] = *source->read(columns[j] - 1, all, {row - 1, 1}, &values[j]);
-    return values;
+    Matrix values(rows.size(), columns.size());
+    for (Index j = 0; j < values.cols(); ++j) {
+      for (Index i = 0; i < values.rows(); ++i)
+        values(i, j) = *source->read(columns[j] - 1, all, {rows[i] - 1, 1}, &values(i, j));
+    }
+    return to_r_matrix(operand(values));
   });
 }
 

@@ -59,6 +59,7 @@ Estimate Estimator::operator()(Runtime& runtime, const Vector& member_weights) c
   Preprocessing options = spec_.preprocessing;
   options.weights = weights.data();
   options.frequency_weights = true;
+  options.audited = spec_.missing == MissingRule::kOmit;
   const auto* adjusted = dynamic_cast<const ResidualSource*>(&source_);
   if (adjusted == nullptr) return estimate(runtime, options);
 
@@ -78,12 +79,9 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
                             const Preprocessing& options) const {
   const bool reweighted = options.weights != spec_.preprocessing.weights;
   if (spec_.missing == MissingRule::kOmit) {
-    if (!reweighted && &source == &source_) return {prepared_, &source};
-    // Incomplete rows have no weight in a resample, so the data need no second audit.
-    Sample rows = reweighted ? Sample(source.rows(), options.weights, {}) : sample();
-    if (rows.size() < 2) throw Failure("too_few_rows");
-    const std::vector<ColumnSummary> summaries = source.summarize(runtime, rows);
-    return {standardize(std::move(rows), summaries, options), &source};
+    if (reweighted) return {prepare(runtime, source, options), &source};
+    if (&source == &source_) return {prepared_, &source};
+    return {standardize(sample(), source.summarize(runtime, sample()), options), &source};
   }
   if (imputation_ && !reweighted) return imputation_->estimate(runtime);
   Prepared observed = prepare_observed(runtime, source, options);

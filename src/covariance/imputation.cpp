@@ -6,7 +6,6 @@
 
 #include "core/failure.h"
 #include "covariance/incomplete_rows.h"
-#include "covariance/residual_source.h"
 #include "data/chosen_columns.h"
 #include "data/dense_source.h"
 #include "data/observed.h"
@@ -146,9 +145,8 @@ Imputation::Imputation(Runtime& runtime, const Source& source, Prepared observed
   }
   const ChosenColumns varying(source_, varying_);
   const Sample& sample = observed_.sample;
-  const auto* adjusted = dynamic_cast<const ResidualSource*>(&source_);
   const double size = observed_.count * (options_.frequency_weights ? 1 : sample.efficiency()) -
-                      static_cast<double>(adjusted != nullptr ? adjusted->rank() : 0);
+                      static_cast<double>(source_.covariate_rank());
   double least = kInfinity;
   for (const Index j : varying_) least = std::min(least, observed_.summaries[j].weight);
   if (supports_any_matrix(runtime, varying, sample, size,

@@ -10,10 +10,6 @@
 namespace briskpca {
 namespace {
 
-// A column of which others leave less than this share of the sum of squares is determined by them.
-// Cross products cannot resolve much less.
-constexpr double kLeastOwnShare = 1e-11;
-
 // The regression of the first `p` columns of an estimate on the others.
 Regression regress_estimate(Runtime& runtime, const Estimate& joint, Index p) {
   const auto& [center, factor] = joint.prepared.normalized;
@@ -66,7 +62,7 @@ void correct_by_likelihood(Runtime& runtime, const ResidualSource& residuals,
                            const Preprocessing& options, std::optional<Index> rank,
                            Regression& all) {
   ChosenColumns::Choices columns = ChosenColumns::all(residuals);
-  for (const Index k : all.independent) columns.push_back({&residuals.covariates(), k});
+  for (const Index k : all.independent) columns.push_back({residuals.covariates(), k});
   const ChosenColumns joint(residuals.rows(), std::move(columns));
   const auto count = static_cast<Index>(all.independent.size());
   if (rank) *rank += count;
@@ -78,10 +74,10 @@ void correct_by_likelihood(Runtime& runtime, const ResidualSource& residuals,
     all.effects.slopes.row(all.independent[k]) += change.effects.slopes.row(k);
 }
 
-Regression regress_incomplete(Runtime& runtime, const std::shared_ptr<const Source>& source,
-                              const Covariates& covariates, Preprocessing options,
+Regression regress_incomplete(Runtime& runtime, const SharedSource& source,
+                              const SharedSource& covariates, Preprocessing options,
                               const Spec& spec) {
-  const Source& z = *covariates.columns;
+  const Source& z = *covariates;
   const Index p = source->cols();
   Regression all = regress_complete(runtime, {}, z, options);
   all.effects.slopes.setZero(z.cols(), p);
@@ -125,12 +121,13 @@ Slopes solve_slopes(Runtime& runtime, const Matrix& gram, const Matrix& cross) {
   return slopes;
 }
 
-Regression regress(Runtime& runtime, const std::shared_ptr<const Source>& source,
-                   const Covariates& covariates, const Spec& spec) {
+Regression regress(Runtime& runtime, const SharedSource& source, const SharedSource& covariates,
+                   const Spec& spec) {
   Preprocessing options;
   options.weights = spec.preprocessing.weights;
   options.frequency_weights = spec.preprocessing.frequency_weights;
   options.omit_incomplete = spec.preprocessing.omit_incomplete;
+  options.audited = spec.preprocessing.audited;
   const auto has_gaps = [&] {
     const std::vector<Index> missing = audit_finite(runtime, *source).missing;
     return *std::max_element(missing.begin(), missing.end()) > 0;
@@ -138,7 +135,7 @@ Regression regress(Runtime& runtime, const std::shared_ptr<const Source>& source
   Regression all =
       spec.missing != MissingRule::kOmit && has_gaps()
           ? regress_incomplete(runtime, source, covariates, options, spec)
-          : regress_complete(runtime, ChosenColumns::all(*source), *covariates.columns, options);
+          : regress_complete(runtime, ChosenColumns::all(*source), *covariates, options);
   const auto is_explained = [&](Index j) { return all.explained(j) > 1 - kLeastOwnShare; };
   if (spec.preprocessing.scale.estimated || all.explained.minCoeff() > 1 - kLeastOwnShare)
     refuse_columns("explained", source->cols(), is_explained);

@@ -5,6 +5,10 @@
 
 namespace briskpca {
 
+// A column of which others leave less than this share of the sum of squares is determined by them.
+// Cross products cannot resolve much less.
+constexpr double kLeastOwnShare = 1e-11;
+
 struct Slopes {
   Matrix values;
   std::vector<Index> independent;  // The covariates that those before them do not determine.
@@ -25,7 +29,7 @@ struct Regression {
 // The rows follow the spec's rule for missing values: those that are complete, those that have each
 // column, or all by maximum likelihood. A row that lacks a covariate never counts. It fails if
 // nothing is left of a column that is to be scaled.
-Regression regress(Runtime& runtime, const std::shared_ptr<const Source>& source,
-                   const Covariates& covariates, const Spec& spec);
+Regression regress(Runtime& runtime, const SharedSource& source, const SharedSource& covariates,
+                   const Spec& spec);
 
 }  // namespace briskpca

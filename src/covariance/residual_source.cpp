@@ -18,24 +18,22 @@ constexpr Index kMostLookedUp = 65536;
 
 }  // namespace
 
-ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates covariates,
-                               Effects effects)
+ResidualSource::ResidualSource(SharedSource base, SharedSource covariates, Effects effects)
     : Source(base->rows(), base->cols()),
       base_(std::move(base)),
       covariates_(std::move(covariates)) {
-  const Index q = covariates_.columns->cols();
+  const Index q = covariates_->cols();
   if (effects.slopes.rows() != q || effects.slopes.cols() != cols() || effects.centers.size() != q)
     throw Failure("damaged_fit");
   rank_ = (effects.slopes.array() != 0).rowwise().any().count();
-  std::vector<std::uint8_t> looked_up(q);
-  for (const auto& [codes, own] : covariates_.factors) {
-    std::fill_n(looked_up.begin() + own.begin, own.size, 1);
+  for (const Factor& factor : covariates_->factors()) {
+    const Range own = factor.columns;
     const auto slopes = effects.slopes.middleRows(own.begin, own.size);
     const Eigen::RowVectorXd average =
         effects.centers.segment(own.begin, own.size).transpose().lazyProduct(slopes);
-    add_factor(codes, (-slopes).rowwise() + average);
+    add_factor(factor, (-slopes).rowwise() + average);
   }
-  numbers_ = which(q, [&](Index k) { return looked_up[k] == 0; });
+  numbers_ = number_columns(*covariates_);
   centers_.resize(static_cast<Index>(numbers_.size()));
   steps_.resize(centers_.size(), cols());
   for (Index k = 0; k < centers_.size(); ++k) {
@@ -44,7 +42,7 @@ ResidualSource::ResidualSource(std::shared_ptr<const Source> base, Covariates co
   }
 }
 
-void ResidualSource::add_factor(const int* codes, const Matrix& steps) {
+void ResidualSource::add_factor(const Factor& factor, const Matrix& steps) {
   const Index count = steps.rows();
   const Index most = std::min(kMostLookedUp, rows());
   if (lookups_.empty() || lookups_.back().steps.size() * count > most)
@@ -60,7 +58,8 @@ void ResidualSource::add_factor(const int* codes, const Matrix& steps) {
   lookup.steps = std::move(crossed);
   for (Index i = 0; i < rows(); ++i) {
     int& code = lookup.codes[i];
-    code = code == 0 || codes[i] < 0 ? 0 : code + (codes[i] - 1) * static_cast<int>(before);
+    const Index category = factor.category(i);
+    code = code == 0 || category == count ? 0 : code + static_cast<int>(category * before);
   }
 }
 
@@ -89,7 +88,7 @@ const double* ResidualSource::read(Index column, const Sample& sample, Range mem
   for (const Range run : Blocks(members, kCovariateRun, 8)) {
     for (const Range group : Blocks(centers_.size(), kCovariateGroup, kCovariateGroup)) {
       for (Index k = 0; k < group.size; ++k)
-        z[k] = covariates().read(numbers_[group.begin + k], sample, run, room[k].data());
+        z[k] = covariates_->read(numbers_[group.begin + k], sample, run, room[k].data());
       simd().thin_product({z.data(), z.data(), &centers_(group.begin), run.size, group.size},
                           {&steps_(group.begin, column), group.size, 1, 1, 1},
                           {scratch + (run.begin - members.begin), 0, Update::kAdd, Part::kAll});

@@ -8,16 +8,7 @@
 
 namespace briskpca {
 
-struct Covariates {
-  // A run of indicator columns, whose effect is looked up by code and not multiplied out.
-  struct Factor {
-    const int* codes;  // By row, from 1; negative if missing.
-    Range columns;
-  };
-
-  std::shared_ptr<const Source> columns;
-  std::vector<Factor> factors = {};
-};
+using SharedSource = std::shared_ptr<const Source>;
 
 struct Effects {
   Vector centers;  // Of the covariates.
@@ -28,18 +19,15 @@ struct Effects {
 // no values.
 class ResidualSource final : public Source {
  public:
-  ResidualSource(std::shared_ptr<const Source> base, Covariates covariates, Effects effects);
+  ResidualSource(SharedSource base, SharedSource covariates, Effects effects);
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;
   const void* address(Index column, Index row) const override {
     return base_->address(column, row);
   }
-
-  const Source& covariates() const { return *covariates_.columns; }
-
-  // The degrees of freedom that the covariates took.
-  Index rank() const { return rank_; }
+  const Source* covariates() const override { return covariates_.get(); }
+  Index covariate_rank() const override { return rank_; }
 
   // The residuals of the same data under other weights.
   std::unique_ptr<Source> refitted(Runtime& runtime, const Spec& spec) const;
@@ -51,10 +39,10 @@ class ResidualSource final : public Source {
     Matrix steps;            // NaN in the first row.
   };
 
-  void add_factor(const int* codes, const Matrix& steps);
+  void add_factor(const Factor& factor, const Matrix& steps);
 
-  std::shared_ptr<const Source> base_;
-  Covariates covariates_;
+  SharedSource base_;
+  SharedSource covariates_;
   std::vector<Index> numbers_;  // The covariates that are in no factor.
   Vector centers_;              // Of those.
   Matrix steps_;                // Minus their slopes.

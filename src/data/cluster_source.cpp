@@ -42,7 +42,8 @@ ClusterSplit split_by_cluster(Runtime& runtime, const Source& source, const int*
                         batch.audit ? batch.audit->incomplete : std::vector<std::uint8_t>{});
   const Index n = complete.size();
   ClusterSplit split{Vector::Constant(p, within ? 1 : 0), Vector::Zero(p),
-                     Vector::Zero(offsets.cols()), std::move(batch.summaries)};
+                     std::vector<std::uint8_t>(p), Vector::Zero(offsets.cols()),
+                     std::move(batch.summaries)};
 
   // Each row's cluster, and its share of that cluster's weight.
   std::vector<int> homes(n);
@@ -94,6 +95,7 @@ ClusterSplit split_by_cluster(Runtime& runtime, const Source& source, const int*
     for (Index k = 0; k < group.size; ++k) {
       split.between(group.begin + k) = between(k);
       if (spreads(k) > 0 && (within ? 1 - between(k) : between(k)) < kLeastLevelShare) {
+        split.flat[group.begin + k] = 1;
         split.keep(group.begin + k) = 0;
         means.row(k).setConstant(within ? -centers(k) : 0);
       }

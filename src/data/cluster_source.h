@@ -37,6 +37,7 @@ class ClusterSource final : public Source {
 struct ClusterSplit {
   Vector keep;
   Vector between;                        // By column, the share of its sum of squares.
+  std::vector<std::uint8_t> flat;        // By column, whether it varies, but not at this level.
   Vector weights;                        // By cluster, that of its complete rows.
   std::vector<ColumnSummary> summaries;  // Of the complete rows, before the split.
 };

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "data/factor_operator.h"
+
 namespace briskpca {
 namespace {
 
@@ -52,6 +54,39 @@ const double* read_stored(const Column& column, const Sample& sample, Range memb
   return out;
 }
 
+// From the weight in each category. A missing one leaves the summaries not finite.
+void summarize_factor(const Factor& factor, const Sample& sample, ColumnSummary* summaries) {
+  // Neighbouring rows add to different sums, so that none waits for the one before.
+  constexpr Index kWays = 4;
+  const Index count = factor.columns.size;
+  Vector masses = Vector::Zero(count + 1);
+  Matrix parts(kWays, count + 1);
+  for (const Range chunk : Blocks(sample.size(), 8 * kChunk)) {
+    parts.setZero();
+    const double* roots = sample.roots();
+    for (Index i = chunk.begin; i < chunk.end(); ++i)
+      parts(i % kWays, factor.category(sample.row(i))) +=
+          roots != nullptr ? roots[i] * roots[i] : 1;
+    masses += parts.colwise().sum();
+  }
+  Index commonest = 0;
+  const double most = masses.maxCoeff(&commonest);
+  masses(commonest) = 0;
+  const double others = masses.sum();
+  masses(commonest) = most;
+  const double total = masses(count) > 0 ? kNaN : most + others;
+  for (Index c = 0; c < count; ++c) {
+    const double inside = masses(c);
+    const double outside = c == commonest ? others : total - inside;
+    summaries[c] = {0,
+                    total,
+                    inside / total,
+                    std::sqrt(inside * (outside / total)),
+                    outside > 0 ? 0.0 : 1.0,
+                    inside > 0 ? 1.0 : 0.0};
+  }
+}
+
 }  // namespace
 
 std::vector<Column> columns_of(Operand matrix) {
@@ -77,6 +112,26 @@ const void* DenseSource::address(Index column, Index row) const {
   const auto& [data, storage, codes, category] = columns_[column];
   if (storage == Column::Storage::kInteger) return static_cast<const int*>(data) + row;
   return static_cast<const double*>(data) + row;
+}
+
+std::vector<ColumnSummary> DenseSource::summarize(Runtime& runtime, const Sample& sample) const {
+  if (factors_.empty()) return Source::summarize(runtime, sample);
+  std::vector<ColumnSummary> summaries(cols());
+  if (const std::vector<Index> numbers = number_columns(*this); !numbers.empty()) {
+    const std::vector<ColumnSummary> own = ChosenColumns(*this, numbers).summarize(runtime, sample);
+    for (std::size_t j = 0; j < own.size(); ++j) summaries[numbers[j]] = own[j];
+  }
+  const auto count = static_cast<Index>(factors_.size());
+  runtime.for_each(count, volume(sample.size(), count, 8), [&](Index f) {
+    summarize_factor(factors_[f], sample, &summaries[factors_[f].columns.begin]);
+  });
+  return summaries;
+}
+
+std::unique_ptr<Operator> DenseSource::standardized(const Sample& sample,
+                                                    const Standardization& columns) const {
+  if (factors_.empty()) return Source::standardized(sample, columns);
+  return std::make_unique<FactorOperator>(*this, sample, columns);
 }
 
 }  // namespace briskpca

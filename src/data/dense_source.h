@@ -22,15 +22,22 @@ struct Column {
 // A matrix or a data frame.
 class DenseSource final : public Source {
  public:
-  DenseSource(Index rows, std::vector<Column> columns)
-      : Source(rows, static_cast<Index>(columns.size())), columns_(std::move(columns)) {}
+  DenseSource(Index rows, std::vector<Column> columns, std::vector<Factor> factors = {})
+      : Source(rows, static_cast<Index>(columns.size())),
+        columns_(std::move(columns)),
+        factors_(std::move(factors)) {}
 
   const double* read(Index column, const Sample& sample, Range members,
                      double* scratch) const override;
   const void* address(Index column, Index row) const override;
+  std::vector<Factor> factors() const override { return factors_; }
+  std::vector<ColumnSummary> summarize(Runtime& runtime, const Sample& sample) const override;
+  std::unique_ptr<Operator> standardized(const Sample& sample,
+                                         const Standardization& columns) const override;
 
  private:
   std::vector<Column> columns_;
+  std::vector<Factor> factors_;
 };
 
 // The columns of a matrix with contiguous columns.

@@ -109,4 +109,24 @@ std::vector<ColumnSummary> summarize_observed(Runtime& runtime, const Source& so
   return summaries;
 }
 
+Tails measure_tails(const Source& source, Index column, const Sample& sample, double mean,
+                    double sd) {
+  Tails tails;
+  const double factor = 1 / sd;
+  std::vector<double> scratch(std::min(kChunk, sample.size()));
+  for (const Range chunk : Blocks(sample.size(), kChunk)) {
+    const double* x = source.read(column, sample, chunk, scratch.data());
+    const double* roots = sample.roots(chunk.begin);
+    for (Index i = 0; i < chunk.size; ++i) {
+      if (std::isnan(x[i])) continue;
+      const double weight = roots[i] * roots[i];
+      const double square = std::pow((x[i] - mean) * factor, 2);
+      ++tails.rows;
+      tails.squared_weights += weight * weight;
+      tails.fourth_powers += weight * square * square;
+    }
+  }
+  return tails;
+}
+
 }  // namespace briskpca

@@ -19,4 +19,14 @@ bool has_partial_rows(const Prepared& prepared);
 std::vector<ColumnSummary> summarize_observed(Runtime& runtime, const Source& source,
                                               const Sample& sample);
 
+// Sums over the values that a column has, in a weighted sample.
+struct Tails {
+  Index rows = 0;
+  double squared_weights = 0;
+  double fourth_powers = 0;  // Weighted, of (x - mean) / sd.
+};
+
+Tails measure_tails(const Source& source, Index column, const Sample& sample, double mean,
+                    double sd);
+
 }  // namespace briskpca

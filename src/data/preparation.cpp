@@ -70,7 +70,7 @@ Prepared prepare(Runtime& runtime, const Source& source, const Preprocessing& op
     prepared.summaries = std::move(summaries);
     return prepared;
   };
-  if (sample.has_every_row()) {
+  if (sample.has_every_row() || options.audited) {
     std::vector<ColumnSummary> summaries = source.summarize(runtime, sample);
     if (all_finite(summaries)) return finish(std::move(summaries), {});
   }

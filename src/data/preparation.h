@@ -25,6 +25,8 @@ struct Preprocessing {
   const int* indicators = nullptr;
   // Whether an indicator is scaled by the root of its share, in place of its SD.
   bool scale_by_share = false;
+  // Whether the rows that have weight are known to be complete, as those of a resample are.
+  bool audited = false;
 
   // The sample size of `rows` members of the sample that have this much weight between them.
   double count(const Sample& sample, double weight, double rows) const {

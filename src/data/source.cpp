@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "core/failure.h"
 #include "data/standardized_operator.h"
 #include "linalg/slices.h"
 
@@ -75,6 +76,13 @@ Audit Source::audit(Runtime& runtime) const {
 std::unique_ptr<Operator> Source::standardized(const Sample& sample,
                                                const Standardization& columns) const {
   return std::make_unique<StandardizedOperator>(*this, sample, columns);
+}
+
+std::vector<Index> number_columns(const Source& source) {
+  std::vector<std::uint8_t> in_factor(source.cols());
+  for (const auto& [codes, own] : source.factors())
+    std::fill_n(in_factor.begin() + own.begin, own.size, 1);
+  return which(source.cols(), [&](Index j) { return in_factor[j] == 0; });
 }
 
 }  // namespace briskpca

@@ -27,6 +27,17 @@ struct Audit {
   std::vector<Index> first_infinite;     // By column, a row or -1.
 };
 
+// A run of columns that are the indicators of one variable's categories.
+struct Factor {
+  const int* codes;  // By row, from 1.
+  Range columns;
+
+  // From 0, and `columns.size` if it is missing.
+  Index category(Index row) const {
+    return std::min<Index>(static_cast<unsigned>(codes[row]) - 1U, columns.size);
+  }
+};
+
 // The user's data, read where they lie and never changed. A missing value reads as NaN.
 class Source {
  public:
@@ -46,6 +57,13 @@ class Source {
   // Where a cell lies in a column that is stored whole; otherwise null.
   virtual const void* address(Index /*column*/, Index /*row*/) const { return nullptr; }
 
+  // Those whose codes can be read in place of their columns.
+  virtual std::vector<Factor> factors() const { return {}; }
+
+  // What the columns were regressed on, or null; and the degrees of freedom that this took.
+  virtual const Source* covariates() const { return nullptr; }
+  virtual Index covariate_rank() const { return 0; }
+
   // One summary per column. If any is not finite, the others may be left unfinished.
   virtual std::vector<ColumnSummary> summarize(Runtime& runtime, const Sample& sample) const;
 
@@ -60,5 +78,8 @@ class Source {
   Index rows_;
   Index cols_;
 };
+
+// The columns that are in no factor.
+std::vector<Index> number_columns(const Source& source);
 
 }  // namespace briskpca

@@ -26,13 +26,13 @@ class StandardizedOperator : public Operator {
  protected:
   const Sample& sample() const { return sample_; }
   const Standardization& columns() const { return columns_; }
+  void weigh(Range rows, View m) const;
 
  private:
   template <class Visit>
   void stream(Range rows, Range cols, Buffer& buffer, const Visit& visit) const;
   const double* prefetch_start(Index column, Range members, const double* fallback) const;
   Matrix scaled_transpose(Operand v) const;
-  void weigh(Range rows, View m) const;
 
   const Source& source_;
   const Sample& sample_;

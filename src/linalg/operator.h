@@ -45,6 +45,8 @@ class Operator {
 
   // A' A
   virtual Matrix gram(Runtime& runtime) const;
+  // What that costs, in multiply-adds.
+  virtual double gram_work() const { return volume(rows_, cols_, cols_) / 2; }
 
  private:
   Index rows_;

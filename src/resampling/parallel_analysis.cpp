@@ -151,22 +151,22 @@ Vector null_eigenvalues(Runtime& runtime, Generator& generator, Estimate draw,
 
 // The covariates of the sample's members, if the data were adjusted for any.
 Matrix member_covariates(const Estimator& estimator) {
-  const auto* adjusted = dynamic_cast<const ResidualSource*>(&estimator.source());
-  if (adjusted == nullptr) return {};
+  const Source* covariates = estimator.source().covariates();
+  if (covariates == nullptr) return {};
   const Index n = estimator.sample().size();
-  Matrix values = large_matrix(n, adjusted->covariates().cols());
+  Matrix values = large_matrix(n, covariates->cols());
   for (Index k = 0; k < values.cols(); ++k) {
     double* out = values.col(k).data();
-    values.col(k) = Vector::Map(adjusted->covariates().read(k, estimator.sample(), {0, n}, out), n);
+    values.col(k) = Vector::Map(covariates->read(k, estimator.sample(), {0, n}, out), n);
   }
   return values;
 }
 
-std::shared_ptr<const Source> adjusted_draw(Runtime& runtime, std::shared_ptr<const Source> draw,
-                                            const Matrix& values, const Spec& spec) {
+SharedSource adjusted_draw(Runtime& runtime, SharedSource draw, const Matrix& values,
+                           const Spec& spec) {
   if (values.size() == 0) return draw;
-  const Covariates covariates{
-      std::make_shared<DenseSource>(values.rows(), columns_of(operand(values)))};
+  const SharedSource covariates =
+      std::make_shared<DenseSource>(values.rows(), columns_of(operand(values)));
   return std::make_shared<ResidualSource>(draw, covariates,
                                           regress(runtime, draw, covariates, spec).effects);
 }
@@ -214,7 +214,7 @@ void random_sign_shares(Runtime& runtime, const Estimator& estimator, const Sign
   for_each_draw(runtime, "Drawing signs", shares.rows(), plan.seed,
                 [&](Runtime& alone, Generator& generator, Index d) {
                   try {
-                    const std::shared_ptr<const Source> source =
+                    const SharedSource source =
                         adjusted_draw(alone,
                                       std::make_shared<RandomSigns>(scores.values, plan.clusters,
                                                                     plan.variables, generator),

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/failure.h"
-#include "covariance/residual_source.h"
 
 namespace briskpca {
 namespace {
@@ -39,7 +38,7 @@ ColumnSummary difference(const SignedPart& plus, const SignedPart& minus, Index 
 Estimate reweighted(Runtime& runtime, const Estimator& estimator, const Vector& weights) {
   if (weights.minCoeff() >= 0) return estimator(runtime, weights);
   const Spec& spec = estimator.spec();
-  const bool adjusted = dynamic_cast<const ResidualSource*>(&estimator.source()) != nullptr;
+  const bool adjusted = estimator.source().covariates() != nullptr;
   if (adjusted || spec.correlation != Correlation::kPearson || spec.missing != MissingRule::kOmit)
     throw Failure("negative_weights");
   if (!(weights.sum() > 0)) throw Failure("outweighed");

@@ -40,7 +40,7 @@ double eigen_cost(Index order, Index vectors) {
 
 double gram_route_cost(const Operator& a, const Request& request) {
   const Index p = a.cols();
-  const double dense = volume(a.rows(), p) * (0.58 * arithmetic() * static_cast<double>(p) + 25);
+  const double dense = 1.16 * arithmetic() * a.gram_work() + 25 * volume(a.rows(), p);
   const double gram = a.gram_by_products() ? factored_product_cost(a) *
                                                  static_cast<double>(ceil_div(p, kSparseBlock))
                                            : dense;

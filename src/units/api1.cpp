@@ -3,4 +3,5 @@
 #include "api/analyses.cpp"
 #include "api/bridge.cpp"
 #include "api/covariance.cpp"
+#include "api/drift.cpp"
 #include "api/fit.cpp"

@@ -189,3 +189,36 @@ test_that("quantiles are weighted, keep ties together, and place new rows by the
   expect_warning(pca_quantiles(tied, 30), class = "briskpca_warning_tied_quantiles")
   expect_output(print(quintiles), "5 groups along PC1")
 })
+
+test_that("counted categories give what their indicators give as numbers", {
+  withr::local_seed(2L)
+  n <- 5003L
+  # One category holds all but three rows, and one factor has more than a block of them.
+  data <- cbind(mixed_table(n), rare = replace(rep("no", n), c(7L, 99L, 4001L), "yes"))
+  data$town <- sample(letters[1:19], n, TRUE)
+  data$water[c(3L, 500L)] <- NA
+  data$size <- data$size + 1e6
+  spread <- function(x) if (is.numeric(x)) x else 1 * outer(x, levels(factor(x)), `==`)
+  for (columns in list(-3L, 4:8)) {
+    numbers <- unname(do.call(cbind, lapply(data[columns], spread)))
+    for (weights in list(NULL, replace(rexp(n), 11:20, 0))) {
+      for (k in c(3L, 20L)) {
+        mixed <- function(threads) {
+          quietly(pca_mixed(
+            data[columns],
+            indicators = "standardized", rank. = k, weights = weights, threads = threads
+          ))
+        }
+        fit <- mixed(1L)
+        dense <- quietly(pca_fit(
+          numbers,
+          scale. = TRUE, divisor = "n", rank. = k, weights = weights, solver = "svd"
+        ))
+        expect_within(fit$eigenvalues, dense$eigenvalues, 1e-11)
+        expect_equal(unname(fit$x), unname(dense$x), tolerance = 1e-8)
+        expect_equal(pca_cos2(fit, "rows"), pca_cos2(dense, "rows"), tolerance = 1e-8)
+        expect_identical(mixed(3L)$x, fit$x)
+      }
+    }
+  }
+})

@@ -20,14 +20,6 @@ test_that("strong and weak findings are listed with their columns, rows and reme
   expect_identical(nrow(pca_screen(data[1:7], na_codes = 99, supplementary = "id")), 0L)
 })
 
-test_that("repeated rows and one answer throughout are listed when chance does not explain them", {
-  found <- pca_screen(USArrests[c(1:50, 7L, 9L), ])
-  expect_identical(found$rows, 2L)
-  expect_match(found$problem, "51 and 52")
-  q[1:25, ] <- rep(1:5, 5L)
-  expect_match(pca_screen(q)$problem, "one answer", all = FALSE)
-})
-
 test_that("a remedy that is too long to show is kept whole in the error", {
   x <- random_matrix(12L, 1200L)
   x[, -(1:2)] <- 1
