@@ -100,7 +100,7 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   new <- if (is.null(new)) !all_fitted else check_flag(new, "new")
   lacks_sds <- anyNA(base$sdev) && length(base$sdev) <= limits$order
   if (!new && lacks_sds && (is.null(fit$x) || all_fitted)) {
-    base <- with_all_sds(spectral_model(fit), data, threads)
+    base <- with_all_sds(spectral_model(fit, "An outlier limit"), data, threads)
   }
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- base$sdev[1L]

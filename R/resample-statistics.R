@@ -20,12 +20,13 @@ replicate_core <- function(core, rows, scheme, job, width, ...) {
   plan <- c(draw_plan(scheme$draws, width), job)
   plan$replicates <- scheme$weights
   plan$stages <- scheme$stages
-  run_core(core, rows$table, rows$options, plan, ...)
+  found <- run_core(core, rows$table, rows$options, plan, ...)
+  count_failed_draws(found$draws, "resamples", rows)
+  found
 }
 
 # One row for each draw that could be fitted. Their cross-product is the sampling covariance.
 scaled_deviations <- function(draws, estimate, scheme) {
-  count_failed_draws(draws, "resamples")
   fitted <- !is.na(draws[, 1L])
   multipliers <- scheme$scale * (scheme$rscales[fitted] %||% (1 / sum(fitted)))
   sqrt(multipliers) * sweep(draws[fitted, , drop = FALSE], 2L, c(estimate))

@@ -130,8 +130,11 @@ std::vector<ColumnSummary> DenseSource::summarize(Runtime& runtime, const Sample
 
 std::unique_ptr<Operator> DenseSource::standardized(const Sample& sample,
                                                     const Standardization& columns) const {
-  if (factors_.empty()) return Source::standardized(sample, columns);
-  return std::make_unique<FactorOperator>(*this, sample, columns);
+  if (!factors_.empty()) {
+    auto counting = std::make_unique<FactorOperator>(*this, sample, columns);
+    if (counting->pays()) return counting;
+  }
+  return Source::standardized(sample, columns);
 }
 
 }  // namespace briskpca

@@ -10,8 +10,12 @@ namespace {
 
 constexpr Index kListedRows = 240;
 
-// Adding to one cell of a table costs about as much as this many multiply-adds in a large product.
-constexpr Index kCountCost = 8;
+// Processor cycles for each row: to list a factor, to read a number a second time, to add a number
+// to a category's sum, and to count an ordered pair of categories.
+constexpr double kListCycles = 10;
+constexpr double kReadCycles = 3;
+constexpr double kSumCycles = 0.9;
+constexpr double kPairCycles = 1.2;
 
 Vector entries_at(const Vector& values, const std::vector<Index>& positions) {
   Vector chosen(positions.size());
@@ -98,7 +102,7 @@ void FactorOperator::times(Runtime& runtime, Operand v, View out, double* row_sq
   const Index count = factor_count();
   const std::vector<double> ones(count, 1.0);
   const Blocks bands(rows(), 16 * kListedRows);
-  runtime.for_each(bands.count(), volume(rows(), count, width + kCountCost), [&](Index band) {
+  runtime.for_each(bands.count(), volume(rows(), count, width + 8), [&](Index band) {
     std::vector<int> slots;
     Buffer buffers[2];
     const auto gather = simd().gather;
@@ -226,8 +230,18 @@ Matrix FactorOperator::gram(Runtime& runtime) const {
 }
 
 double FactorOperator::gram_work() const {
-  const Index per_factor = kCountCost * (factor_count() / 2 + 1) + 2 * number_count();
-  return number_operator_.gram_work() + volume(rows(), factor_count(), per_factor);
+  double held = 0;  // The categories that an average row has counted.
+  for (const Index j : commonest_categories())
+    held += std::clamp(1 - columns().center(j), 0.0, 1.0);
+  const auto numbers = static_cast<double>(number_count());
+  const double cycles = kListCycles * static_cast<double>(factor_count()) + kReadCycles * numbers +
+                        held * (kSumCycles * numbers + kPairCycles * held);
+  return number_operator_.gram_work() + volume(rows(), 2, simd().lanes) * cycles;
+}
+
+bool FactorOperator::pays() const {
+  // Forming an indicator costs about as much as a dozen multiply-adds.
+  return gram_work() < Operator::gram_work() + volume(rows(), cols() - number_count(), 12);
 }
 
 }  // namespace briskpca

@@ -17,6 +17,9 @@ class FactorOperator final : public StandardizedOperator {
   Matrix gram(Runtime& runtime) const override;
   double gram_work() const override;
 
+  // Whether that is quicker than multiplying the indicators as numbers.
+  bool pays() const;
+
  private:
   // Weighted sums over the rows, in which a skipped category has none.
   struct Tally {

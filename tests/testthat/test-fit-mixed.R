@@ -193,9 +193,9 @@ test_that("quantiles are weighted, keep ties together, and place new rows by the
 test_that("counted categories give what their indicators give as numbers", {
   withr::local_seed(2L)
   n <- 5003L
-  # One category holds all but three rows, and one factor has more than a block of them.
+  # One category holds all but three rows, and one factor has enough for counting to pay.
   data <- cbind(mixed_table(n), rare = replace(rep("no", n), c(7L, 99L, 4001L), "yes"))
-  data$town <- sample(letters[1:19], n, TRUE)
+  data$town <- sample(state.name, n, TRUE)
   data$water[c(3L, 500L)] <- NA
   data$size <- data$size + 1e6
   spread <- function(x) if (is.numeric(x)) x else 1 * outer(x, levels(factor(x)), `==`)

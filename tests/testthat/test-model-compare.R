@@ -119,3 +119,14 @@ test_that("groups that cannot be compared are refused by name", {
   data$group[51:100] <- "b}{"
   expect_refusal(compared(rotated_fit(data), data), "constant_in_group", "`v3`.*b\\}\\{")
 })
+
+test_that("resamples in which an item is constant within a group are counted", {
+  withr::local_seed(1L)
+  items <- cbind(likert_items(), rare = replace(numeric(300L), c(1:3, 151:153), 1))
+  fit <- pca_fit(items, scale. = TRUE, rank. = 2L)
+  expect_warning(
+    found <- pca_compare(fit, items, rep(1:2, each = 150L), 400L), "`rare`",
+    class = "briskpca_warning_failed_draws"
+  )
+  expect_within(found$settings$times, 400 * (1 - exp(-3))^2, 20)
+})

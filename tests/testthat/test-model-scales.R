@@ -113,3 +113,14 @@ test_that("weak and cross-loading items are marked, and short scales have what t
   expect_refusal(scales_of(pca_fit(x), x), "argument", "k")
   expect_null(scales_of(pca_fit(x, rank. = 1, retx = FALSE), x)[["x"]])
 })
+
+test_that("resamples that miss a rare answer are counted, and its item is named", {
+  withr::local_seed(1L)
+  items <- cbind(likert_items()[1:60, ], rare = c(1, 1, numeric(58L)))
+  fit <- pca_fit(items, correlation = "polychoric", rank. = 2L) |> suppressWarnings() |> quietly()
+  expect_warning(
+    scales <- pca_scales(fit, items, times = 200L), "`rare`",
+    class = "briskpca_warning_failed_draws"
+  )
+  expect_false(anyNA(scales$reliability$conf.low[scales$reliability$items > 1L]))
+})
