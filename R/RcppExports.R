@@ -53,8 +53,8 @@ cpp_draw_quantiles <- function(draws, probability, context) {
     .Call(`_briskpca_cpp_draw_quantiles`, draws, probability, context)
 }
 
-cpp_distances <- function(table, model, context) {
-    .Call(`_briskpca_cpp_distances`, table, model, context)
+cpp_distances <- function(table, model, shares, context) {
+    .Call(`_briskpca_cpp_distances`, table, model, shares, context)
 }
 
 cpp_symmetric_eigen <- function(matrix, context) {
@@ -67,6 +67,10 @@ cpp_kernel_names <- function() {
 
 cpp_unusual_columns <- function(columns, rows) {
     .Call(`_briskpca_cpp_unusual_columns`, columns, rows)
+}
+
+cpp_lists_with <- function(lists, name) {
+    .Call(`_briskpca_cpp_lists_with`, lists, name)
 }
 
 cpp_is_valid_sparse <- function(starts, rows, values, size) {

@@ -77,12 +77,10 @@ arrow_scores <- function(x, equations) {
   # Going through the query finds the expression behind a computed or renamed column.
   query <- dplyr::select(dplyr::ungroup(x), dplyr::everything())
   columns <- query$selected_columns[equations$columns]
-  each <- function(operation, ...) Map(function(...) arrow_call(operation, ...), ...)
+  each <- function(operation) \(...) Map(\(a, b) arrow_call(operation, a, b), ...)
   dialects <- rep(list(arrow_dialect), length(columns))
   scores <- render_scores(
-    equations, columns, dialects,
-    times = \(values, center, slopes) each("multiply", each("subtract", values, center), slopes),
-    add = function(a, b) each("add", a, b)
+    equations, columns, dialects, each("subtract"), each("multiply"), each("add")
   )
   replace_by_scores(query, equations, c(scores, render_domain_report(equations, columns, dialects)))
 }

@@ -147,15 +147,16 @@ term_writer <- function(equations, columns, dialects) {
   }
 }
 
-# Each component's score in a dialect, whose `times(value, center, slope)` writes one term.
-render_scores <- function(equations, columns, dialects, times, add) {
+# Each component's score in a dialect, whose three operations each take vectors of terms.
+render_scores <- function(equations, columns, dialects, subtract, multiply, add) {
   leading <- vapply(equations$reads, `[`, 1L, 1L)
   nominal <- vapply(equations$records[leading], is_nominal, NA)
   values <- lapply(which(!nominal), term_writer(equations, columns, dialects))
   single <- unlist(equations$rows[!nominal])
+  centred <- subtract(values, equations$center[single])
   lapply(asplit(equations$slopes, 2L), function(slopes) {
     terms <- vector("list", length(nominal))
-    terms[!nominal] <- times(values, equations$center[single], as.vector(slopes[single]))
+    terms[!nominal] <- multiply(centred, as.vector(slopes[single]))
     terms[nominal] <- lapply(which(nominal), function(i) {
       own <- as.vector(slopes[equations$rows[[i]]])
       by_category <- own - sum(own * equations$center[equations$rows[[i]]])

@@ -93,10 +93,7 @@ input_names <- function(encoder) {
   c(encoder$variables, unlist(lapply(field_of(encoder$records, "inputs"), names)))
 }
 
-records_with <- function(records, field) {
-  described <- which(lengths(records) > 0L)
-  described[!vapply(field_of(records[described], field), is.null, NA)]
-}
+records_with <- function(records, field) cpp_lists_with(records, field)
 
 field_of <- function(records, field) lapply(records, .subset2, field)
 

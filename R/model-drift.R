@@ -131,7 +131,7 @@ cohort_drift <- function(fit, cohort, weights) {
       new <- Map(c, new, describe_table(table$covariates, weights, people))
     }
     scores <- if (!summarised) describe_table(table_of(score_table(fit, table)), weights, people)
-    outliers <- if (!summarised) outlier_share(fit, cohort, weights)
+    outliers <- if (!summarised) outlier_share(fit, cohort, table, weights)
   }
   list(
     variables = compare_variables(old, new, encoder),
@@ -160,15 +160,16 @@ remote_cohort <- function(encoder, table, weights) {
   rlang::inject(pca_moments(formula, table, weights = !!weights, missing = rule, nominal = nominal))
 }
 
-outlier_share <- function(fit, cohort, weights) {
+outlier_share <- function(fit, cohort, table, weights) {
   level <- 0.99
-  found <- tryCatch(
-    suppressMessages(pca_outliers(fit, cohort, level = level, new = TRUE)),
-    briskpca_error = function(error) NULL
-  )
+  judge <- function() {
+    check_outlier_fit(fit)
+    judge_rows(fit, cohort, table, outlier_components(fit, NULL), level, new = TRUE)
+  }
+  found <- tryCatch(suppressMessages(judge()), briskpca_error = function(error) NULL)
   if (!all(is.na(found$outlier))) {
     share <- stats::weighted.mean(found$outlier, weights, na.rm = TRUE)
-    normal <- isTRUE(attr(found, "settings")$normal)
+    normal <- isTRUE(found$settings$normal)
     data.frame(share = share, expected = if (normal) NA_real_ else 1 - level^2)
   }
 }

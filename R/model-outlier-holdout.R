@@ -99,7 +99,8 @@ held_out_distances <- function(fit, k, threads) {
     used <- seq_len(min(options$rank, core$rank, na.rm = TRUE))
     model <- distance_model(c(core, fit["encoder"]), used, 1)
     held <- table_of(values[out, , drop = FALSE])
-    distances[out, ] <- run_core(cpp_distances, held, model, threads = threads)$totals[, 1:3]
+    found <- run_core(cpp_distances, held, model, shares = FALSE, threads = threads)
+    distances[out, ] <- found$totals[, 1:3]
     # T-squared grows with the components and, for a new row of wide data, with the fitted rows.
     growth <- k / length(used) / if (table$p >= table$n) mean(!out) else 1
     distances[out, 1L] <- distances[out, 1L] * growth

@@ -85,13 +85,16 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   check_outlier_fit(fit)
   if (missing(data) || is.null(data)) abort_argument("data", "the rows to check", NULL)
   base <- fit$unrotated %||% fit
-  robust <- !is.null(base$limits)
-  if (robust && missing(level)) level <- robust_level(base)
-  level <- check_level(level)
-  used <- outlier_components(fit, k, robust)
-
+  level <- check_level(if (!is.null(base$limits) && missing(level)) robust_level(base) else level)
+  used <- outlier_components(fit, k)
   table <- encode_rows(fit$encoder, data, "data")
   check_expansion(table, 2 * table$p, "The shares of the variables")
+  new_outliers(judge_rows(fit, data, table, used, level, new, threads, shares = TRUE))
+}
+
+# The `distances` of the rows of `table`, which came from `data`, and their `bounds`.
+judge_rows <- function(fit, data, table, used, level, new, threads = NULL, shares = FALSE) {
+  base <- fit$unrotated %||% fit
   if (fit$settings$missing == "impute") {
     table <- table_of(completed_values(fit, table, imputer_of(fit), threads))
   }
@@ -105,14 +108,14 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
   # Rows are judged in units of the first SD, in which squares neither overflow nor vanish.
   unit <- base$sdev[1L]
   model <- distance_model(base, used, unit)
-  distances <- run_core(cpp_distances, table, model, threads = threads)
+  distances <- run_core(cpp_distances, table, model, shares, threads = threads)
   if (length(used) == table$p) {
     distances$totals[, 2L] <- 0
     distances$q_share[] <- NA
   }
   distances$totals[is.na(scores), ] <- NA
   settings <- list(k = length(used), level = level, new = new)
-  if (robust) {
+  if (!is.null(base$limits)) {
     bounds <- robust_bounds(base, level)
   } else {
     normal <- normal_limits(base, length(used), level, function() fitted_residuals(fit, used))
@@ -130,10 +133,17 @@ pca_outliers <- function(fit, data, k = NULL, level = 0.99, new = NULL, threads 
     settings$caveat <- bounds$caveat
     settings$least_found <- least_found(model, bounds)
   }
-  new_outliers(distances, bounds, unit, table$row_names, settings)
+  totals <- distances$totals
+  outlier <- totals[, 1L] > bounds$t2 | totals[, 2L] > bounds$q
+  if (!is.null(bounds$extreme)) outlier <- outlier | totals[, 3L] > bounds$extreme
+  list(
+    distances = distances, bounds = bounds, outlier = outlier, unit = unit,
+    row_names = table$row_names, settings = settings
+  )
 }
 
-outlier_components <- function(fit, k, robust) {
+outlier_components <- function(fit, k) {
+  robust <- !is.null((fit$unrotated %||% fit)$limits)
   most <- if (robust) kept_count(fit$unrotated %||% fit) else sum(!is_null_component(fit))
   least <- if (has_axes(fit) && !robust) 1L else most
   seq_len(check_count(k %||% max(default_count(fit), least), "k", most, least))
@@ -207,16 +217,18 @@ known_weights <- function(fit, data, table) {
   )
 }
 
-new_outliers <- function(distances, bounds, unit, row_names, settings) {
+new_outliers <- function(judged) {
+  distances <- judged$distances
+  bounds <- judged$bounds
   variables <- colnames(distances$t2_share)
   t2 <- distances$totals[, 1L]
   q <- distances$totals[, 2L]
   result <- data.frame(
     t2 = t2,
     t2_limit = rep(bounds$t2, length(t2)),
-    q = q * unit^2,
-    q_limit = rep(bounds$q * unit^2, length(q)),
-    outlier = t2 > bounds$t2 | q > bounds$q,
+    q = q * judged$unit^2,
+    q_limit = rep(bounds$q * judged$unit^2, length(q)),
+    outlier = judged$outlier,
     t2_variable = variables[max.col(distances$t2_share, "first")],
     q_variable = variables[max.col(distances$q_share, "first")]
   )
@@ -224,16 +236,13 @@ new_outliers <- function(distances, bounds, unit, row_names, settings) {
     result$extreme <- distances$totals[, 3L]
     result$extreme_limit <- rep(bounds$extreme, length(q))
     result$extreme_variable <- variables[distances$totals[, 4L]]
-    result$outlier <- result$outlier | result$extreme > bounds$extreme
   }
-  if (!is.null(row_names)) {
-    row.names(result) <- make.unique(paste(row_names))
-  }
+  if (!is.null(judged$row_names)) row.names(result) <- make.unique(paste(judged$row_names))
   result$t2_share <- distances$t2_share
   result$q_share <- distances$q_share
   structure(
     result,
-    settings = settings,
+    settings = judged$settings,
     format_version = format_version,
     class = c("briskpca_outliers", "data.frame")
   )

@@ -56,13 +56,12 @@ pca_sql <- function(fit, con, whiten = FALSE, missing = NULL, out_of_domain = FA
 
 score_sql <- function(equations, con, report) {
   dialects <- list(sql_dialect(con), sql_dialect(con, is_logical = TRUE))[1L + equations$logical]
-  times <- function(values, center, slopes) {
-    sprintf("(%s - %s) * %s", unlist(values), sql_number(center), sql_number(slopes))
-  }
+  subtract <- function(values, numbers) sprintf("(%s - %s)", unlist(values), sql_number(numbers))
+  multiply <- function(values, numbers) sprintf("%s * %s", values, sql_number(numbers))
   add <- function(a, b) sprintf("(%s + %s)", unlist(a), unlist(b))
   columns <- sql_name(equations$columns, con)
   unlist(c(
-    render_scores(equations, columns, dialects, times, add),
+    render_scores(equations, columns, dialects, subtract, multiply, add),
     if (report) render_domain_report(equations, columns, dialects)
   ))
 }

@@ -178,14 +178,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_distances
-SEXP cpp_distances(SEXP table, SEXP model, SEXP context);
-RcppExport SEXP _briskpca_cpp_distances(SEXP tableSEXP, SEXP modelSEXP, SEXP contextSEXP) {
+SEXP cpp_distances(SEXP table, SEXP model, bool shares, SEXP context);
+RcppExport SEXP _briskpca_cpp_distances(SEXP tableSEXP, SEXP modelSEXP, SEXP sharesSEXP, SEXP contextSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< bool >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_distances(table, model, context));
+    rcpp_result_gen = Rcpp::wrap(cpp_distances(table, model, shares, context));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -217,6 +218,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_unusual_columns(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lists_with
+SEXP cpp_lists_with(SEXP lists, const std::string& name);
+RcppExport SEXP _briskpca_cpp_lists_with(SEXP listsSEXP, SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type lists(listsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lists_with(lists, name));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -677,10 +689,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_random_sign_shares", (DL_FUNC) &_briskpca_cpp_random_sign_shares, 4},
     {"_briskpca_cpp_cross_validate", (DL_FUNC) &_briskpca_cpp_cross_validate, 4},
     {"_briskpca_cpp_draw_quantiles", (DL_FUNC) &_briskpca_cpp_draw_quantiles, 3},
-    {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 3},
+    {"_briskpca_cpp_distances", (DL_FUNC) &_briskpca_cpp_distances, 4},
     {"_briskpca_cpp_symmetric_eigen", (DL_FUNC) &_briskpca_cpp_symmetric_eigen, 2},
     {"_briskpca_cpp_kernel_names", (DL_FUNC) &_briskpca_cpp_kernel_names, 0},
     {"_briskpca_cpp_unusual_columns", (DL_FUNC) &_briskpca_cpp_unusual_columns, 2},
+    {"_briskpca_cpp_lists_with", (DL_FUNC) &_briskpca_cpp_lists_with, 2},
     {"_briskpca_cpp_is_valid_sparse", (DL_FUNC) &_briskpca_cpp_is_valid_sparse, 4},
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_describe", (DL_FUNC) &_briskpca_cpp_describe, 3},

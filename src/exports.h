@@ -40,7 +40,7 @@ SEXP cpp_cross_validate(SEXP table, SEXP options, SEXP plan, SEXP context);
 SEXP cpp_draw_quantiles(SEXP draws, double probability, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_distances(SEXP table, SEXP model, SEXP context);
+SEXP cpp_distances(SEXP table, SEXP model, bool shares, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_symmetric_eigen(SEXP matrix, SEXP context);
@@ -50,6 +50,9 @@ std::vector<std::string> cpp_kernel_names();
 
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_unusual_columns(SEXP columns, double rows);
+
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_lists_with(SEXP lists, const std::string& name);
 
 // [[Rcpp::export(rng = false)]]
 bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size);

@@ -163,7 +163,7 @@ SEXP cpp_draw_quantiles(SEXP draws, double probability, SEXP context) {
 
 // `model` is the list made by distance_model() in R/model-outliers.R.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_distances(SEXP table, SEXP model, SEXP context) {
+SEXP cpp_distances(SEXP table, SEXP model, bool shares, SEXP context) {
   using namespace briskpca;
   using Rcpp::Named;
   return run_job(context, [&](Runtime& runtime) -> SEXP {
@@ -175,14 +175,15 @@ SEXP cpp_distances(SEXP table, SEXP model, SEXP context) {
     Rcpp::RObject totals;
     Rcpp::RObject t2_shares;
     Rcpp::RObject q_shares;
-    measure_distances(
-        runtime, *source, columns,
-        {as_matrix(field(model, "whitening")), as_matrix(field(model, "pattern")),
-         as_matrix(field(model, "directions")), as_vector(field(model, "per_sd"))},
-        {allocate_matrix(runtime, totals, n, 4), allocate_matrix(runtime, t2_shares, n, p),
-         allocate_matrix(runtime, q_shares, n, p)});
-    set_dimnames(t2_shares, R_NilValue, field(model, "names"));
-    set_dimnames(q_shares, R_NilValue, field(model, "names"));
+    measure_distances(runtime, *source, columns,
+                      {as_matrix(field(model, "whitening")), as_matrix(field(model, "pattern")),
+                       as_matrix(field(model, "directions")), as_vector(field(model, "per_sd"))},
+                      {allocate_matrix(runtime, totals, n, 4),
+                       allocate_matrix(runtime, t2_shares, n, shares ? p : 0),
+                       allocate_matrix(runtime, q_shares, n, shares ? p : 0)});
+    SEXP names = shares ? field(model, "names") : R_NilValue;
+    set_dimnames(t2_shares, R_NilValue, names);
+    set_dimnames(q_shares, R_NilValue, names);
     return Rcpp::List::create(Named("totals") = totals, Named("t2_share") = t2_shares,
                               Named("q_share") = q_shares);
   });

@@ -281,6 +281,16 @@ SEXP cpp_unusual_columns(SEXP columns, double rows) {
   }));
 }
 
+// The positions of the lists that have this field.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_lists_with(SEXP lists, const std::string& name) {
+  using namespace briskpca;
+  return to_r_positions(which(TYPEOF(lists) == VECSXP ? Rf_xlength(lists) : 0, [&](Index j) {
+    SEXP list = VECTOR_ELT(lists, j);
+    return TYPEOF(list) == VECSXP && field(list, name.c_str()) != R_NilValue;
+  }));
+}
+
 // Whether the slots of a dgCMatrix keep the promises that the core relies on.
 // [[Rcpp::export(rng = false)]]
 bool cpp_is_valid_sparse(SEXP starts, SEXP rows, SEXP values, const std::vector<int>& size) {

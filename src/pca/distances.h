@@ -17,6 +17,7 @@ struct DistanceModel {
 struct RowDistances {
   // Side by side: T^2, Q, the size in SDs of the most extreme value, and its column from 1.
   Map totals;
+  // These have no columns if they are not wanted.
   Map t2_shares;
   Map q_shares;
 };
