@@ -89,6 +89,10 @@ cpp_fit <- function(table, options, context) {
     .Call(`_briskpca_cpp_fit`, table, options, context)
 }
 
+cpp_fit_pairs <- function(table, pairs, options, context) {
+    .Call(`_briskpca_cpp_fit_pairs`, table, pairs, options, context)
+}
+
 cpp_imputer <- function(table, options, context) {
     .Call(`_briskpca_cpp_imputer`, table, options, context)
 }

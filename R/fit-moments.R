@@ -130,10 +130,10 @@ fit_moments <- function(moments, spec, options, mixed, threads, remote = NULL) {
   table <- moments_table(moments)
   table[c("cells", "regression")] <- list(moments$cells, moments$regression)
   paired <- !is.null(moments$pairs)
-  if (paired) options$missing <- "pairwise"
+  if (paired) options <- add_missing_options(overlay(options, list(missing = "pairwise")), NULL, 0)
   options <- add_category_options(options, table$encoder, mixed$indicators)
   core <- if (paired) {
-    fit_pairs(moments, options, threads)
+    run_core(cpp_fit_pairs, table, moments$pairs, options, threads = threads)
   } else {
     run_core(cpp_fit_moments, table, moments$sums, options, threads = threads)
   }

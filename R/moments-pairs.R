@@ -66,30 +66,3 @@ column_moments <- function(moments) {
     sd = sqrt(pmax(pairs$squares, 0) / pairs$weight) * known
   )
 }
-
-# The `core` of the fit that `missing = "pairwise"` gives of the rows themselves.
-fit_pairs <- function(moments, options, threads) {
-  pairs <- moments$pairs
-  table <- moments_table(moments)
-  add_missing_options(overlay(options, list(missing = "pairwise")), NULL, 0)
-  counts <- if (identical(moments$weight_type, "frequency")) pairs$weight else pairs$rows
-  scarce <- pairs$rows < 2 | counts <= 1
-  if (any(diag(scarce))) {
-    abort_failure(list(status = "too_few_values", columns = which(diag(scarce))), table)
-  }
-  denominator <- if (options$divisor == "n") pairs$weight else pairs$weight * (1 - 1 / counts)
-  sds <- sqrt(pmax(diag(pairs$squares / denominator), 0))
-  flat <- isTRUE(options$scale) & pairs$squares <= 1e-12 * diag(pairs$squares) & sds > 0
-  if (any(scarce | flat)) {
-    pair <- sort(arrayInd(which(scarce | flat)[1L], dim(scarce)))
-    abort_failure(list(status = "no_overlap", columns = pair), table)
-  }
-  covariance <- if (isTRUE(options$scale)) {
-    spreads <- sqrt(pairs$squares * t(pairs$squares))
-    ifelse(spreads > 0, pairs$cross / spreads, 0) * tcrossprod(sds)
-  } else {
-    pairs$cross / denominator
-  }
-  given <- overlay(options, list(center = diag(pairs$mean), source = "pairs"))
-  run_core(cpp_fit_covariance, table, covariance, min(counts), given, threads = threads)
-}

@@ -280,6 +280,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fit_pairs
+SEXP cpp_fit_pairs(SEXP table, SEXP pairs, SEXP options, SEXP context);
+RcppExport SEXP _briskpca_cpp_fit_pairs(SEXP tableSEXP, SEXP pairsSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type context(contextSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_pairs(table, pairs, options, context));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_imputer
 SEXP cpp_imputer(SEXP table, SEXP options, SEXP context);
 RcppExport SEXP _briskpca_cpp_imputer(SEXP tableSEXP, SEXP optionsSEXP, SEXP contextSEXP) {
@@ -698,6 +711,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_briskpca_cpp_symmetrize", (DL_FUNC) &_briskpca_cpp_symmetrize, 2},
     {"_briskpca_cpp_describe", (DL_FUNC) &_briskpca_cpp_describe, 3},
     {"_briskpca_cpp_fit", (DL_FUNC) &_briskpca_cpp_fit, 3},
+    {"_briskpca_cpp_fit_pairs", (DL_FUNC) &_briskpca_cpp_fit_pairs, 4},
     {"_briskpca_cpp_imputer", (DL_FUNC) &_briskpca_cpp_imputer, 3},
     {"_briskpca_cpp_ranges", (DL_FUNC) &_briskpca_cpp_ranges, 3},
     {"_briskpca_cpp_fit_covariance", (DL_FUNC) &_briskpca_cpp_fit_covariance, 5},

@@ -67,6 +67,9 @@ SEXP cpp_describe(SEXP table, SEXP weights, SEXP context);
 SEXP cpp_fit(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_pairs(SEXP table, SEXP pairs, SEXP options, SEXP context);
+
+// [[Rcpp::export(rng = false)]]
 SEXP cpp_imputer(SEXP table, SEXP options, SEXP context);
 
 // [[Rcpp::export(rng = false)]]

@@ -23,11 +23,12 @@ SEXP fit_rows(Runtime& runtime, const Source& source, SEXP table, SEXP options) 
 }
 
 // The fit of pairwise covariances, with the scores of `scored` unless that is null.
-SEXP fit_repaired(Runtime& runtime, Matrix covariance, const Prepared& prepared,
+SEXP fit_repaired(Runtime& runtime, PairwiseCovariance covariance, Prepared& prepared,
                   const Source* scored, SEXP table, SEXP options) {
-  const Repair repair = repair_covariance(runtime, covariance);
+  prepared.count = covariance.smallest_count;
+  const Repair repair = repair_covariance(runtime, covariance.matrix);
   FitResult result(runtime, table);
-  const Components fit = decompose_covariance(runtime, std::move(covariance), prepared,
+  const Components fit = decompose_covariance(runtime, std::move(covariance.matrix), prepared,
                                               as_truncation(options), result.loadings_allocator());
   if (scored != nullptr) result.add_scores(*scored, prepared, fit, false);
   return result.finish(
@@ -39,10 +40,8 @@ SEXP fit_repaired(Runtime& runtime, Matrix covariance, const Prepared& prepared,
 SEXP fit_pairwise(Runtime& runtime, const Source& source, SEXP table, SEXP options) {
   const Preprocessing preprocessing = as_preprocessing(options);
   Prepared prepared = prepare_observed(runtime, source, preprocessing);
-  PairwiseCovariance covariance = pairwise_covariance(runtime, source, prepared, preprocessing);
-  prepared.count = covariance.smallest_count;
-  return fit_repaired(runtime, std::move(covariance.matrix), prepared,
-                      wants_scores(options) ? &source : nullptr, table, options);
+  return fit_repaired(runtime, pairwise_covariance(runtime, source, prepared, preprocessing),
+                      prepared, wants_scores(options) ? &source : nullptr, table, options);
 }
 
 Imputation fit_imputation(Runtime& runtime, const Source& source, SEXP options) {
@@ -104,8 +103,6 @@ Prepared prepare_covariance(Matrix& covariance, Preprocessing options, double co
 
 SEXP fit_published(Runtime& runtime, Matrix covariance, double count, SEXP table, SEXP options) {
   Prepared prepared = prepare_covariance(covariance, as_preprocessing(options), count);
-  if (is_choice(options, "source", "pairs"))
-    return fit_repaired(runtime, std::move(covariance), prepared, nullptr, table, options);
   FitResult result(runtime, table);
   const PositivePart part =
       decompose_positive_part(runtime, std::move(covariance), prepared, as_truncation(options),
@@ -128,6 +125,26 @@ SEXP cpp_fit(SEXP table, SEXP options, SEXP context) {
     if (is_choice(options, "missing", "impute"))
       return fit_imputed(runtime, *source, table, options);
     return fit_rows(runtime, *source, table, options);
+  });
+}
+
+// `pairs` is the field of that name in R/moments-pairs.R.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_fit_pairs(SEXP table, SEXP pairs, SEXP options, SEXP context) {
+  using namespace briskpca;
+  return run_job(context, [&](Runtime& runtime) {
+    const Index p = Rf_asInteger(field(table, "p"));
+    const auto part = [&](const char* name) {
+      Matrix values = as_matrix(field(pairs, name));
+      if (values.rows() != p || values.cols() != p) throw Failure("damaged_fit");
+      return values;
+    };
+    const PairMoments moments{part("rows"), part("weight"), part("mean"), part("squares"),
+                              part("cross")};
+    const Preprocessing preprocessing = as_preprocessing(options);
+    Prepared prepared = prepare_pairs(moments, preprocessing);
+    return fit_repaired(runtime, pairwise_covariance(moments, prepared, preprocessing), prepared,
+                        nullptr, table, options);
   });
 }
 

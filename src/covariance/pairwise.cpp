@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <stdexcept>
+#include <utility>
 
 #include "core/failure.h"
 #include "covariance/pairwise_sums.h"
@@ -45,41 +46,83 @@ PairSums sum_pairs(Runtime& runtime, const Source& source, const Prepared& prepa
   return {runtime, source, prepared, terms, lists_missing};
 }
 
-}  // namespace
+// The rows that two standardised columns share.
+struct Pair {
+  double rows;
+  double weight;
+  double cross;  // About their own means.
+};
 
-PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
-                                       const Prepared& prepared, const Preprocessing& options) {
-  const Index p = source.cols();
-  const Sample& sample = prepared.sample;
-  const bool correlate = options.scale.estimated;
-  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the missing values.");
-  const PairSums sums = sum_pairs(runtime, source, prepared, *prepared.audit, correlate);
-
+// `variation(i, j)` is the sum of squares of column i in the pair, and one whose rounding it has.
+template <class PairAt, class Variation>
+PairwiseCovariance combine_pairs(const Prepared& prepared, const Preprocessing& options,
+                                 const PairAt& pair_at, const Variation& variation) {
+  const Index p = prepared.scale.size();
   PairwiseCovariance result{Matrix(p, p), kInfinity};
   for (Index j = 0; j < p; ++j) {
     for (Index i = j; i < p; ++i) {
-      const double weight = sums.over_pair(PairTerm::kWeight, i, j);
-      const double rows = sample.weighted() ? sums.over_pair(PairTerm::kRow, i, j) : weight;
-      const double count = options.count(sample, weight, rows);
+      const auto [rows, weight, cross] = pair_at(i, j);
+      const double count = options.count(prepared.sample, weight, rows);
       if (rows < 2 || count <= 1) throw Failure("no_overlap", {j, i});
       result.smallest_count = std::min(result.smallest_count, count);
-
-      const auto variation = [&](Index a, Index b) {
-        const double squares = sums.over_pair(PairTerm::kSquare, a, b);
-        const double centered =
-            squares - std::pow(sums.over_pair(PairTerm::kValue, a, b), 2) / weight;
-        if (centered <= kLeastVariance * squares) throw Failure("no_overlap", {j, i});
+      const auto squares = [&](Index a, Index b) {
+        const auto [centered, whole] = variation(a, b);
+        if (centered <= kLeastVariance * whole) throw Failure("no_overlap", {j, i});
         return centered;
       };
-      const double cross = sums.cross(i, j) - sums.over_pair(PairTerm::kValue, i, j) *
-                                                  sums.over_pair(PairTerm::kValue, j, i) / weight;
       result.matrix(i, j) =
-          correlate ? cross / std::sqrt(variation(i, j) * variation(j, i))
-                    : cross * prepared.denominator / options.denominator(sample, weight, rows);
+          options.scale.estimated
+              ? cross / std::sqrt(squares(i, j) * squares(j, i))
+              : cross * prepared.denominator / options.denominator(prepared.sample, weight, rows);
     }
   }
   mirror_lower(result.matrix);
   return result;
+}
+
+}  // namespace
+
+PairwiseCovariance pairwise_covariance(Runtime& runtime, const Source& source,
+                                       const Prepared& prepared, const Preprocessing& options) {
+  if (!prepared.audit) throw std::logic_error("Pairwise sums need an audit of the missing values.");
+  const PairSums sums =
+      sum_pairs(runtime, source, prepared, *prepared.audit, options.scale.estimated);
+  const auto pair_at = [&](Index i, Index j) {
+    const double weight = sums.over_pair(PairTerm::kWeight, i, j);
+    return Pair{prepared.sample.weighted() ? sums.over_pair(PairTerm::kRow, i, j) : weight, weight,
+                sums.cross(i, j) - sums.over_pair(PairTerm::kValue, i, j) *
+                                       sums.over_pair(PairTerm::kValue, j, i) / weight};
+  };
+  return combine_pairs(prepared, options, pair_at, [&](Index i, Index j) {
+    const double squares = sums.over_pair(PairTerm::kSquare, i, j);
+    const double sum = sums.over_pair(PairTerm::kValue, i, j);
+    return std::pair{squares - sum * sum / sums.over_pair(PairTerm::kWeight, i, j), squares};
+  });
+}
+
+Prepared prepare_pairs(const PairMoments& pairs, const Preprocessing& options) {
+  const Index p = pairs.rows.cols();
+  std::vector<ColumnSummary> summaries(p);
+  std::vector<Index> counts(p);
+  for (Index j = 0; j < p; ++j) {
+    summaries[j] = summary_of_moments(pairs.mean(j, j), 0, pairs.weight(j, j),
+                                      std::sqrt(std::max(pairs.squares(j, j), 0.0)));
+    counts[j] = static_cast<Index>(pairs.rows(j, j));
+  }
+  return standardize_observed(Sample(0), std::move(summaries), counts, options,
+                              pairs.weight.maxCoeff(), pairs.rows.maxCoeff());
+}
+
+PairwiseCovariance pairwise_covariance(const PairMoments& pairs, const Prepared& prepared,
+                                       const Preprocessing& options) {
+  const Vector& factor = prepared.normalized.factor;
+  const auto pair_at = [&](Index i, Index j) {
+    return Pair{pairs.rows(i, j), pairs.weight(i, j), pairs.cross(i, j) * factor(i) * factor(j)};
+  };
+  return combine_pairs(prepared, options, pair_at, [&](Index i, Index j) {
+    return std::pair{pairs.squares(i, j) * factor(i) * factor(i),
+                     pairs.squares(i, i) * factor(i) * factor(i)};
+  });
 }
 
 PairMoments pair_moments(Runtime& runtime, const Source& source, const Sample& sample,

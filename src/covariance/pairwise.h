@@ -27,4 +27,9 @@ struct PairMoments {
 PairMoments pair_moments(Runtime& runtime, const Source& source, const Sample& sample,
                          const Audit& audit);
 
+// What prepare_observed() and pairwise_covariance() would give of the rows behind these moments.
+Prepared prepare_pairs(const PairMoments& pairs, const Preprocessing& options);
+PairwiseCovariance pairwise_covariance(const PairMoments& pairs, const Prepared& prepared,
+                                       const Preprocessing& options);
+
 }  // namespace briskpca

@@ -56,4 +56,11 @@ struct ColumnSummary {
   }
 };
 
+// For a column whose values are no longer at hand. Its ends are taken as one SD from the mean.
+inline ColumnSummary summary_of_moments(double origin, double offset, double weight,
+                                        double spread) {
+  const double sd = weight > 0 ? spread / std::sqrt(weight) : 0;
+  return {origin, weight, offset, spread, origin - sd, origin + sd};
+}
+
 }  // namespace briskpca

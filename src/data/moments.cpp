@@ -30,8 +30,7 @@ Vector inverse_spreads(const Moments& moments) {
 }  // namespace
 
 ColumnSummary Moments::column(Index j) const {
-  const double sd = weight > 0 ? spread(j) / std::sqrt(weight) : 0;
-  return {mean(j), weight, remainder(j), spread(j), mean(j) - sd, mean(j) + sd};
+  return summary_of_moments(mean(j), remainder(j), weight, spread(j));
 }
 
 Batch read_batch(Runtime& runtime, const Source& source, const Preprocessing& options) {

@@ -62,6 +62,22 @@ std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, con
   return empty;
 }
 
+Prepared standardize_observed(Sample sample, std::vector<ColumnSummary> summaries,
+                              const std::vector<Index>& counts, const Preprocessing& options,
+                              double weight, double rows) {
+  const auto p = static_cast<Index>(summaries.size());
+  const auto own = [&](Index j) {
+    return options.denominator(sample, summaries[j].weight, static_cast<double>(counts[j]));
+  };
+  refuse_columns("too_few_values", p, [&](Index j) { return counts[j] < 2 || !(own(j) > 0); });
+  for (Index j = 0; j < p; ++j) {
+    // Restate the column as if it were complete and had the same variance.
+    summaries[j].spread *= std::sqrt(options.denominator(sample, weight, rows) / own(j));
+    summaries[j].weight = weight;
+  }
+  return standardize(std::move(sample), summaries, options, weight, rows);
+}
+
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options) {
   runtime.begin_stage("Reading the data");
   Audit audit = audit_finite(runtime, source);
@@ -70,22 +86,14 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   Sample sample(source.rows(), options.weights, audit.incomplete);
   if (sample.size() < 2) throw Failure("too_few_rows");
 
-  const double weight = sample.weight({0, sample.size()});
-  const double common = options.denominator(sample, weight, static_cast<double>(sample.size()));
-  std::vector<ColumnSummary> summaries(source.cols());
   std::vector<ColumnSummary> as_read(source.cols());
-  std::vector<std::uint8_t> too_few(source.cols());
-  runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32), [&](Index j) {
-    Index count = 0;
-    ColumnSummary& column = summaries[j] = as_read[j] = summarize_column(source, j, sample, count);
-    // Restate the column as if it were complete and had the same variance.
-    const double own = options.denominator(sample, column.weight, static_cast<double>(count));
-    too_few[j] = count < 2 || !(own > 0) ? 1 : 0;
-    column.spread *= std::sqrt(common / own);
-    column.weight = weight;
-  });
-  refuse_columns("too_few_values", source.cols(), [&](Index j) { return too_few[j] != 0; });
-  Prepared prepared = standardize(std::move(sample), summaries, options);
+  std::vector<Index> counts(source.cols());
+  runtime.for_each(source.cols(), volume(sample.size(), source.cols(), 32),
+                   [&](Index j) { as_read[j] = summarize_column(source, j, sample, counts[j]); });
+  const double weight = sample.weight({0, sample.size()});
+  const auto rows = static_cast<double>(sample.size());
+  Prepared prepared =
+      standardize_observed(std::move(sample), as_read, counts, options, weight, rows);
   prepared.audit = std::move(audit);
   prepared.summaries = std::move(as_read);
   return prepared;

@@ -9,6 +9,11 @@ namespace briskpca {
 // it has. The operator of the result still holds NaN where values are missing.
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
 
+// As standardize(), for columns that have these `counts` of values.
+Prepared standardize_observed(Sample sample, std::vector<ColumnSummary> summaries,
+                              const std::vector<Index>& counts, const Preprocessing& options,
+                              double weight, double rows);
+
 // By row, whether it has no value at all.
 std::vector<std::uint8_t> empty_rows(Runtime& runtime, const Source& source, const Audit& audit);
 
