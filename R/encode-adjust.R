@@ -101,7 +101,7 @@ visit_weights <- function(adjustment, data, table) {
       }
     ))
   }
-  check_weights(weights, table)
+  check_part_weights(weights, table)
 }
 
 # What the adjustment took from each value. Under a level, that is known for complete rows only.

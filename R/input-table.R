@@ -164,19 +164,12 @@ check_shape <- function(table) {
 }
 
 looks_like_covariance <- function(table) {
-  if (table$p < 2L || !is.null(table$sparse) || !is.null(table$select)) {
+  if (table$p < 2L || !is.null(table$sparse)) {
     return(FALSE)
   }
   # The corner alone keeps the test quick on large square data.
   corner <- seq_len(min(table$p, 12L))
-  x <- do.call(cbind, lapply(utils::head(table$blocks, 12L), function(block) {
-    if (is.matrix(block)) {
-      block[corner, utils::head(corner, ncol(block)), drop = FALSE]
-    } else {
-      unclass(block)[corner]
-    }
-  }))[, corner]
-  x <- matrix(as.double(x), length(corner))
+  x <- run_core(cpp_cell_values, table, corner, corner)
   bound <- sqrt(abs(diag(x)))
   isTRUE(all(diag(x) > 0) && isSymmetric(x) && all(abs(x) <= 1.000001 * outer(bound, bound)))
 }

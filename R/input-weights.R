@@ -31,6 +31,15 @@ check_weights <- function(weights, table, signed = !is.null(table$origin$design)
   weights
 }
 
+# Those of a batch or of new rows, of which none need count.
+check_part_weights <- function(weights, table) {
+  weights <- plain_values(weights)
+  # An engine may give the type logical to a column that has no value in these rows.
+  if (is.logical(weights) && all(is.na(weights))) weights <- as.double(weights)
+  none_count <- is.numeric(weights) && length(weights) == table$n && isTRUE(all(weights == 0))
+  if (none_count) as.double(weights) else check_weights(weights, table)
+}
+
 # The weights of rows that come to a fit: those `given`, those of a survey design, or else those of
 # the fit's `source`, which is a column or an expression. NULL if there are none.
 find_weights <- function(data, given, source = NULL) {

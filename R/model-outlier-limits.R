@@ -51,14 +51,14 @@ residual_limits <- function(fit, k, n, level, residuals) {
   if (k == nrow(fit$loadings)) {
     return(0)
   }
-  if (isTRUE(k >= fit$rank)) {
-    # Fitted rows leave only rounding error, so anything clearly above it is unusual.
-    return(.Machine$double.eps / fit$contribution[[1L]])
-  }
   freedom <- n - k - 1
   rest <- all_shares(fit)[-seq_len(k)]
   sums <- c(sum(rest), sum(rest^2)) + (fit$details$residual %||% 0)
   left <- sums[1L]
+  if (isTRUE(k >= fit$rank) || (!is.null(fit$details$residual) && left < .Machine$double.eps)) {
+    # Fitted rows leave only rounding error, so anything clearly above it is unusual.
+    return(.Machine$double.eps / fit$contribution[[1L]])
+  }
   if (is.null(fit$solver) && is.null(fit$details$residual)) {
     # The model's own assumption, that the noise is the same in every direction.
     left <- 1 - fit$cumulative[[k]]

@@ -63,7 +63,7 @@ batch_table <- function(x, reading) {
   table <- parts$table
   if (table$p == 0L) check_shape(table)
   if (reading$first_row > 1) table$source_rows <- reading$first_row:(reading$first_row + table$n)
-  if (!is.null(parts$weights)) table$weights <- batch_weights(parts$weights, table)
+  if (!is.null(parts$weights)) table$weights <- check_part_weights(parts$weights, table)
   table
 }
 
@@ -90,12 +90,4 @@ with_absent_inputs <- function(data, formula) {
     data[absent] <- list(rep(NA_real_, nrow(data)))
   }
   data
-}
-
-batch_weights <- function(weights, table) {
-  weights <- plain_values(weights)
-  # An engine may give the type logical to a column that has no value in this batch.
-  if (is.logical(weights) && all(is.na(weights))) weights <- as.double(weights)
-  none_count <- is.numeric(weights) && length(weights) == table$n && isTRUE(all(weights == 0))
-  if (none_count) as.double(weights) else check_weights(weights, table)
 }

@@ -188,6 +188,10 @@ test_that("the two levels are what the clusters' means leave and take", {
   expect_within(both$x, pca_fit(left, weights = clinic$w)$x, 1e-8)
   expect_within(predict(both, clinic), both$x, 1e-9)
   expect_refusal(predict(both, clinic[names(clinic) != "w"]), "weights", "`w`")
+  # New rows need no weight to be scored, and there may be none.
+  visits <- clinic[clinic$id == clinic$id[1L], ]
+  expect_equal(predict(both, transform(visits, w = 0)), predict(both, transform(visits, w = 1)))
+  expect_identical(nrow(expect_silent(predict(both, clinic[0L, ]))), 0L)
   averaged <- data.frame(means, age = ave(clinic$age, clinic$id), sex = clinic$sex)
   between <- fit_at("between", adjust = ~ age + sex)
   expect_like_prcomp(between, prcomp(assay_residuals(averaged, ~ age + sex)))

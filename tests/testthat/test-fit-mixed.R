@@ -222,3 +222,8 @@ test_that("counted categories give what their indicators give as numbers", {
     }
   }
 })
+
+test_that("a table with as many rows as numbers and categories is fitted", {
+  square <- data.frame(size = c(3, 1, 4, 9), kind = c("a", "b", "c", "a"))
+  expect_within(expect_silent(pca_mixed(square))$total_variance, 3, 1e-12)
+})

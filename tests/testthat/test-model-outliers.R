@@ -137,3 +137,13 @@ test_that("the limits of sparse and probabilistic fits hold their rate for new r
     expect_within(rates, c(0.05, 0.05), 0.012)
   }
 })
+
+test_that("sparse components that span the rows flag only a row that leaves their span", {
+  for (seed in 1:8) {
+    x <- random_matrix(60L, 2L, seed = seed)[, c(1L, 2L, 1L)]
+    fit <- quietly(pca_sparse(x, 2L, rank. = 2L, scale. = TRUE))
+    found <- pca_outliers(fit, x)
+    expect_true(all(found$q <= found$q_limit))
+    expect_true(pca_outliers(fit, rbind(colMeans(x) + c(0, 0, 0.01)))$outlier)
+  }
+})
