@@ -38,7 +38,7 @@ declare_categories <- function(columns, reading) {
   }
   names <- filled_names(names(columns), length(columns))
   if (!all(mixed$nominal %in% names)) abort_absent(setdiff(mixed$nominal, names), "x")
-  is_category <- function(x) is_worded(x) && (!is.ordered(x) || mixed$ordinal == "nominal")
+  is_category <- function(x) is_seen_as_words(x) && (!is.ordered(x) || mixed$ordinal == "nominal")
   chosen <- which(names %in% mixed$nominal | vapply(columns, is_category, NA))
   # Numbers that were read as text are a fault, not hundreds of categories.
   text <- Filter(is.character, columns[setdiff(chosen, which(names %in% mixed$nominal))])

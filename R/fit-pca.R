@@ -32,7 +32,7 @@
 #' | Ordered factor | The rank of its level |
 #' | `difftime` | Its value, in its own units |
 #' | Period or duration, from lubridate | Its length in seconds |
-#' | Labelled, from haven or foreign | Its value; codes declared missing are missing |
+#' | Labelled, from haven or `read.spss()` | Its value; codes declared missing are missing |
 #' | Matrix | Its columns |
 #' | Text or a factor, with `levels` | The rank of its answer |
 #' | Other text, factors and dates | An error, unless it is `supplementary`; see [pca_mixed()] |

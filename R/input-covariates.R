@@ -80,7 +80,7 @@ read_covariates <- function(data, reading, rows, height) {
 # As in lm(), and also numbers that all have a value label, as the sites in an SPSS file do.
 is_categorical <- function(column) {
   labels <- column_record(attributes(column))$value_labels
-  is_worded(column) || (!is.null(labels) && all(plain_values(column) %in% c(labels, NA)))
+  is_seen_as_words(column) || (!is.null(labels) && all(plain_values(column) %in% c(labels, NA)))
 }
 
 # A product with a categorical covariate becomes one product for each of its categories.

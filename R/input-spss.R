@@ -2,7 +2,8 @@
 # columns, as haven does, and returns anything else as it is.
 from_spss <- function(data) {
   labels <- attr(data, "variable.labels", exact = TRUE)
-  codings <- attr(data, "label.table", exact = TRUE)
+  # read.dta() has a table of that name too, but not by column, and its factors hide no codes.
+  codings <- if (is.null(attr(data, "val.labels"))) attr(data, "label.table", exact = TRUE)
   if (!is.list(data) || (is.null(labels) && is.null(codings))) {
     return(data)
   }
@@ -31,10 +32,13 @@ spss_codes <- function(column, labels) {
     if (anyNA(codes)) {
       return(column)
     }
-    column <- codes[column]
+    column <- structure(codes[column], was_factor = TRUE)
   }
   if (is.numeric(column)) structure(column, labels = sort(labels)) else column
 }
+
+# Where categories may be analysed, what the user saw as a factor is one, though it has its codes.
+is_seen_as_words <- function(column) is_worded(column) || !is.null(attr(column, "was_factor"))
 
 spss_missing <- function(column, declared) {
   values <- declared$value

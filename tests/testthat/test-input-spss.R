@@ -20,3 +20,37 @@ test_that("foreign::read.spss() gives the fit that haven does", {
     expect_equal(predict(reference, read), reference$x)
   }
 })
+
+test_that("a factor that foreign has read is a category in a mixed fit, and as a covariate", {
+  skip_if_not_installed("foreign")
+  skip_if_not_installed("haven")
+  codes <- rep(c(1, 2, 5, 7, 9), 6L)
+  data <- data.frame(attitude[1:3], region = haven::labelled_spss(
+    codes, c(North = 1, East = 2, South = 5, Refused = 9),
+    na_values = 9
+  ))
+  path <- withr::local_tempfile(fileext = ".sav")
+  haven::write_sav(data, path)
+  read <- suppressWarnings(foreign::read.spss(path))
+  data$region <- factor(codes, c(1, 2, 5, 7), c("North", "East", "South", "7"))
+  reference <- quietly(pca_mixed(data))
+  fits <- quietly(list(
+    pca_mixed(read), pca_mixed(~., data = read, subset = rating > 0), pca_mixed(read, na_codes = 99)
+  ))
+  for (fit in fits) {
+    expect_equal(fit$loadings, reference$loadings)
+    expect_equal(predict(fit, read), reference$x)
+  }
+  adjusted <- function(rows) quietly(pca_fit(rows, adjust = ~region))$sdev
+  expect_equal(adjusted(read), adjusted(data))
+})
+
+test_that("the factors of foreign::read.dta() stay factors", {
+  skip_if_not_installed("foreign")
+  path <- withr::local_tempfile(fileext = ".dta")
+  data <- data.frame(length = iris$Sepal.Length, width = iris$Petal.Width, kind = iris$Species)
+  foreign::write.dta(data, path)
+  read <- foreign::read.dta(path)
+  expect_equal(pca_mixed(read)$loadings, pca_mixed(data)$loadings)
+  expect_refusal(pca_fit(read), "not_numeric", "`kind`")
+})
