@@ -84,7 +84,9 @@ Estimate Estimator::moments(Runtime& runtime, const Source& source,
     return {standardize(sample(), source.summarize(runtime, sample()), options), &source};
   }
   if (imputation_ && !reweighted) return imputation_->estimate(runtime);
-  Prepared observed = prepare_observed(runtime, source, options);
+  Prepared observed = &source == &source_ && prepared_.audit
+                          ? prepare_observed(runtime, source, options, *prepared_.audit)
+                          : prepare_observed(runtime, source, options);
   if (imputation_)
     return Imputation(runtime, *imputation_, std::move(observed), options).estimate(runtime);
   PairwiseCovariance covariance = pairwise_covariance(runtime, source, observed, options);

@@ -83,6 +83,11 @@ Prepared prepare_observed(Runtime& runtime, const Source& source, const Preproce
   Audit audit = audit_finite(runtime, source);
   require_values(audit);
   audit.incomplete = empty_rows(runtime, source, audit);
+  return prepare_observed(runtime, source, options, std::move(audit));
+}
+
+Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options,
+                          Audit audit) {
   Sample sample(source.rows(), options.weights, audit.incomplete);
   if (sample.size() < 2) throw Failure("too_few_rows");
 

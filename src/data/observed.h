@@ -9,6 +9,10 @@ namespace briskpca {
 // it has. The operator of the result still holds NaN where values are missing.
 Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options);
 
+// The same under other weights, given the audit of the first result.
+Prepared prepare_observed(Runtime& runtime, const Source& source, const Preprocessing& options,
+                          Audit audit);
+
 // As standardize(), for columns that have these `counts` of values.
 Prepared standardize_observed(Sample sample, std::vector<ColumnSummary> summaries,
                               const std::vector<Index>& counts, const Preprocessing& options,
