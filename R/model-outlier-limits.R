@@ -51,14 +51,19 @@ residual_limits <- function(fit, k, n, level, residuals) {
   if (k == nrow(fit$loadings)) {
     return(0)
   }
-  freedom <- n - k - 1
-  rest <- all_shares(fit)[-seq_len(k)]
-  sums <- c(sum(rest), sum(rest^2)) + (fit$details$residual %||% 0)
-  left <- sums[1L]
-  if (isTRUE(k >= fit$rank) || (!is.null(fit$details$residual) && left < .Machine$double.eps)) {
+  if (isTRUE(k >= fit$rank)) {
     # Fitted rows leave only rounding error, so anything clearly above it is unusual.
     return(.Machine$double.eps / fit$contribution[[1L]])
   }
+  freedom <- n - k - 1
+  rest <- all_shares(fit)[-seq_len(k)]
+  sums <- c(sum(rest), sum(rest^2))
+  if (!is.null(fit$details$residual)) {
+    # These are differences. The first is at least its rounding, and the second at most its square.
+    own <- max(fit$details$residual[1L], 16 * nrow(fit$loadings) * .Machine$double.eps)
+    sums <- sums + c(own, min(max(fit$details$residual[2L], 0), own^2))
+  }
+  left <- sums[1L]
   if (is.null(fit$solver) && is.null(fit$details$residual)) {
     # The model's own assumption, that the noise is the same in every direction.
     left <- 1 - fit$cumulative[[k]]

@@ -139,7 +139,7 @@ test_that("the limits of sparse and probabilistic fits hold their rate for new r
 })
 
 test_that("sparse components that span the rows flag only a row that leaves their span", {
-  for (seed in 1:8) {
+  for (seed in 1:40) {
     x <- random_matrix(60L, 2L, seed = seed)[, c(1L, 2L, 1L)]
     fit <- quietly(pca_sparse(x, 2L, rank. = 2L, scale. = TRUE))
     found <- pca_outliers(fit, x)
