@@ -184,7 +184,7 @@ whichever is larger. A solver that does not converge raises an error.
    Ordered factor \tab The rank of its level \cr
    \code{difftime} \tab Its value, in its own units \cr
    Period or duration, from lubridate \tab Its length in seconds \cr
-   Labelled, from haven or foreign \tab Its value; codes declared missing are missing \cr
+   Labelled, from haven or \code{read.spss()} \tab Its value; codes declared missing are missing \cr
    Matrix \tab Its columns \cr
    Text or a factor, with \code{levels} \tab The rank of its answer \cr
    Other text, factors and dates \tab An error, unless it is \code{supplementary}; see \code{\link[=pca_mixed]{pca_mixed()}} \cr

@@ -11,6 +11,7 @@ SEXP cpp_describe(SEXP table, SEXP weights, SEXP context) {
     const std::unique_ptr<Source> source = as_source(table);
     const Sample sample(source->rows(), as_operand(weights).data, {});
     const std::vector<ColumnSummary> summaries = summarize_observed(runtime, *source, sample);
+    if (!all_finite(summaries)) audit_finite(runtime, *source);
     const double total = sample.weight({0, sample.size()});
     Matrix found(6, source->cols());
     runtime.for_each(found.cols(), volume(sample.size(), found.cols(), 32), [&](Index j) {

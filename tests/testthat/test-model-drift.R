@@ -89,3 +89,8 @@ test_that("the fitted rows have not drifted, and a constant that changed has", {
   expect_identical(pca_drift(pca_fit(cars), transform(cars, dist = NA))$components$flag, NA)
   expect_refusal(pca_drift(fit, cars[0L, ]), "argument", "at least one row")
 })
+
+test_that("an infinite value in a cohort is refused, when it is compared with a summary too", {
+  cohort <- transform(attitude, raises = replace(raises, 4L, Inf))
+  expect_refusal(pca_drift(pca_moments(attitude), cohort), "infinite", "`raises`")
+})
